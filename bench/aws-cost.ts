@@ -5,18 +5,18 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { openDataset } from '../lib/datasets/dataset.ts';
-import { localHost } from '../lib/local/host.ts';
+import { AWS_PRICES, HANDLER_MEGABYTES } from '../lib/engine/aws-cost.ts';
+import { startRun } from '../lib/engine/start.ts';
+import { classifyOrder } from '../lib/features/classify/plan.ts';
+import { openDataset } from '../lib/files/dataset.ts';
+import { localHost } from '../lib/hosts/local/host.ts';
 import { costOf, toUsd } from '../lib/models/cost.ts';
 import { knownPrice } from '../lib/models/prices.ts';
-import { AWS_PRICES, HANDLER_MEGABYTES } from '../lib/runs/aws-cost.ts';
-import { classifyOrder } from '../lib/runs/orders/classify.ts';
-import { startRun } from '../lib/runs/start.ts';
 import { SqliteStore } from '../lib/store/sqlite.ts';
 import type { Store } from '../lib/store/store.ts';
 import { percent, table } from '../lib/text/layout.ts';
 import { seededRandom } from '../test/support/graphs.ts';
-import { termsFor } from '../test/support/terms.ts';
+import { termsFor } from '../test/support/settings.ts';
 
 const S3 = { put: 0.005 / 1000, get: 0.0004 / 1000, fromBytes: 32 * 1024 };
 /** Keys, attribute names and the version. */

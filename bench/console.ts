@@ -3,10 +3,10 @@
  * The models are fakes, and the rows and nodes are written straight to the store. Run: npx tsx bench/console.ts
  */
 import { cpus, loadavg } from 'node:os';
-import { itemsOf } from '../lib/runs/items.ts';
-import { resultOf } from '../lib/runs/results.ts';
+import { itemsOf } from '../lib/engine/items.ts';
+import { resultOf } from '../lib/engine/results.ts';
 import { table } from '../lib/text/layout.ts';
-import { buildConsole, consoleBed, launch } from '../test/browser/bed.ts';
+import { buildConsole, consoleBed, launch } from '../test/browser/harness.ts';
 import { toyModels, toyRows } from '../test/support/fake-models.ts';
 
 const [ROWS, NODES, TRIES, TARGET_MS] = [100_000, 500, 3, 2000];

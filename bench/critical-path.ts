@@ -4,13 +4,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { localHost } from '../lib/local/host.ts';
+import { readRun } from '../lib/engine/read.ts';
+import { startRun } from '../lib/engine/start.ts';
+import { scriptOrder } from '../lib/features/script/plan.ts';
+import { localHost } from '../lib/hosts/local/host.ts';
 import { dependenciesOf } from '../lib/lwt/graph.ts';
 import { parseScript } from '../lib/lwt/parse.ts';
-import { openAiBackend } from '../lib/models/openai.ts';
-import { scriptOrder } from '../lib/runs/orders/script.ts';
-import { readRun } from '../lib/runs/read.ts';
-import { startRun } from '../lib/runs/start.ts';
+import { openAiBackend } from '../lib/models/providers/openai/openai.ts';
 import { SqliteStore } from '../lib/store/sqlite.ts';
 import { table } from '../lib/text/layout.ts';
 import { promptOf, startProvider } from '../test/support/fake-provider.ts';
@@ -22,7 +22,7 @@ import {
   seededRandom,
   twoChains,
 } from '../test/support/graphs.ts';
-import { termsFor } from '../test/support/terms.ts';
+import { termsFor } from '../test/support/settings.ts';
 
 const SHAPES = {
   '128-wide fan-out': fanOut(128),

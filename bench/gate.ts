@@ -1,10 +1,10 @@
 /** Simulates the gate and the intervals on made-up answers, and times the analysis. Name parts to run only those. */
 import { cpus } from 'node:os';
-import { analyse } from '../lib/experiments/analysis.ts';
-import { points } from '../lib/experiments/report/format.ts';
+import { analyse } from '../lib/stats/analysis.ts';
+import { points } from '../lib/text/format.ts';
 import { percent, table } from '../lib/text/layout.ts';
-import { even, RARE, seeded, world } from '../test/experiments/simulated.ts';
-import { coverage, nights } from '../test/experiments/simulations.ts';
+import { coverage, nights } from '../test/features/experiment/simulations.ts';
+import { even, RARE, seeded, world } from '../test/stats/simulated.ts';
 
 const MEASURES = {
   'exact match': {},

@@ -1,4 +1,4 @@
 import { App } from 'aws-cdk-lib';
-import { ThinkstepsStack } from '../lib/stack/stack.ts';
+import { ThinkstepsStack } from '../lib/hosts/cdk/stack.ts';
 
 new ThinkstepsStack(new App());

@@ -6,12 +6,12 @@ import { Logger } from '@aws-lambda-powertools/logger';
 import { handle, type LambdaEvent } from 'hono/aws-lambda';
 import { apiApp } from '../lib/api/app.ts';
 import { withinLambda } from '../lib/api/lambda-limit.ts';
-import { readDeployment } from '../lib/aws/deployment.ts';
-import { awsHost } from '../lib/aws/host.ts';
-import { awsTimer } from '../lib/aws/schedule-timer.ts';
-import { awsSetup } from '../lib/aws/setup.ts';
-import { awsUploads } from '../lib/aws/uploads.ts';
-import { uploadService } from '../lib/runs/service.ts';
+import { uploadService } from '../lib/client/service.ts';
+import { readDeployment } from '../lib/hosts/aws/deployment.ts';
+import { awsHost } from '../lib/hosts/aws/host.ts';
+import { awsTimer } from '../lib/hosts/aws/schedule-timer.ts';
+import { awsSetup } from '../lib/hosts/aws/setup.ts';
+import { awsUploads } from '../lib/hosts/aws/uploads.ts';
 import { withoutText } from './aws-observe.ts';
 
 const FETCHED = join(tmpdir(), `uploads-${process.pid}`);

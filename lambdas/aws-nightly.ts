@@ -1,19 +1,19 @@
 /** The handlers of scheduled runs. On a laptop, `runLocalSchedules` does their work. */
 import { SNSClient } from '@aws-sdk/client-sns';
 import { z } from 'zod';
-import { readDeployment } from '../lib/aws/deployment.ts';
-import { awsHost } from '../lib/aws/host.ts';
-import { awsAlerts } from '../lib/aws/nightly-alerts.ts';
-import { TOPIC_VARIABLE } from '../lib/aws/nightly-names.ts';
-import { TIMEOUTS } from '../lib/aws/step-functions.ts';
-import { reserve } from '../lib/runs/ceilings.ts';
-import type { Host } from '../lib/runs/host.ts';
-import { type Run, runKey } from '../lib/runs/run.ts';
-import { sweepTemplates } from '../lib/schedules/put.ts';
-import { findSchedule } from '../lib/schedules/record.ts';
-import { type OnNight, reportNights } from '../lib/schedules/report.ts';
-import { type NightOptions, startNight } from '../lib/schedules/start-night.ts';
-import { markEnded } from './aws-upkeep.ts';
+import { reserve } from '../lib/engine/ceilings.ts';
+import type { Host } from '../lib/engine/host.ts';
+import { type Run, runKey } from '../lib/engine/run.ts';
+import { sweepTemplates } from '../lib/features/nightly/put.ts';
+import { findSchedule } from '../lib/features/nightly/record.ts';
+import { type OnNight, reportNights } from '../lib/features/nightly/report.ts';
+import { type NightOptions, startNight } from '../lib/features/nightly/start-night.ts';
+import { readDeployment } from '../lib/hosts/aws/deployment.ts';
+import { awsHost } from '../lib/hosts/aws/host.ts';
+import { awsAlerts } from '../lib/hosts/aws/nightly-alerts.ts';
+import { TOPIC_VARIABLE } from '../lib/hosts/aws/nightly-names.ts';
+import { TIMEOUTS } from '../lib/hosts/aws/step-functions.ts';
+import { markEnded } from './aws-maintenance.ts';
 
 const Trigger = z.object({ schedule: z.string(), time: z.iso.datetime({ offset: true }) });
 const RunInput = z.object({ at: z.object({ runId: z.string().min(1) }) });

@@ -5,20 +5,20 @@ import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
 import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import middy from '@middy/core';
 import type { Context } from 'aws-lambda';
-import { awsBackend } from '../lib/aws/backend.ts';
-import { ROLE_VARIABLE, readDeployment } from '../lib/aws/deployment.ts';
-import { awsMachineFor } from '../lib/aws/graphs.ts';
-import { METRICS, metered } from '../lib/aws/spending.ts';
-import { connect, TIMEOUTS } from '../lib/aws/step-functions.ts';
-import { Worker } from '../lib/models/worker.ts';
+import { HANDLERS, type HandlerRole } from '../lib/features/index.ts';
+import { awsBackend } from '../lib/hosts/aws/backend.ts';
+import { ROLE_VARIABLE, readDeployment } from '../lib/hosts/aws/deployment.ts';
+import { awsMachineFor } from '../lib/hosts/aws/graphs.ts';
+import { METRICS, metered } from '../lib/hosts/aws/spending.ts';
+import { connect, TIMEOUTS } from '../lib/hosts/aws/step-functions.ts';
+import { Worker } from '../lib/models/client/worker.ts';
 import { DynamoStore } from '../lib/store/dynamo.ts';
 import { sleep } from '../lib/time.ts';
 import { observing } from './aws-observe.ts';
-import { HANDLERS, type HandlerRole } from './roles.ts';
 
 export { api } from './aws-api.ts';
+export { markEnded, sweep } from './aws-maintenance.ts';
 export { nightEnded, triggerNight } from './aws-nightly.ts';
-export { markEnded, sweep } from './aws-upkeep.ts';
 
 function open() {
   const role = process.env[ROLE_VARIABLE] ?? '';

@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { startServer } from '../lib/api/server.ts';
-import { openLaptop, readSetup } from '../lib/local/laptop.ts';
-import { uploadService } from '../lib/runs/service.ts';
-import { uploadFolder } from '../lib/runs/upload-folder.ts';
-import { buildConsole, launch } from '../test/browser/bed.ts';
+import { uploadService } from '../lib/client/service.ts';
+import { uploadFolder } from '../lib/files/upload-folder.ts';
+import { openLaptop, readSetup } from '../lib/hosts/local/open.ts';
+import { buildConsole, launch } from '../test/browser/harness.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'thinksteps-'));
 cpSync(process.argv[2] ?? '.thinksteps', home, { recursive: true });

@@ -61,8 +61,8 @@ test('a local run loads no AWS client, CDK or web server', () => {
     'bin/thinksteps.ts',
     'lib/index.ts',
     'lib/cli/commands/teach.ts',
-    'lib/local/laptop.ts',
-    'lib/runs/service.ts',
+    'lib/hosts/local/open.ts',
+    'lib/client/service.ts',
   ]);
   for (const file of loaded)
     for (const { from, to, lazy } of IMPORTS) if (from === file && !lazy) loaded.add(to);

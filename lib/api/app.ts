@@ -1,7 +1,7 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
 import type { MiddlewareHandler } from 'hono';
-import type { Service } from '../runs/client.ts';
-import { invalidRequest } from '../runs/requests.ts';
+import type { Service } from '../client/client.ts';
+import { invalidRequest } from '../engine/requests.ts';
 import { addInspectRoutes } from './inspect-routes.ts';
 import type { App } from './operation.ts';
 import { problem, problemFor } from './problems.ts';

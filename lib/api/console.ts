@@ -4,11 +4,11 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import type { Service } from '../client/client.ts';
+import { put } from '../client/remote/files.ts';
+import { checked } from '../engine/requests.ts';
 import { InputError } from '../errors.ts';
-import { put } from '../remote/files.ts';
-import type { Service } from '../runs/client.ts';
-import { checked } from '../runs/requests.ts';
-import { UPLOAD_LIMITS, UploadRequest } from '../runs/uploads.ts';
+import { UPLOAD_LIMITS, UploadRequest } from '../files/uploads.ts';
 import type { App } from './operation.ts';
 import { problem } from './problems.ts';
 

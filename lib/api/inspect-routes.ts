@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Inspector } from '../runs/inspect.ts';
-import type { AnswersPage } from '../runs/inspect-answers.ts';
-import type { ScriptGraph } from '../runs/inspect-graph.ts';
-import type { NodeDetail } from '../runs/inspect-node.ts';
+import type { Inspector } from '../client/inspect.ts';
+import type { AnswersPage } from '../engine/inspect-answers.ts';
+import type { ScriptGraph } from '../features/script/inspect-graph.ts';
+import type { NodeDetail } from '../features/script/inspect-node.ts';
 import { type App, operation } from './operation.ts';
 
 const [text, count] = [z.string(), z.number().int()];

@@ -1,10 +1,10 @@
 /** What the routes answer. Each schema is checked against the type that the client returns. */
 import { z } from 'zod';
-import type { DataReport } from '../datasets/report.ts';
-import type { Quote } from '../runs/client.ts';
-import type { NodeReport } from '../runs/export.ts';
-import type { RunSummary } from '../runs/read.ts';
-import type { Upload } from '../runs/uploads.ts';
+import type { Quote } from '../client/client.ts';
+import type { NodeReport } from '../engine/export.ts';
+import type { RunSummary } from '../engine/read.ts';
+import type { DataReport } from '../files/report.ts';
+import type { Upload } from '../files/uploads.ts';
 
 const [text, count, usd] = [z.string(), z.number().int(), z.number()];
 const texts = z.array(text);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Service } from '../runs/client.ts';
-import { DataFile, ResumeRequest, RunRequest } from '../runs/requests.ts';
-import { UploadRequest } from '../runs/uploads.ts';
+import type { Service } from '../client/client.ts';
+import { DataFile, ResumeRequest, RunRequest } from '../engine/requests.ts';
+import { UploadRequest } from '../files/uploads.ts';
 import { type App, operation, page } from './operation.ts';
 import { REPLIES } from './replies.ts';
 

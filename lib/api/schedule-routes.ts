@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Schedules } from '../schedules/schedules.ts';
+import type { Schedules } from '../features/nightly/schedules.ts';
 import { type App, operation } from './operation.ts';
 import { REPLIES } from './replies.ts';
 import { RunBody } from './run-routes.ts';

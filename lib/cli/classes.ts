@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts';
-import { classesFrom, type Steps } from '../prts/steps.ts';
+import { classesFrom, type Steps } from '../procedures/steps.ts';
 
 export interface ClassFlags {
   labels?: string;
@@ -12,7 +12,7 @@ export async function taskFrom({ labels, classes, task }: ClassFlags): Promise<P
   const described =
     classes === undefined
       ? undefined
-      : await (await import('../datasets/classes-file.ts')).readClassesFile(classes);
+      : await (await import('../files/classes-file.ts')).readClassesFile(classes);
   return {
     ...(task?.trim() && { task }),
     ...(labels !== undefined && { labels: labels.split(',').map((label) => label.trim()) }),

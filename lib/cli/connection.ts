@@ -1,5 +1,5 @@
-import { connect } from '../remote/connect.ts';
-import type { Client } from '../runs/client.ts';
+import type { Client } from '../client/client.ts';
+import { connect } from '../client/connect.ts';
 import type { GlobalFlags } from './options.ts';
 import { showDownload } from './terminal.ts';
 

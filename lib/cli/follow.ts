@@ -1,16 +1,16 @@
+import type { Client } from '../client/client.ts';
+import { followEvents } from '../engine/events.ts';
+import type { RunReport, RunSummary } from '../engine/read.ts';
 import { messageOf } from '../errors.ts';
 import { formatUsd } from '../models/cost.ts';
-import type { Client } from '../runs/client.ts';
-import { followEvents } from '../runs/events.ts';
-import type { RunReport, RunSummary } from '../runs/read.ts';
 import { counted } from '../text/layout.ts';
 import { sleep } from '../time.ts';
 import type { Connection } from './connection.ts';
 import { EXIT, type Outcome } from './outcome.ts';
 import { rememberOutputs, saveResult, wouldSpoil } from './outputs.ts';
 import { say, showStatus } from './terminal.ts';
+import { Narrator } from './views/events.ts';
 import { endingOf, reportView } from './views/report.ts';
-import { Narrator } from './views/story.ts';
 
 const POLL_MS = { local: 200, remote: 1000 };
 /** Off a terminal there is no status line, so a long quiet stretch gets a line of its own. */

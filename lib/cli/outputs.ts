@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
-import { filesIn } from '../datasets/data-path.ts';
-import { checkWritable, writeRows, writeTextFile } from '../datasets/write.ts';
+import type { Client } from '../client/client.ts';
+import type { RunReport } from '../engine/read.ts';
+import type { Result } from '../engine/results.ts';
 import { InputError } from '../errors.ts';
-import { homeOf } from '../local/home.ts';
-import type { Client } from '../runs/client.ts';
-import type { RunReport } from '../runs/read.ts';
-import type { Result } from '../runs/results.ts';
+import { filesIn } from '../files/data-path.ts';
+import { checkWritable, writeRows, writeTextFile } from '../files/write.ts';
+import { homeOf } from '../hosts/local/home.ts';
 import { say } from './terminal.ts';
 
 const REPORTS = {
@@ -106,7 +106,7 @@ async function textOf(report: RunReport, path: string): Promise<string | undefin
   if (result.kind === 'experiment') {
     const format = REPORTS[extname(path).toLowerCase() as keyof typeof REPORTS];
     if (!format) return `${JSON.stringify(report, null, 2)}\n`;
-    return (await import('../experiments/report/index.ts'))[format]({
+    return (await import('../features/experiment/report/index.ts'))[format]({
       ...result,
       runId,
       status,
@@ -115,7 +115,7 @@ async function textOf(report: RunReport, path: string): Promise<string | undefin
   }
   if (result.kind === 'teach' && result.steps !== null) {
     if (result.subject === 'script') return `${result.steps}\n`;
-    const { formatSteps } = await import('../datasets/steps-file.ts');
+    const { formatSteps } = await import('../procedures/steps-file.ts');
     return formatSteps(
       { ...result, steps: result.steps },
       { runId, status, ...models, validation: result.validation?.message },

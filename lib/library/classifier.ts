@@ -1,15 +1,15 @@
-import { readStepsFile } from '../datasets/steps-file.ts';
+import type { Ask } from '../models/client/client.ts';
+import { nextStep } from '../models/client/retries.ts';
 import { Config } from '../models/config.ts';
-import type { Ask } from '../models/door.ts';
 import { Endpoints } from '../models/endpoints.ts';
 import { RequestError } from '../models/errors.ts';
 import { type Model, outputCap } from '../models/model.ts';
-import { openAiBackend } from '../models/openai.ts';
 import { FREE } from '../models/prices.ts';
 import { DEFAULT_MODELS, profileOf } from '../models/profiles.ts';
-import { nextStep } from '../models/retries.ts';
+import { openAiBackend } from '../models/providers/openai/openai.ts';
+import { classifyText } from '../procedures/answer.ts';
+import { readStepsFile } from '../procedures/steps-file.ts';
 import { sleep } from '../time.ts';
-import { classifyText } from '../work/student.ts';
 
 export interface ClassifierOptions {
   /** Default: `gpt-6-luna`. */

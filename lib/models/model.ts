@@ -1,4 +1,4 @@
-import type { BatchApi } from './batch-api/provider.ts';
+import type { BatchApi } from './batches.ts';
 import type { ChatRequest, ChatResponse } from './chat.ts';
 
 export type Role = 'teacher' | 'student' | 'embedder';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { awsSetup } from '../../lib/aws/setup.ts';
-import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/embedded/catalog.ts';
-import { reserve, withCeilings } from '../../lib/runs/ceilings.ts';
-import { runService } from '../../lib/runs/service.ts';
-import { startNight } from '../../lib/schedules/schedules.ts';
+import { runService } from '../../lib/client/service.ts';
+import { reserve, withCeilings } from '../../lib/engine/ceilings.ts';
+import { startNight } from '../../lib/features/nightly/schedules.ts';
+import { awsSetup } from '../../lib/hosts/aws/setup.ts';
+import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/providers/embedded/catalog.ts';
 import { toyRows } from '../support/fake-models.ts';
 import { testBed, writeJsonl } from '../support/harness.ts';
 import { CHOICES, heldModels, shout } from './served.ts';

@@ -2,10 +2,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { connect } from '../../lib/client/connect.ts';
+import { caller } from '../../lib/client/remote/call.ts';
+import { remoteService } from '../../lib/client/remote/service.ts';
 import { InputError } from '../../lib/errors.ts';
-import { caller } from '../../lib/remote/call.ts';
-import { connect } from '../../lib/remote/connect.ts';
-import { remoteService } from '../../lib/remote/service.ts';
 import { TOY_SCRIPT, toyRows } from '../support/fake-models.ts';
 import { tempFolder, testBed, writeJsonl } from '../support/harness.ts';
 import { heldModels, serve, servedBed, shout } from './served.ts';

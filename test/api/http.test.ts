@@ -7,7 +7,7 @@ import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { apiApp } from '../../lib/api/app.ts';
 import { withinLambda } from '../../lib/api/lambda-limit.ts';
-import { sha256Of } from '../../lib/runs/uploads.ts';
+import { sha256Of } from '../../lib/files/uploads.ts';
 import { writeJsonl } from '../support/harness.ts';
 import { serve, servedBed, shout } from './served.ts';
 

@@ -1,10 +1,10 @@
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { caller } from '../../lib/client/remote/call.ts';
+import { remoteService } from '../../lib/client/remote/service.ts';
+import { START_LEASE_MS, startOnce } from '../../lib/engine/idempotency.ts';
+import { runKey } from '../../lib/engine/run.ts';
 import { InputError } from '../../lib/errors.ts';
-import { caller } from '../../lib/remote/call.ts';
-import { remoteService } from '../../lib/remote/service.ts';
-import { START_LEASE_MS, startOnce } from '../../lib/runs/idempotency.ts';
-import { runKey } from '../../lib/runs/run.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { listenOnLoopback, stopServer } from '../support/aws-servers.ts';
 import { noWait } from '../support/harness.ts';

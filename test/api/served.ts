@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { startServer } from '../../lib/api/server.ts';
+import { uploadService } from '../../lib/client/service.ts';
+import { uploadFolder } from '../../lib/files/upload-folder.ts';
 import { Config } from '../../lib/models/config.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
-import { uploadService } from '../../lib/runs/service.ts';
-import { uploadFolder } from '../../lib/runs/upload-folder.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { FAKE_PRICE } from '../support/fake-provider.ts';
 import { tempFolder, testBed } from '../support/harness.ts';

@@ -2,12 +2,12 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../lib/api/server.ts';
-import { readStepsFile } from '../../lib/datasets/steps-file.ts';
-import { caller } from '../../lib/remote/call.ts';
-import { remoteService } from '../../lib/remote/service.ts';
+import { caller } from '../../lib/client/remote/call.ts';
+import { remoteService } from '../../lib/client/remote/service.ts';
+import { readStepsFile } from '../../lib/procedures/steps-file.ts';
 import { TOY_SCRIPT, toyModels, toyRows } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
-import { consoleBed, jsonl } from './bed.ts';
+import { consoleBed, jsonl } from './harness.ts';
 import { audit, pages, press, sees } from './page.ts';
 
 const open = pages();

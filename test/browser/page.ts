@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { launch } from './bed.ts';
+import { launch } from './harness.ts';
 
 const DESK = { width: 1280, height: 800 };
 

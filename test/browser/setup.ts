@@ -1,4 +1,4 @@
-import { buildConsole } from './bed.ts';
+import { buildConsole } from './harness.ts';
 
 export function setup() {
   buildConsole();

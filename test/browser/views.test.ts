@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, test } from 'vitest';
-import { reportNights } from '../../lib/schedules/report.ts';
-import { startNight } from '../../lib/schedules/schedules.ts';
+import { reportNights } from '../../lib/features/nightly/report.ts';
+import { startNight } from '../../lib/features/nightly/schedules.ts';
 import { kindOf, TOY_SCRIPT, textOf, toyModels, toyRows } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
-import { consoleBed } from './bed.ts';
+import { consoleBed } from './harness.ts';
 import { audit, pages, sees } from './page.ts';
 
 const open = pages();

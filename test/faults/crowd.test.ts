@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { openAiBackend } from '../../lib/models/openai.ts';
-import { Worker } from '../../lib/models/worker.ts';
-import { classifyOrder } from '../../lib/runs/orders/classify.ts';
+import { classifyOrder } from '../../lib/features/classify/plan.ts';
+import { Worker } from '../../lib/models/client/worker.ts';
+import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { sleep } from '../../lib/time.ts';
-import { held } from '../models/door-bed.ts';
+import { held } from '../models/harness.ts';
 import { startAwsStore } from '../support/aws-servers.ts';
 import { textOf, toyModels, toyRows } from '../support/fake-models.ts';
 import { datasetOf, KEY, tempFolder, testBed } from '../support/harness.ts';

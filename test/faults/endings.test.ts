@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { cancelRun } from '../../lib/runs/end.ts';
-import { resumeRun } from '../../lib/runs/resume.ts';
-import { held, until } from '../models/door-bed.ts';
+import { cancelRun } from '../../lib/engine/end.ts';
+import { resumeRun } from '../../lib/engine/resume.ts';
+import { held, until } from '../models/harness.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { apiError } from '../support/fake-provider.ts';
 import { testBed } from '../support/harness.ts';

@@ -1,4 +1,4 @@
-import { HANDLERS } from '../../lambdas/roles.ts';
+import { HANDLERS } from '../../lib/features/index.ts';
 
 /** These make state machines, which only the host's own handlers can. They call no model. */
 const ON_THE_HOST = ['compile-script', 'open-batch'];

@@ -2,15 +2,17 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { mapPool } from '../../lib/pool.ts';
 import { startFaultyProxy } from '../store/faulty-proxy.ts';
 import { startAwsStore } from '../support/aws-servers.ts';
+import { FAULTS } from './faults.ts';
 import { ORDERS, trial, unbrokenRun } from './trial.ts';
-import { FAULTS } from './weather.ts';
 import { stubFetch } from './world.ts';
 
 const SEEDS = Number(process.env.FAULT_SEEDS ?? 200);
 const WORKFLOWS = Object.keys(ORDERS);
 
 // These requests go to a stand-in for `fetch`, not to a socket.
-vi.mock('../../lib/models/lean-fetch.ts', () => ({ leanFetch: (url, init) => fetch(url, init) }));
+vi.mock('../../lib/models/providers/openai/lean-fetch.ts', () => ({
+  leanFetch: (url, init) => fetch(url, init),
+}));
 stubFetch();
 
 test(`${SEEDS} seeds of faults overspend nothing, lose no reply and change no result`, {

@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { vi } from 'vitest';
-import { localHost } from '../../lib/local/host.ts';
-import { openAiBackend } from '../../lib/models/openai.ts';
-import { slotKey } from '../../lib/models/slots.ts';
-import { Worker } from '../../lib/models/worker.ts';
-import { intercepted } from '../models/door-bed.ts';
+import { localHost } from '../../lib/hosts/local/host.ts';
+import { slotKey } from '../../lib/models/client/call-record.ts';
+import { Worker } from '../../lib/models/client/worker.ts';
+import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
+import { intercepted } from '../models/harness.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { apiError, fakeProvider, promptOf } from '../support/fake-provider.ts';
 import { lambdas } from './lambdas.ts';

@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { signerFor } from '../../lib/remote/sign.ts';
+import { signerFor } from '../../lib/client/remote/sign.ts';
 import { servedBed, shout } from '../api/served.ts';
 import { toyRows } from '../support/fake-models.ts';
 import { tempFolder, writeJsonl } from '../support/harness.ts';

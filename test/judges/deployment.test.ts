@@ -14,12 +14,12 @@ import {
   UpdateStateMachineCommand,
 } from '@aws-sdk/client-sfn';
 import { afterAll, expect, test, vi } from 'vitest';
-import { Deployment, namesOf } from '../../lib/aws/deployment.ts';
-import { awsHost } from '../../lib/aws/host.ts';
-import { nightlyNames } from '../../lib/aws/nightly-names.ts';
-import { connect } from '../../lib/remote/connect.ts';
-import { getRun } from '../../lib/runs/run.ts';
-import { resolved, synthesise } from '../stack/synth.ts';
+import { connect } from '../../lib/client/connect.ts';
+import { getRun } from '../../lib/engine/run.ts';
+import { Deployment, namesOf } from '../../lib/hosts/aws/deployment.ts';
+import { awsHost } from '../../lib/hosts/aws/host.ts';
+import { nightlyNames } from '../../lib/hosts/aws/nightly-names.ts';
+import { resolved, synthesise } from '../hosts/cdk/synth.ts';
 import { cli } from '../support/cli.ts';
 import { TOY_SCRIPT, toyModels, toyRows } from '../support/fake-models.ts';
 import { FAKE_PRICE, promptOf, startProvider } from '../support/fake-provider.ts';

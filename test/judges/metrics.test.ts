@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Confusion } from '../../lib/experiments/metrics.ts';
+import { Confusion } from '../../lib/stats/confusion.ts';
 
 const python = fileURLToPath(new URL('../../.cache/judges/bin/python', import.meta.url));
 

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { analyse } from '../../lib/experiments/analysis.ts';
-import { betaCdf, betaQuantile, tCritical, tTail } from '../../lib/experiments/stats/distributions.ts';
-import { even, marked, RARE, seeded, world } from '../experiments/simulated.ts';
+import { analyse } from '../../lib/stats/analysis.ts';
+import { betaCdf, betaQuantile, tCritical, tTail } from '../../lib/stats/distributions.ts';
+import { even, marked, RARE, seeded, world } from '../stats/simulated.ts';
 
 const python = fileURLToPath(new URL('../../.cache/judges/bin/python', import.meta.url));
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { getEncoding } from 'js-tiktoken';
 import { afterAll, describe, expect, it } from 'vitest';
-import { loadTask } from '../../lib/datasets/task-file.ts';
+import { loadTask } from '../../lib/features/solve/task-file.ts';
 import { unreadItems } from '../../lib/lwt/coverage.ts';
 import { runInOrder } from './in-order.ts';
 

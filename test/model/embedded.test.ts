@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { ChatRequest } from '../../lib/models/chat.ts';
-import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/embedded/catalog.ts';
-import { type EmbeddedModel, openEmbeddedModel } from '../../lib/models/embedded/engine.ts';
+import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/providers/embedded/catalog.ts';
+import { type EmbeddedModel, openEmbeddedModel } from '../../lib/models/providers/embedded/engine.ts';
 
 let model: EmbeddedModel;
 beforeAll(async () => {
@@ -75,7 +75,7 @@ test('an aborted call stops, and the next one is unharmed', async () => {
 });
 
 test('a process prints nothing of its own, and exits once it closes the model mid-call', async () => {
-  const engine = new URL('../../lib/models/embedded/engine.ts', import.meta.url);
+  const engine = new URL('../../lib/models/providers/embedded/engine.ts', import.meta.url);
   const script = `import(${JSON.stringify(engine)}).then(async ({ openEmbeddedModel }) => {
     const model = await openEmbeddedModel('${DEFAULT_EMBEDDED_MODEL}');
     const call = model.chat(${JSON.stringify(asking('Tell a long story.'))}).catch((error) => error.code);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { statedPrice } from '../../lib/models/prices.ts';
 import { fakeModel } from '../support/harness.ts';
-import { doorBed, held, inTurn, intercepted, until } from './door-bed.ts';
+import { doorBed, held, inTurn, intercepted, until } from './harness.ts';
 
 /** Of a one-letter question with a cap of 50 tokens, and what the fake provider bills for "yes". */
 const [WORST, ACTUAL] = [(1 + 8 + 64 + 50 * 4) / 1e6, (8 + 1 * 4) / 1e6];

@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { chooseModel } from '../../lib/models/choose.ts';
 import { Config } from '../../lib/models/config.ts';
 import { costOf, worstCost } from '../../lib/models/cost.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
 import { outputCap } from '../../lib/models/model.ts';
-import { openAiBackend } from '../../lib/models/openai.ts';
 import { parsePrice } from '../../lib/models/prices.ts';
+import { chooseModel } from '../../lib/models/providers/choose.ts';
+import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
 import { startProvider } from '../support/fake-provider.ts';
-import { doorBed, question } from './door-bed.ts';
+import { doorBed, question } from './harness.ts';
 
 const HOSTED = { OPENAI_API_KEY: 'sk-unused-0123456789' };
 

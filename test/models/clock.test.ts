@@ -1,7 +1,7 @@
 /** Rate limits, leases and deadlines, on a fake clock. Fetch is stubbed, since sockets need the real one. */
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { apiError, fakeProvider } from '../support/fake-provider.ts';
-import { doorsTo, intercepted } from './door-bed.ts';
+import { doorsTo, intercepted } from './harness.ts';
 
 vi.mock('../../lib/time.ts', async (original) => ({
   ...(await original()),
@@ -16,7 +16,9 @@ afterEach(() => {
 });
 
 // These requests go to a stand-in for `fetch`, not to a socket.
-vi.mock('../../lib/models/lean-fetch.ts', () => ({ leanFetch: (url, init) => fetch(url, init) }));
+vi.mock('../../lib/models/providers/openai/lean-fetch.ts', () => ({
+  leanFetch: (url, init) => fetch(url, init),
+}));
 
 function clockBed(respond) {
   const { answer } = fakeProvider(respond);

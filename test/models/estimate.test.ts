@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { loadTask } from '../../lib/datasets/task-file.ts';
-import { estimate } from '../../lib/runs/estimate.ts';
-import { classifyOrder } from '../../lib/runs/orders/classify.ts';
-import { scriptOrder, scriptRowsOrder } from '../../lib/runs/orders/script.ts';
-import { solveOrder } from '../../lib/runs/orders/solve.ts';
-import { teachOrder } from '../../lib/runs/orders/teach.ts';
+import { estimate } from '../../lib/engine/estimate.ts';
+import { classifyOrder } from '../../lib/features/classify/plan.ts';
+import { scriptOrder, scriptRowsOrder } from '../../lib/features/script/plan.ts';
+import { solveOrder } from '../../lib/features/solve/plan.ts';
+import { loadTask } from '../../lib/features/solve/task-file.ts';
+import { teachOrder } from '../../lib/features/teach/plan.ts';
 import { fingerprint, kindOf, TOY_SCRIPT, toyModels, toyRows } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
 import { datasetOf, fakeModel, termsFor, testBed, writeJsonl } from '../support/harness.ts';

@@ -3,16 +3,16 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { scriptRowsOrder } from '../../lib/features/script/plan.ts';
 import { Config } from '../../lib/models/config.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
-import { openAiBackend } from '../../lib/models/openai.ts';
-import { hiding } from '../../lib/models/secrets.ts';
-import { scriptRowsOrder } from '../../lib/runs/orders/script.ts';
+import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
+import { hiding } from '../../lib/models/providers/openai/secrets.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { listenOnLoopback, stopServer } from '../support/aws-servers.ts';
 import { apiError } from '../support/fake-provider.ts';
 import { fakeModel, KEY, tempFolder, testBed, writeJsonl } from '../support/harness.ts';
-import { doorBed, doorsTo } from './door-bed.ts';
+import { doorBed, doorsTo } from './harness.ts';
 
 const ECHO = `You sent ${KEY}.`;
 /** Also finds a key that was cut short. */

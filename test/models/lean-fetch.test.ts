@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { leanFetch } from '../../lib/models/lean-fetch.ts';
+import { leanFetch } from '../../lib/models/providers/openai/lean-fetch.ts';
 import { listenOnLoopback, stopServer } from '../support/aws-servers.ts';
 
 test.each(['/plain', '/moved', '/empty', '/refused'])('it gives what fetch gives for %s', async (path) => {

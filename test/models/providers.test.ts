@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { apiError, startProvider } from '../support/fake-provider.ts';
 import { fakeModel } from '../support/harness.ts';
-import { doorBed, doorsTo, inTurn } from './door-bed.ts';
+import { doorBed, doorsTo, inTurn } from './harness.ts';
 
 const failing =
   (status, error = {}, headers = {}) =>

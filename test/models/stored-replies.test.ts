@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { slotKey } from '../../lib/models/slots.ts';
+import { slotKey } from '../../lib/models/client/call-record.ts';
 import { apiError } from '../support/fake-provider.ts';
 import { fakeModel } from '../support/harness.ts';
-import { doorBed, held, inTurn, intercepted, until } from './door-bed.ts';
+import { doorBed, held, inTurn, intercepted, until } from './harness.ts';
 
 function counting() {
   let replies = 0;

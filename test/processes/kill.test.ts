@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textOf, toyModels } from '../support/fake-models.ts';
-import { CONCURRENCY, processBed } from './bed.ts';
+import { CONCURRENCY, processBed } from './harness.ts';
 
 const [ROWS, KILLS] = [5000, 20];
 

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { held, until } from '../models/door-bed.ts';
+import { held, until } from '../models/harness.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { apiError } from '../support/fake-provider.ts';
 import { KEY } from '../support/harness.ts';
-import { CONCURRENCY, processBed } from './bed.ts';
+import { CONCURRENCY, processBed } from './harness.ts';
 
 /** A run whose first calls are all in flight, and stay so until `release`. */
 async function underWay(rows) {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { slotKey } from '../../lib/models/slots.ts';
-import { fakeModel } from '../support/terms.ts';
+import { slotKey } from '../../lib/models/client/call-record.ts';
+import { fakeModel } from '../support/settings.ts';
 import { recorded } from './recorded.ts';
 
 const model = fakeModel('student', 'http://127.0.0.1/v1');

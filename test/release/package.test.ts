@@ -2,9 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { App, Stack } from 'aws-cdk-lib';
 import { test } from 'vitest';
+import * as cdk from '../../lib/hosts/cdk/index.ts';
+import { ThinkstepsStack } from '../../lib/hosts/cdk/stack.ts';
 import * as library from '../../lib/index.ts';
-import * as cdk from '../../lib/stack/index.ts';
-import { ThinkstepsStack } from '../../lib/stack/stack.ts';
 import { tempFolder } from '../support/harness.ts';
 import { expectNoneLost } from './recorded.ts';
 

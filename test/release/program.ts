@@ -6,6 +6,7 @@ import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { Bucket } from 'aws-cdk-lib/aws-s3';
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { Topic } from 'aws-cdk-lib/aws-sns';
+import { type EndpointProps, Thinksteps, type ThinkstepsProps } from '../../lib/hosts/cdk/index.ts';
 import {
   type Classification,
   type ClassifierOptions,
@@ -18,7 +19,6 @@ import {
   type RunSummary,
   ThinkstepsError,
 } from '../../lib/index.ts';
-import { type EndpointProps, Thinksteps, type ThinkstepsProps } from '../../lib/stack/index.ts';
 
 export async function classify(): Promise<[string | null, string]> {
   const options: ClassifierOptions = { model: 'm', baseUrl: 'http://127.0.0.1/v1', apiKey: 'k' };

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { InvalidDefinition } from '../../lib/local/asl/errors.ts';
-import { Runner } from '../../lib/local/asl/runner.ts';
+import { InvalidDefinition } from '../../lib/hosts/local/asl/errors.ts';
+import { Runner } from '../../lib/hosts/local/asl/runner.ts';
 
 const ARN = 'arn:aws:states:us-east-1:111111111111:stateMachine:recorded';
 const file = new URL('../../../shared/data/asl-conformance/cases.jsonl', import.meta.url);

@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { openDataset } from '../../lib/datasets/dataset.ts';
-import { openTable } from '../../lib/datasets/table.ts';
+import { openDataset } from '../../lib/files/dataset.ts';
+import { openTable } from '../../lib/files/table.ts';
 
 const data = (path) => join(fileURLToPath(new URL('../../../shared/data', import.meta.url)), path);
 

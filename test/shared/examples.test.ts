@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { readExperimentFile } from '../../lib/datasets/experiment-file.ts';
-import { expand } from '../../lib/experiments/grid.ts';
+import { readExperimentFile } from '../../lib/features/experiment/experiment-file.ts';
+import { expand } from '../../lib/features/experiment/grid.ts';
 import { classesOf, fingerprint, kindOf, textOf, toyModels } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
 import { solverReply } from '../support/fake-solver.ts';

@@ -1,10 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { readProblems } from '../../lib/datasets/problem-file.ts';
-import { BASELINES, runBaseline } from '../../lib/experiments/baselines/index.ts';
-import { split } from '../../lib/experiments/baselines/split.ts';
-import { isRight } from '../../lib/experiments/problems/index.ts';
+import { BASELINES, runBaseline } from '../../lib/features/experiment/baselines/index.ts';
+import { split } from '../../lib/features/experiment/baselines/split.ts';
+import { readProblems } from '../../lib/features/solve/problem-file.ts';
 import { readList } from '../../lib/lwt/list.ts';
+import { isRight } from '../../lib/lwt/problems/index.ts';
 import { solverReply } from '../support/fake-solver.ts';
 
 const read = (file, name) =>

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { letterOf, readLabel } from '../../lib/prts/read-label.ts';
+import { letterOf, readLabel } from '../../lib/answers/one-class/read-label.ts';
 
 const root = new URL('../../../shared/data/classification/', import.meta.url);
 const labelsFile = (name: string) => new URL(`${name}/labels.json`, root);

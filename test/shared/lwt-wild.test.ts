@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { expect, it } from 'vitest';
-import { loadTask } from '../../lib/datasets/task-file.ts';
+import { loadTask } from '../../lib/features/solve/task-file.ts';
 import { unreadItems } from '../../lib/lwt/coverage.ts';
 import { promptsOf } from '../../lib/lwt/evaluate.ts';
 import { readList } from '../../lib/lwt/list.ts';

@@ -1,7 +1,7 @@
 import validate from 'asl-validator';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { Runner } from '../../lib/local/asl/runner.ts';
+import { Runner } from '../../lib/hosts/local/asl/runner.ts';
 import { dependenciesOf } from '../../lib/lwt/graph.ts';
 import { parseScript } from '../../lib/lwt/parse.ts';
 import { type Graph, LIMITS, type State } from '../../statemachines/asl.ts';

@@ -3,25 +3,25 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
-import { openDataset } from '../../lib/datasets/dataset.ts';
-import { localHost } from '../../lib/local/host.ts';
+import { runService } from '../../lib/client/service.ts';
+import { eventsOf, followEvents } from '../../lib/engine/events.ts';
+import { nodesOf, rowsPage } from '../../lib/engine/export.ts';
+import { itemsOf } from '../../lib/engine/items.ts';
+import { readRun } from '../../lib/engine/read.ts';
+import { resumeRun } from '../../lib/engine/resume.ts';
+import { startRun } from '../../lib/engine/start.ts';
+import { openDataset } from '../../lib/files/dataset.ts';
+import { localHost } from '../../lib/hosts/local/host.ts';
 import { Config } from '../../lib/models/config.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
-import { openAiBackend } from '../../lib/models/openai.ts';
-import { eventsOf, followEvents } from '../../lib/runs/events.ts';
-import { nodesOf, rowsPage } from '../../lib/runs/export.ts';
-import { itemsOf } from '../../lib/runs/items.ts';
-import { readRun } from '../../lib/runs/read.ts';
-import { resumeRun } from '../../lib/runs/resume.ts';
-import { runService } from '../../lib/runs/service.ts';
-import { startRun } from '../../lib/runs/start.ts';
+import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { toyModels } from './fake-models.ts';
 import { FAKE_PRICE, type Respond, startProvider } from './fake-provider.ts';
 
-import { termsFor } from './terms.ts';
+import { termsFor } from './settings.ts';
 
-export { fakeModel, termsFor } from './terms.ts';
+export { fakeModel, termsFor } from './settings.ts';
 
 export const KEY = 'sk-test-0123456789abcdef';
 

@@ -1,5 +1,5 @@
-import type { Mistake } from '../../lib/experiments/analysis-cell.ts';
-import type { ClassScores, Scores } from '../../lib/experiments/metrics.ts';
+import type { Mistake } from '../../lib/stats/analysis-cell.ts';
+import type { ClassScores, Scores } from '../../lib/stats/confusion.ts';
 import { counted, figure, oneLine, percent } from '../../lib/text/layout.ts';
 import { useAddress } from '../address.ts';
 import { rove } from '../rove.ts';

@@ -1,6 +1,6 @@
+import type { Bill, Cost } from '../../lib/engine/bill.ts';
+import type { RunSummary } from '../../lib/engine/read.ts';
 import { formatUsd } from '../../lib/models/cost.ts';
-import type { Bill, Cost } from '../../lib/runs/bill.ts';
-import type { RunSummary } from '../../lib/runs/read.ts';
 import { figure } from '../../lib/text/layout.ts';
 import { api } from '../api.ts';
 import { useLoad } from '../use-load.ts';

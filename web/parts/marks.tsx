@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import type { Markup } from '../../lib/experiments/report/markup.ts';
-import type { Status } from '../../lib/runs/run.ts';
+import type { Status } from '../../lib/engine/run.ts';
+import type { Markup } from '../../lib/features/experiment/report/markup.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'plain';
 

@@ -1,6 +1,6 @@
-import { score } from '../../lib/experiments/report/format.ts';
+import type { Night, ScheduleReport } from '../../lib/features/nightly/schedules.ts';
 import { formatUsd } from '../../lib/models/cost.ts';
-import type { Night, ScheduleReport } from '../../lib/schedules/schedules.ts';
+import { score } from '../../lib/text/format.ts';
 import { runPath, useAddress } from '../address.ts';
 import { api } from '../api.ts';
 import { When } from '../parts/marks.tsx';

@@ -1,5 +1,5 @@
-import type { PickResult } from '../../lib/runs/pick-result.ts';
-import type { RunSummary } from '../../lib/runs/read.ts';
+import type { RunSummary } from '../../lib/engine/read.ts';
+import type { PickResult } from '../../lib/features/pick/result.ts';
 import { figure, percent } from '../../lib/text/layout.ts';
 import { useAddress } from '../address.ts';
 import { api } from '../api.ts';

@@ -1,5 +1,5 @@
-import type { RunSummary } from '../../lib/runs/read.ts';
-import type { RowsResult } from '../../lib/runs/rows-result.ts';
+import type { RunSummary } from '../../lib/engine/read.ts';
+import type { RowsResult } from '../../lib/engine/rows-result.ts';
 import { figure, percent } from '../../lib/text/layout.ts';
 import { Answers } from '../parts/answers.tsx';
 import { ClassDetail } from '../parts/confusion.tsx';

@@ -1,5 +1,5 @@
-import { duration } from '../../lib/experiments/report/format.ts';
-import type { RunReport } from '../../lib/runs/read.ts';
+import type { RunReport } from '../../lib/engine/read.ts';
+import { duration } from '../../lib/text/format.ts';
 import { figure } from '../../lib/text/layout.ts';
 import { useAddress } from '../address.ts';
 import { api } from '../api.ts';

@@ -1,6 +1,6 @@
-import { score } from '../../lib/experiments/report/format.ts';
-import type { Night, ScheduleSummary } from '../../lib/schedules/schedules.ts';
-import { needsAlert, verdictOf } from '../../lib/schedules/verdict.ts';
+import type { Night, ScheduleSummary } from '../../lib/features/nightly/schedules.ts';
+import { needsAlert, verdictOf } from '../../lib/features/nightly/verdict.ts';
+import { score } from '../../lib/text/format.ts';
 import { api } from '../api.ts';
 import { Badge, type Tone, When } from '../parts/marks.tsx';
 import { Page } from '../parts/page.tsx';

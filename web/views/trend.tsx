@@ -1,6 +1,6 @@
 import { nice, ticks } from 'd3-array';
-import { score } from '../../lib/experiments/report/format.ts';
-import type { Night } from '../../lib/schedules/schedules.ts';
+import type { Night } from '../../lib/features/nightly/schedules.ts';
+import { score } from '../../lib/text/format.ts';
 
 const [TOP, BOTTOM, HEIGHT] = [12, 188, 216];
 const dayOf = (time: string) =>

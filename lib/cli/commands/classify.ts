@@ -1,7 +1,7 @@
 import { type ClassFlags, neededTaskFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../place.ts';
+import { place } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags, ClassFlags {
   steps?: string;
@@ -15,7 +15,7 @@ export async function classify(path: string, flags: Flags): Promise<Outcome> {
   const prompt =
     steps === undefined
       ? await neededTaskFrom(flags, '--steps FILE from teach, or for the plain prompt with ')
-      : await (await import('../../datasets/steps-file.ts')).readStepsFile(steps);
+      : await (await import('../../procedures/steps-file.ts')).readStepsFile(steps);
   const request = {
     command: 'classify',
     data: fileFrom(path, flags),

@@ -1,5 +1,5 @@
-import { checkData } from '../../datasets/report.ts';
-import { connect } from '../../remote/connect.ts';
+import { connect } from '../../client/connect.ts';
+import { checkData } from '../../files/report.ts';
 import { counted, figure, oneLine, paragraphs, table } from '../../text/layout.ts';
 import { type ColumnFlags, fileFrom, type GlobalFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';

@@ -1,11 +1,11 @@
-import { readExperimentFile } from '../../datasets/experiment-file.ts';
-import type { ExperimentSpec } from '../../experiments/spec.ts';
-import { scheduleNameOf } from '../../schedules/record.ts';
-import { checkTiming } from '../../schedules/timer.ts';
+import { readExperimentFile } from '../../features/experiment/experiment-file.ts';
+import type { ExperimentSpec } from '../../features/experiment/spec.ts';
+import { scheduleNameOf } from '../../features/nightly/record.ts';
+import { checkTiming } from '../../features/nightly/timer.ts';
 import { connected } from '../connection.ts';
 import type { ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../place.ts';
+import { place } from '../submit.ts';
 import { say } from '../terminal.ts';
 
 /** The baseline of the schedule that was added from this file, under its own name or another. */

@@ -2,7 +2,7 @@ import { type ClassFlags, neededTaskFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { checkUnlabelled } from '../outputs.ts';
-import { place } from '../place.ts';
+import { place } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags, ClassFlags {
   count?: number;

@@ -1,8 +1,8 @@
+import { followEvents } from '../../engine/events.ts';
+import type { RunSummary } from '../../engine/read.ts';
+import type { ResumeRequest } from '../../engine/requests.ts';
 import { InputError } from '../../errors.ts';
 import { formatUsd } from '../../models/cost.ts';
-import { followEvents } from '../../runs/events.ts';
-import type { RunSummary } from '../../runs/read.ts';
-import type { ResumeRequest } from '../../runs/requests.ts';
 import { figure, paragraphs, table } from '../../text/layout.ts';
 import { connected } from '../connection.ts';
 import { follow } from '../follow.ts';
@@ -16,8 +16,8 @@ import {
   saveResult,
   wouldSpoil,
 } from '../outputs.ts';
+import { Narrator } from '../views/events.ts';
 import { endingOf, nodesView, reportView } from '../views/report.ts';
-import { Narrator } from '../views/story.ts';
 
 export const list = (flags: GlobalFlags & { limit: number }): Promise<Outcome> =>
   connected(flags, async ({ client }) => {

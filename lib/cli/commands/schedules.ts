@@ -1,16 +1,16 @@
-import { readExperimentFile } from '../../datasets/experiment-file.ts';
-import { score } from '../../experiments/report/format.ts';
+import type { RunRequest } from '../../engine/requests.ts';
+import { readExperimentFile } from '../../features/experiment/experiment-file.ts';
+import { scheduleNameOf } from '../../features/nightly/record.ts';
+import type { Night, ScheduleSummary } from '../../features/nightly/schedules.ts';
+import { checkTiming } from '../../features/nightly/timer.ts';
+import { nightMessage, verdictOf } from '../../features/nightly/verdict.ts';
 import { formatUsd } from '../../models/cost.ts';
-import type { RunRequest } from '../../runs/requests.ts';
-import { scheduleNameOf } from '../../schedules/record.ts';
-import type { Night, ScheduleSummary } from '../../schedules/schedules.ts';
-import { checkTiming } from '../../schedules/timer.ts';
-import { nightMessage, verdictOf } from '../../schedules/verdict.ts';
+import { score } from '../../text/format.ts';
 import { oneLine, paragraphs, table } from '../../text/layout.ts';
 import { connected } from '../connection.ts';
 import type { GlobalFlags, ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../place.ts';
+import { place } from '../submit.ts';
 import { say } from '../terminal.ts';
 
 const PINNED_BY = {

@@ -1,4 +1,4 @@
-import { readTextFile } from '../../datasets/text.ts';
+import { readTextFile } from '../../files/text.ts';
 import { depthOf } from '../../lwt/graph.ts';
 import { toMermaid } from '../../lwt/mermaid.ts';
 import { inputsOf, parseScript } from '../../lwt/parse.ts';

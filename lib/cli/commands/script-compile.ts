@@ -1,6 +1,6 @@
 import { compileScript } from '../../../statemachines/compile.ts';
-import { readTextFile } from '../../datasets/text.ts';
-import { LOCAL } from '../../local/resources.ts';
+import { readTextFile } from '../../files/text.ts';
+import { LOCAL } from '../../hosts/local/resources.ts';
 import { parseScript } from '../../lwt/parse.ts';
 import type { Outcome } from '../outcome.ts';
 

@@ -1,8 +1,8 @@
-import { readTextFile } from '../../datasets/text.ts';
 import { InputError } from '../../errors.ts';
+import { readTextFile } from '../../files/text.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../place.ts';
+import { place } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags {
   input?: string;

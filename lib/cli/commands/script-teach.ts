@@ -1,8 +1,8 @@
-import { readTextFile } from '../../datasets/text.ts';
-import type { ProblemName } from '../../experiments/problems/index.ts';
+import { readTextFile } from '../../files/text.ts';
+import type { ProblemName } from '../../lwt/problems/index.ts';
 import { type ColumnFlags, fileFrom, type LessonFlags, lessonFrom, type ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../place.ts';
+import { place } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags, LessonFlags {
   problem?: ProblemName;

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { startServer } from '../../api/server.ts';
+import type { Service } from '../../client/client.ts';
 import { messageOf } from '../../errors.ts';
-import { homeOf } from '../../local/home.ts';
-import type { Service } from '../../runs/client.ts';
-import { type UploadFolder, uploadFolder } from '../../runs/upload-folder.ts';
-import { nightMessage, runLocalSchedules } from '../../schedules/schedules.ts';
+import { nightMessage, runLocalSchedules } from '../../features/nightly/schedules.ts';
+import { type UploadFolder, uploadFolder } from '../../files/upload-folder.ts';
+import { homeOf } from '../../hosts/local/home.ts';
 import type { GlobalFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { say, showDownload } from '../terminal.ts';
@@ -21,16 +21,16 @@ const report = (error: Error) => say(`error: ${error.stack}`);
 
 async function openRemote(url: string): Promise<Served> {
   const [{ caller }, { remoteService }] = await Promise.all([
-    import('../../remote/call.ts'),
-    import('../../remote/service.ts'),
+    import('../../client/remote/call.ts'),
+    import('../../client/remote/service.ts'),
   ]);
   return { service: remoteService(caller(url)) };
 }
 
 async function openLocal(): Promise<Served> {
   const [{ openLaptop, readSetup }, { uploadService }] = await Promise.all([
-    import('../../local/laptop.ts'),
-    import('../../runs/service.ts'),
+    import('../../hosts/local/open.ts'),
+    import('../../client/service.ts'),
   ]);
   const setup = await readSetup(process.env);
   const laptop = openLaptop(process.env, setup.endpoints, showDownload);

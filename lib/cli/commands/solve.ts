@@ -1,8 +1,8 @@
-import { loadTask } from '../../datasets/task-file.ts';
-import type { SolveMethod } from '../../lwt/prompts.ts';
+import type { SolveMethod } from '../../features/solve/prompts.ts';
+import { loadTask } from '../../features/solve/task-file.ts';
 import type { ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../place.ts';
+import { place } from '../submit.ts';
 
 interface Flags extends ModelFlags {
   task?: string;

@@ -1,10 +1,10 @@
 import { stringify } from 'yaml';
-import { readStepsFile } from '../../datasets/steps-file.ts';
 import { outputCap } from '../../models/model.ts';
 import { FREE } from '../../models/prices.ts';
 import { DEFAULT_MODELS, profileOf } from '../../models/profiles.ts';
-import { asPrompt, asPromptfoo, templateOf } from '../../prts/export.ts';
-import { REPLY_TOKENS } from '../../prts/prompts.ts';
+import { asPrompt, asPromptfoo, templateOf } from '../../procedures/export.ts';
+import { REPLY_TOKENS } from '../../procedures/prompt.ts';
+import { readStepsFile } from '../../procedures/steps-file.ts';
 import type { Outcome } from '../outcome.ts';
 
 export async function exportSteps(

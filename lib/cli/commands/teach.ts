@@ -1,8 +1,8 @@
-import { readStepsFile } from '../../datasets/steps-file.ts';
+import { readStepsFile } from '../../procedures/steps-file.ts';
 import { type ClassFlags, taskFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type LessonFlags, lessonFrom, type ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../place.ts';
+import { place } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags, ClassFlags, LessonFlags {
   method?: 'proven' | 'prts';

@@ -1,6 +1,6 @@
+import type { Bill, Cost } from '../../engine/bill.ts';
+import type { Estimate } from '../../engine/estimate.ts';
 import { formatUsd } from '../../models/cost.ts';
-import type { Bill, Cost } from '../../runs/bill.ts';
-import type { Estimate } from '../../runs/estimate.ts';
 import { counted, figure, paragraphs, table } from '../../text/layout.ts';
 
 function billView(title: string, bill: Bill, unknown?: Cost['unknown']): string {

@@ -1,8 +1,8 @@
-import { toText } from '../../experiments/report/index.ts';
-import type { AnswerResult } from '../../runs/answer-result.ts';
-import type { NodeReport } from '../../runs/export.ts';
-import type { PickResult } from '../../runs/pick-result.ts';
-import type { RunReport } from '../../runs/read.ts';
+import type { NodeReport } from '../../engine/export.ts';
+import type { RunReport } from '../../engine/read.ts';
+import { toText } from '../../features/experiment/report/index.ts';
+import type { PickResult } from '../../features/pick/result.ts';
+import type { AnswerResult } from '../../features/script/result.ts';
 import { counted, indent, oneLine, paragraphs } from '../../text/layout.ts';
 import { costView } from './cost.ts';
 import { rowsView } from './scores.ts';

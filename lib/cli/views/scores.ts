@@ -1,5 +1,5 @@
-import type { Scores } from '../../experiments/metrics.ts';
-import type { RowsResult } from '../../runs/rows-result.ts';
+import type { RowsResult } from '../../engine/rows-result.ts';
+import type { Scores } from '../../stats/confusion.ts';
 import { counted, figure, oneLine, paragraphs, percent, table } from '../../text/layout.ts';
 
 /** A wider matrix does not fit a terminal. */

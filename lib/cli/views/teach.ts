@@ -1,6 +1,6 @@
+import type { Proof } from '../../features/teach/proof.ts';
+import type { TeachResult } from '../../features/teach/result.ts';
 import { formatUsd } from '../../models/cost.ts';
-import type { TeachResult } from '../../runs/teach-result.ts';
-import type { Proof } from '../../runs/validation.ts';
 import { counted, indent, oneLine, paragraphs, percent, table } from '../../text/layout.ts';
 import { beforeAndAfterView } from './scores.ts';
 

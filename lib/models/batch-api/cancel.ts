@@ -1,8 +1,8 @@
 import { ThinkstepsError } from '../../errors.ts';
 import { mapPool } from '../../pool.ts';
 import type { Store } from '../../store/store.ts';
-import { type Ledger, ledgerKey } from '../ledger.ts';
-import { type BatchApi, batchesOf } from './provider.ts';
+import { type BatchApi, batchesOf } from '../batches.ts';
+import { type Ledger, ledgerKey } from '../budget/ledger.ts';
 import { type Sent, type Submission, submissionKey } from './submission.ts';
 
 async function cancel(api: BatchApi | undefined, { model, file, at, batch }: Sent): Promise<void> {

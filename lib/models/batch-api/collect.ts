@@ -1,14 +1,14 @@
 import { mapPool } from '../../pool.ts';
 import { update } from '../../store/update.ts';
 import { backoff } from '../../time.ts';
-import type { Caller } from '../call.ts';
+import type { Batches, ProviderBatch } from '../batches.ts';
+import { addUsage, type Ledger, tallyName } from '../budget/ledger.ts';
 import type { ChatResponse } from '../chat.ts';
+import type { Caller } from '../client/call.ts';
+import type { Slot } from '../client/call-record.ts';
 import { costOf, halfPrice } from '../cost.ts';
 import { RequestError } from '../errors.ts';
-import { addUsage, type Ledger, tallyName } from '../ledger.ts';
-import type { Slot } from '../slots.ts';
 import type { Settlement, Ticket } from './holds.ts';
-import type { Batches, ProviderBatch } from './provider.ts';
 import { type Contents, close, customId, type Line, type Sent } from './submission.ts';
 
 /** A try can take a day, so there are fewer than an ordinary call gets. */

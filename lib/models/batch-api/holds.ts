@@ -1,7 +1,5 @@
 import type { Store } from '../../store/store.ts';
 import { update } from '../../store/update.ts';
-import type { Nanos } from '../cost.ts';
-import { RunHalted } from '../errors.ts';
 import {
   addTally,
   admit,
@@ -12,7 +10,9 @@ import {
   type Ledger,
   ledgerKey,
   type Tally,
-} from '../ledger.ts';
+} from '../budget/ledger.ts';
+import type { Nanos } from '../cost.ts';
+import { RunHalted } from '../errors.ts';
 
 export const LONGEST_POLL_SECONDS = 600;
 /** Long enough for a chunk that is waiting to look again. */

@@ -1,10 +1,10 @@
 import { update } from '../../store/update.ts';
-import type { Caller } from '../call.ts';
+import { batchesOf, KEPT_MS, NOT_FOUND } from '../batches.ts';
+import type { BatchHold } from '../budget/ledger.ts';
+import type { Caller } from '../client/call.ts';
 import { RequestError } from '../errors.ts';
-import type { BatchHold } from '../ledger.ts';
 import { collect, conclude, turnedAway } from './collect.ts';
 import type { Ticket } from './holds.ts';
-import { batchesOf, KEPT_MS, NOT_FOUND } from './provider.ts';
 import { close, type Sent, type Submission, submissionKey } from './submission.ts';
 import { identify } from './submit.ts';
 

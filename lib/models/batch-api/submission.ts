@@ -1,13 +1,13 @@
 import { partitionOf } from '../../store/keys.ts';
 import type { Key } from '../../store/store.ts';
 import { update } from '../../store/update.ts';
-import type { Caller } from '../call.ts';
+import { batchesOf } from '../batches.ts';
+import type { Caller } from '../client/call.ts';
+import type { Retry } from '../client/call-record.ts';
 import type { Nanos } from '../cost.ts';
 import { RequestError } from '../errors.ts';
 import type { Model, Role } from '../model.ts';
-import type { Retry } from '../slots.ts';
 import { type Settlement, settle, type Ticket } from './holds.ts';
-import { batchesOf } from './provider.ts';
 
 export interface Line {
   slot: Key;

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { mapPool } from '../../pool.ts';
 import { update } from '../../store/update.ts';
-import type { Caller, Missing } from '../call.ts';
+import { batchesOf } from '../batches.ts';
+import { type Ledger, ledgerKey } from '../budget/ledger.ts';
+import type { Caller, Missing } from '../client/call.ts';
+import type { Slot } from '../client/call-record.ts';
 import { halfPrice, mostTokens, sizeOf, worstCost } from '../cost.ts';
 import { RequestError } from '../errors.ts';
-import { type Ledger, ledgerKey } from '../ledger.ts';
-import type { Slot } from '../slots.ts';
 import { conclude, turnedAway } from './collect.ts';
 import { goingOn, reserve, type Ticket } from './holds.ts';
-import { batchesOf } from './provider.ts';
 import { type Contents, close, customId, type Sent, type Submission, submissionKey } from './submission.ts';
 
 /** Well under OpenAI's 50,000 requests and 200 MB, for a handler's memory and minutes. */

@@ -1,7 +1,6 @@
-import type { CellResult } from '../../../lib/experiments/analysis.ts';
-import { costChart, scoreChart } from '../../../lib/experiments/report/charts.ts';
-import { score } from '../../../lib/experiments/report/format.ts';
-import { toHtml } from '../../../lib/experiments/report/html.ts';
+import type { RunSummary } from '../../../lib/engine/read.ts';
+import { costChart, scoreChart } from '../../../lib/features/experiment/report/charts.ts';
+import { toHtml } from '../../../lib/features/experiment/report/html.ts';
 import {
   cellTable,
   comparisonTable,
@@ -9,9 +8,10 @@ import {
   notesOf,
   roundsTable,
   sectionsOf,
-} from '../../../lib/experiments/report/tables.ts';
-import type { ExperimentResult } from '../../../lib/runs/experiment-result.ts';
-import type { RunSummary } from '../../../lib/runs/read.ts';
+} from '../../../lib/features/experiment/report/tables.ts';
+import type { ExperimentResult } from '../../../lib/features/experiment/result.ts';
+import type { CellResult } from '../../../lib/stats/analysis.ts';
+import { score } from '../../../lib/text/format.ts';
 import { useAddress } from '../../address.ts';
 import { Answers, NO_FILTER } from '../../parts/answers.tsx';
 import { ClassDetail } from '../../parts/confusion.tsx';

@@ -1,7 +1,7 @@
-import { titleAmong } from '../../../lib/experiments/analysis-data.ts';
-import type { Differences, RowOutcome } from '../../../lib/experiments/analysis-rows.ts';
-import type { GateResult } from '../../../lib/experiments/gate.ts';
-import { gateTable } from '../../../lib/experiments/report/tables.ts';
+import type { GateResult } from '../../../lib/features/experiment/gate.ts';
+import { gateTable } from '../../../lib/features/experiment/report/tables.ts';
+import { titleAmong } from '../../../lib/stats/analysis-data.ts';
+import type { Differences, RowOutcome } from '../../../lib/stats/analysis-rows.ts';
 import { counted, figure } from '../../../lib/text/layout.ts';
 import { Judged } from '../../parts/marks.tsx';
 import { Section } from '../../parts/page.tsx';

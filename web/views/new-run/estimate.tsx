@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
+import type { RunRequest } from '../../../lib/engine/requests.ts';
 import { formatUsd } from '../../../lib/models/cost.ts';
-import type { RunRequest } from '../../../lib/runs/requests.ts';
 import { counted } from '../../../lib/text/layout.ts';
 import { runPath, useAddress } from '../../address.ts';
 import { api } from '../../api.ts';

@@ -1,6 +1,6 @@
 import { useEffect, useId, useState } from 'preact/hooks';
-import type { DataReport } from '../../../lib/datasets/report.ts';
-import type { DataFile } from '../../../lib/runs/requests.ts';
+import type { DataFile } from '../../../lib/engine/requests.ts';
+import type { DataReport } from '../../../lib/files/report.ts';
 import { counted, figure } from '../../../lib/text/layout.ts';
 import { api, upload } from '../../api.ts';
 import { Bar } from '../../parts/marks.tsx';

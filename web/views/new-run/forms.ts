@@ -1,6 +1,6 @@
-import { PROBLEM_NAMES } from '../../../lib/experiments/problems/problem.ts';
+import type { DataFile, RunRequest } from '../../../lib/engine/requests.ts';
 import { inputsOf, parseScript } from '../../../lib/lwt/parse.ts';
-import type { DataFile, RunRequest } from '../../../lib/runs/requests.ts';
+import { PROBLEM_NAMES } from '../../../lib/lwt/problems/problem.ts';
 
 export type Command = RunRequest['command'];
 export type Values = Partial<Record<string, string>>;

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { duration } from '../../../lib/experiments/report/format.ts';
-import type { ScriptGraph } from '../../../lib/runs/inspect-graph.ts';
+import type { ScriptGraph } from '../../../lib/features/script/inspect-graph.ts';
+import { duration } from '../../../lib/text/format.ts';
 import { useAddress } from '../../address.ts';
 import { rove } from '../../rove.ts';
 import { BOX, layOut } from './layout.ts';

@@ -1,6 +1,6 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from '@dagrejs/dagre';
+import type { GraphNode } from '../../../lib/features/script/inspect-graph.ts';
 import { levelsOf } from '../../../lib/lwt/graph.ts';
-import type { GraphNode } from '../../../lib/runs/inspect-graph.ts';
 
 export const BOX = { width: 148, height: 48 };
 

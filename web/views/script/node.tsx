@@ -1,7 +1,7 @@
-import { duration } from '../../../lib/experiments/report/format.ts';
+import type { GraphNode, GraphQuery } from '../../../lib/features/script/inspect-graph.ts';
+import type { NodeCall } from '../../../lib/features/script/inspect-node.ts';
 import { formatUsd } from '../../../lib/models/cost.ts';
-import type { GraphNode, GraphQuery } from '../../../lib/runs/inspect-graph.ts';
-import type { NodeCall } from '../../../lib/runs/inspect-node.ts';
+import { duration } from '../../../lib/text/format.ts';
 import { counted, figure } from '../../../lib/text/layout.ts';
 import { useAddress } from '../../address.ts';
 import { api } from '../../api.ts';

@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import type { ScriptGraph } from '../../../lib/runs/inspect-graph.ts';
-import type { RunSummary } from '../../../lib/runs/read.ts';
+import type { RunSummary } from '../../../lib/engine/read.ts';
+import type { ScriptGraph } from '../../../lib/features/script/inspect-graph.ts';
 import { counted } from '../../../lib/text/layout.ts';
 import { searchOf, useAddress } from '../../address.ts';
 import { api, eventReader } from '../../api.ts';

@@ -1,6 +1,6 @@
-import { signed } from '../../../lib/experiments/report/format.ts';
-import type { RunSummary } from '../../../lib/runs/read.ts';
-import type { RowsResult } from '../../../lib/runs/rows-result.ts';
+import type { RunSummary } from '../../../lib/engine/read.ts';
+import type { RowsResult } from '../../../lib/engine/rows-result.ts';
+import { signed } from '../../../lib/text/format.ts';
 import { counted, percent } from '../../../lib/text/layout.ts';
 import { useAddress } from '../../address.ts';
 import { Answers, NO_FILTER } from '../../parts/answers.tsx';

@@ -1,5 +1,5 @@
-import type { Candidate } from '../../../lib/prts/checking.ts';
-import type { RunEvent } from '../../../lib/runs/events.ts';
+import type { RunEvent } from '../../../lib/engine/events.ts';
+import type { Candidate } from '../../../lib/features/teach/checking.ts';
 import { counted, oneLine } from '../../../lib/text/layout.ts';
 import { Badge, Judged, type Tone } from '../../parts/marks.tsx';
 import { Quoted } from '../../parts/page.tsx';

@@ -1,8 +1,8 @@
-import { scoreChart } from '../../../lib/experiments/report/charts.ts';
+import type { RunSummary } from '../../../lib/engine/read.ts';
+import { scoreChart } from '../../../lib/features/experiment/report/charts.ts';
+import type { Proof } from '../../../lib/features/teach/proof.ts';
+import type { TeachResult } from '../../../lib/features/teach/result.ts';
 import { formatUsd } from '../../../lib/models/cost.ts';
-import type { RunSummary } from '../../../lib/runs/read.ts';
-import type { TeachResult } from '../../../lib/runs/teach-result.ts';
-import type { Proof } from '../../../lib/runs/validation.ts';
 import { counted } from '../../../lib/text/layout.ts';
 import { searchOf } from '../../address.ts';
 import { Chart, save } from '../../parts/marks.tsx';
@@ -10,7 +10,7 @@ import { Scroll, Section } from '../../parts/page.tsx';
 import { Empty, Notice } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
 import { BeforeAndAfter } from './before-after.tsx';
-import { Story } from './story.tsx';
+import { Story } from './events.tsx';
 
 interface Props {
   run: RunSummary;

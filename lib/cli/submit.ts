@@ -1,0 +1,37 @@
+import type { RunRequest } from '../engine/requests.ts';
+import { connected } from './connection.ts';
+import { follow } from './follow.ts';
+import type { ModelFlags } from './options.ts';
+import type { Outcome } from './outcome.ts';
+import { checkOutputs, rememberOutputs } from './outputs.ts';
+import { say } from './terminal.ts';
+import { estimateView } from './views/cost.ts';
+
+interface Files {
+  reads: (string | undefined)[];
+  writes: (string | undefined)[];
+}
+
+/** Prices a request, or runs it to its end and writes its result. */
+export async function place(work: RunRequest, flags: ModelFlags, files: Files): Promise<Outcome> {
+  const { teacher, student, budget, price: prices, concurrency, cache } = flags;
+  const request = { ...work, teacher, student, budget, prices, concurrency, cache };
+  const outputs = files.writes.filter((path) => path !== undefined);
+  const overRows =
+    request.command === 'classify' || request.command === 'pick' || request.command === 'script run';
+  await checkOutputs(
+    overRows ? 'rows' : request.command === 'experiment' ? 'experiment' : 'answer',
+    outputs,
+    files.reads,
+  );
+  return connected(flags, async (connection) => {
+    if (flags.dryRun) {
+      const quote = await connection.client.estimate(request);
+      for (const warning of quote.warnings) say(`warning: ${warning}`);
+      return { json: { dryRun: true, ...quote }, text: estimateView(quote.estimate, quote.budget) };
+    }
+    const run = await connection.client.start(request);
+    rememberOutputs(run.runId, outputs);
+    return follow(connection, run, outputs);
+  });
+}

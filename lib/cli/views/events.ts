@@ -1,0 +1,92 @@
+import { diffArrays } from 'diff';
+import type { RunEvent } from '../../engine/events.ts';
+import { passName } from '../../features/teach/methods.ts';
+import { counted, figure, indent, oneLine, percent } from '../../text/layout.ts';
+
+const BATCHES: Record<string, string> = { before: 'with the plain prompt', after: 'with the steps' };
+
+function changes(before: string, after: string): string[] {
+  return diffArrays(before.split('\n'), after.split('\n'))
+    .filter((part) => part.added || part.removed)
+    .flatMap((part) => part.value.filter(Boolean).map((line) => `${part.added ? '+' : '-'} ${line}`));
+}
+
+function attemptView(event: RunEvent & { type: 'attempt' }): string {
+  const { example, attempt, analysis, candidates, kept, before } = event;
+  const best = candidates[kept ?? -1];
+  const fixing = candidates.filter(({ fixes }) => fixes).length;
+  const checked =
+    best?.score === undefined
+      ? ''
+      : ` The one kept gets ${best.score} of ${counted(example, 'earlier example')} right.`;
+  const lines = best
+    ? [`Candidates that fix it: ${fixing} of ${candidates.length}.${checked}`, ...changes(before, best.steps)]
+    : ['The teacher wrote no usable steps.'];
+  for (const fault of new Set(event.rejected)) lines.push(`A revision was rejected. ${oneLine(fault, 160)}`);
+  if (best?.steps === before) lines.push('The steps are unchanged.');
+  return `  Attempt ${attempt}. Teacher: ${oneLine(analysis, 200)}\n${indent(lines.join('\n'), '    ')}`;
+}
+
+/** Puts a run's events into words. */
+export class Narrator {
+  readonly #rowsDone = new Map<string, Map<number, number>>();
+  #tenthsTold = '';
+
+  tell(event: RunEvent): string | undefined {
+    switch (event.type) {
+      case 'warning':
+        return `warning: ${event.message}`;
+      case 'hard-examples':
+        return `Found ${counted(event.found, 'hard example')}: for each class, a row that the student gets wrong.`;
+      case 'initial-steps':
+        return `\nInitial steps\n${indent(event.steps)}`;
+      case 'example': {
+        const verdict = event.right ? 'right' : 'wrong';
+        return `\nHard example ${event.example + 1} of ${event.of} [${oneLine(event.label, 60)}]: ${oneLine(event.text, 160)}\n  Student: ${oneLine(event.prediction ?? 'no answer', 100)} (${verdict})`;
+      }
+      case 'attempt':
+        return attemptView(event);
+      case 'disputed':
+        return `  The teacher's own answer is ${oneLine(event.teacher, 60)}, so the label may be wrong. These revisions are undone.`;
+      case 'validation': {
+        const { pass, score, rows, of } = event;
+        const outcome =
+          score === null
+            ? `losing after ${rows} of ${of} rows`
+            : `${percent(score)} on ${counted(of, 'row')}`;
+        return of === 0 ? undefined : `\nValidation, ${passName(pass)}: ${outcome}.`;
+      }
+      case 'fresh-errors':
+        return `\nPass ${event.pass}: ${counted(event.found, 'fresh error')}.`;
+      case 'grid':
+        return `${counted(event.cells, 'cell')}, which share ${counted(event.teachings, 'teaching')}.`;
+      case 'plan':
+        return `\nPlan\n${indent(event.plan.trim())}\n`;
+      case 'script':
+        return event.revision === 0
+          ? 'The planner wrote a script.'
+          : `The planner wrote repair ${event.revision}.`;
+      case 'fault':
+        return `The script has a fault:\n${indent(event.message)}`;
+      case 'batch':
+        return (
+          BATCHES[event.job] && `\nClassifying ${counted(event.rows, 'test row')} ${BATCHES[event.job]}.`
+        );
+      case 'submitted':
+        return `Submitted ${counted(event.calls, 'call')} to the Batch API, which has 24 hours to answer.`;
+      case 'rows':
+        return this.#progress(event);
+    }
+  }
+
+  /** At most ten lines a batch, and none for the last row, since the result follows. */
+  #progress({ job, chunk, done, of }: RunEvent & { type: 'rows' }): string | undefined {
+    const chunks = (this.#rowsDone.get(job) ?? new Map<number, number>()).set(chunk, done);
+    this.#rowsDone.set(job, chunks);
+    const total = [...chunks.values()].reduce((sum, rows) => sum + rows, 0);
+    const tenths = `${job} ${Math.floor((10 * total) / of)}`;
+    if (total === 0 || total === of || tenths === this.#tenthsTold) return undefined;
+    this.#tenthsTold = tenths;
+    return `${figure(total)} of ${counted(of, 'row')}`;
+  }
+}

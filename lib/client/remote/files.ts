@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, openAsBlob } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { checked, type DataFile, RunRequest } from '../../engine/requests.ts';
+import { InputError, ThinkstepsError } from '../../errors.ts';
+import { datasetNames } from '../../features/experiment/grid.ts';
+import { beside, splitPath } from '../../files/data-path.ts';
+import { checkReadable } from '../../files/text.ts';
+import { UPLOAD_LIMITS } from '../../files/uploads.ts';
+import { uploadName } from '../../text/upload-name.ts';
+import type { Client, Service } from '../client.ts';
+import { checkedUrl } from './call.ts';
+
+const PUT_ATTEMPTS = 3;
+
+/** Sends a file to the URL that was given for it, which needs no signature. */
+export async function put(url: string, body: Blob, path: string): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    const request = { method: 'PUT', body, redirect: 'error' } as const;
+    const reply = await fetch(checkedUrl(url), request).catch(() => undefined);
+    await reply?.body?.cancel();
+    if (reply?.ok) return;
+    if (attempt < PUT_ATTEMPTS && (!reply || reply.status >= 500)) continue;
+    const why = reply ? `status ${reply.status}` : 'no reply';
+    throw new ThinkstepsError('upload_failed', `Could not upload ${path} (${why}). Try again.`);
+  }
+}
+
+async function send(service: Service, path: string): Promise<string> {
+  const stats = await checkReadable(path);
+  if (!stats.isFile())
+    throw new InputError('not_a_file', `${path} is a pipe or a device. Save its rows to a file.`);
+  if (stats.size > UPLOAD_LIMITS.bytes)
+    throw new InputError(
+      'file_too_large',
+      `${path} is over ${UPLOAD_LIMITS.bytes / 1e6} MB, the most that an upload holds. Split it.`,
+    );
+  const name = uploadName(basename(path));
+  if (stats.size <= UPLOAD_LIMITS.inlineBytes)
+    return (await service.upload({ name, base64: await readFile(path, 'base64') })).file;
+
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  const { file, url = '' } = await service.upload({ name, bytes: stats.size, sha256: hash.digest('hex') });
+  await put(url, await openAsBlob(path), path);
+  return file;
+}
+
+/** Turns `PATH#part#labels=PATH#names=PATH` into the same with ids, reading it as `openTable` does. */
+async function referenceTo(path: string, idOf: (path: string) => Promise<string>): Promise<string> {
+  const { file, part, ...others } = splitPath(path);
+  let reference = (await idOf(file)) + (part === undefined ? '' : `#${part}`);
+  for (const [setting, other] of Object.entries(others)) {
+    if (other !== undefined) reference += `#${setting}=${await idOf(beside(file, other))}`;
+  }
+  return reference;
+}
+
+async function mapFiles(request: RunRequest, map: (path: string) => Promise<string>): Promise<RunRequest> {
+  const data = async (given: DataFile) => ({ ...given, file: await map(given.file) });
+  switch (request.command) {
+    case 'teach':
+      return {
+        ...request,
+        train: await data(request.train),
+        test: request.test && (await data(request.test)),
+      };
+    case 'classify':
+    case 'pick':
+      return { ...request, data: await data(request.data) };
+    case 'script run':
+      return { ...request, rows: request.rows && (await data(request.rows)) };
+    case 'script teach':
+      return { ...request, train: await data(request.train) };
+    case 'solve':
+      return request;
+    case 'experiment': {
+      // A data set may be named for its folder, which an upload does not have.
+      const names = datasetNames(request.experiment);
+      const datasets = request.experiment.datasets.map(async ({ train, test, ...rest }, i) => ({
+        ...rest,
+        name: names[i],
+        train: train && (await map(train)),
+        test: test && (await map(test)),
+      }));
+      return { ...request, experiment: { ...request.experiment, datasets: await Promise.all(datasets) } };
+    }
+  }
+}
+
+/** A client whose requests name files on this machine, which it uploads first. */
+export function uploading(service: Service): Client {
+  const uploaded = (request: RunRequest) => {
+    const sent = new Map<string, Promise<string>>();
+    const idOf = (path: string) => {
+      const id = sent.get(path) ?? send(service, path);
+      sent.set(path, id);
+      return id;
+    };
+    return mapFiles(checked(RunRequest, request), (path) => referenceTo(path, idOf));
+  };
+  return {
+    ...service,
+    checkData: async (data) =>
+      service.checkData({ ...data, file: await referenceTo(data.file, (path) => send(service, path)) }),
+    estimate: async (request) => service.estimate(await uploaded(request)),
+    start: async (request, options) => service.start(await uploaded(request), options),
+    putSchedule: async (name, request) => service.putSchedule(name, await uploaded(request)),
+  };
+}

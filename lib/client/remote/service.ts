@@ -1,0 +1,46 @@
+import { randomUUID } from 'node:crypto';
+import type { Progress } from '../../engine/inspect-progress.ts';
+import { InputError } from '../../errors.ts';
+import { checkName } from '../../features/nightly/record.ts';
+import type { Service } from '../client.ts';
+import type { Call } from './call.ts';
+
+/** A URL would read an id of dots, or an empty one, as another route. */
+function segment(kind: 'run' | 'schedule', name: string): string {
+  if (/^[\w-][\w.-]*$/.test(name)) return `/${kind}s/${name}`;
+  throw new InputError(`${kind}_not_found`, `There is no ${kind} "${name}".`);
+}
+
+/** A deployment's operations as they are: a file is an upload's id, and nothing on this machine is read. */
+export function remoteService(call: Call): Service {
+  const run = (runId: string) => segment('run', runId);
+  const schedule = (name: string) => segment('schedule', name);
+  return {
+    upload: (body) => call('POST', '/uploads', { body }),
+    checkData: (body) => call('POST', '/data/check', { body }),
+    estimate: (body) => call('POST', '/estimates', { body }),
+    start: (body, { idempotencyKey = randomUUID() } = {}) =>
+      call('POST', '/runs', { body, headers: { 'idempotency-key': idempotencyKey } }),
+    list: (query) => call('GET', '/runs', { query }),
+    status: async (runId) => call('GET', run(runId), { query: { progress: false } }),
+    get: async (runId) => call('GET', `${run(runId)}/result`),
+    events: async (runId, query) => call('GET', `${run(runId)}/events`, { query }),
+    rows: async (runId, query) => call('GET', `${run(runId)}/rows`, { query }),
+    nodes: async (runId) => call('GET', `${run(runId)}/nodes`),
+    progress: async (runId) => (await call<{ progress: Progress }>('GET', run(runId))).progress,
+    graph: async (runId, query) => call('GET', `${run(runId)}/graph`, { query }),
+    node: async (runId, step, query) => call('GET', `${run(runId)}/graph/${step}`, { query }),
+    answers: async (runId, query) => call('GET', `${run(runId)}/answers`, { query }),
+    cancel: async (runId) => call('POST', `${run(runId)}/cancel`),
+    resume: async (runId, body = {}) => call('POST', `${run(runId)}/resume`, { body, once: true }),
+    delete: async (runId) => void (await call('DELETE', run(runId))),
+    async putSchedule(name, body) {
+      checkName(name);
+      return call('PUT', schedule(name), { body });
+    },
+    listSchedules: () => call('GET', '/schedules'),
+    getSchedule: async (name) => call('GET', schedule(name)),
+    pinBaseline: async (name, runId) => call('PUT', `${schedule(name)}/baseline`, { body: { runId } }),
+    deleteSchedule: async (name) => void (await call('DELETE', schedule(name))),
+  };
+}

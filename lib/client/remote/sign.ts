@@ -1,0 +1,56 @@
+import { createHash, createHmac } from 'node:crypto';
+import { defaultProvider } from '@aws-sdk/credential-provider-node';
+import { SignatureV4, type SignatureV4CryptoInit } from '@smithy/signature-v4';
+import { InputError } from '../../errors.ts';
+import type { Env } from '../../models/endpoints.ts';
+
+type Headers = Record<string, string>;
+type Sign = (method: string, url: URL, headers: Headers, body?: string) => Promise<Headers>;
+
+export const isLoopback = ({ hostname }: URL): boolean =>
+  /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+
+class Sha256 {
+  readonly #hash;
+
+  constructor(secret?: unknown) {
+    this.#hash = secret ? createHmac('sha256', secret as Uint8Array) : createHash('sha256');
+  }
+
+  update(data: unknown): void {
+    this.#hash.update(data as Uint8Array);
+  }
+
+  async digest(): Promise<Uint8Array> {
+    return this.#hash.digest();
+  }
+}
+
+/** Signs with the ambient AWS credentials. For loopback, which needs none, it looks no further than the variables. */
+export function signerFor(base: URL, env: Env): Sign {
+  const region =
+    /\.execute-api\.([a-z0-9-]+)\./.exec(base.hostname)?.[1] ?? env.AWS_REGION ?? env.AWS_DEFAULT_REGION;
+  if (isLoopback(base) && !(env.AWS_ACCESS_KEY_ID && env.AWS_SECRET_ACCESS_KEY && region))
+    return async (_method, _url, headers) => headers;
+  if (!region) throw new InputError('no_region', `Cannot tell the region of ${base.host}. Set AWS_REGION.`);
+
+  const ambient = defaultProvider();
+  const credentials = () =>
+    ambient().catch((cause) => {
+      const message = `Found no AWS credentials to sign with (${cause.message}). Set AWS_PROFILE, or log in again.`;
+      throw new InputError('no_credentials', message, { cause });
+    });
+  const sha256: SignatureV4CryptoInit['sha256'] = Sha256;
+  const signer = new SignatureV4({
+    service: 'execute-api',
+    region,
+    credentials,
+    sha256,
+    applyChecksum: false,
+  });
+  return async (method, { protocol, host, hostname, pathname: path, searchParams }, headers, body) => {
+    const query = Object.fromEntries(searchParams);
+    const request = { method, protocol, hostname, path, query, headers: { ...headers, host }, body };
+    return (await signer.sign(request)).headers;
+  };
+}

@@ -1,0 +1,89 @@
+import { ThinkstepsError } from '../errors.ts';
+import { goingOn, LONGEST_POLL_SECONDS, markRead } from '../models/batch-api/holds.ts';
+import { poll } from '../models/batch-api/poll.ts';
+import { refusalsOf, submit } from '../models/batch-api/submit.ts';
+import { batchesOf } from '../models/batches.ts';
+import { type Ledger, ledgerKey } from '../models/budget/ledger.ts';
+import type { Missing } from '../models/client/call.ts';
+import { openDoor } from '../models/client/client.ts';
+import { mapPool } from '../pool.ts';
+import type { Context } from './context.ts';
+import { castOf, modelFor } from './estimate.ts';
+import type { ExperimentJob, Job } from './jobs.ts';
+
+const SHORTEST_POLL_SECONDS = 5;
+
+export const isBatched = (job: Job): boolean => 'batchApi' in job && job.batchApi === true;
+
+/** A third of the time waited so far, spread a little so that chunks do not all look at once. */
+export function pollSeconds(waitedMs: number): number {
+  const seconds = Math.min(LONGEST_POLL_SECONDS, Math.max(SHORTEST_POLL_SECONDS, waitedMs / 3000));
+  return Math.ceil(seconds * (1 - Math.random() / 10));
+}
+
+/** An experiment teaches first, so it must learn before then that a student has no Batch API. */
+export async function checkBatchApi({ job, run, items, worker }: Context<ExperimentJob>): Promise<void> {
+  const names = job.cells.flatMap(({ repeats }) => repeats[0]?.job ?? []);
+  const cells = (await mapPool(names, 16, (name) => items.job(name).need())).filter(isBatched);
+  for (const model of new Set(cells.map((cell) => modelFor(castOf(run.models, cell), 'student'))))
+    await (await batchesOf(worker.backend.batches, model)).probe();
+}
+
+const ledgerOf = async ({ worker }: Context, runId: string) =>
+  (await worker.store.get<Ledger>(ledgerKey(runId)))?.value;
+
+/** The calls that no open batch has, and when the newest batch that has any of the others was submitted. */
+async function unclaimed(context: Context, missing: Missing[]): Promise<{ free: Missing[]; since?: number }> {
+  const tickets = new Map(missing.flatMap(({ inBatch }) => (inBatch ? [[inBatch.token, inBatch]] : [])));
+  let since: number | undefined;
+  for (const [token, ticket] of tickets) {
+    const hold = (await ledgerOf(context, ticket.runId))?.batches?.[token];
+    // Its own chunk may not be running, or its run may be dead, so whoever needs a batch looks after it.
+    const settled =
+      hold &&
+      (await poll(context.caller, ticket, hold).catch((error) => {
+        // Another run's batch may be out of this key's reach.
+        if (ticket.runId === context.at.runId || !(error instanceof ThinkstepsError)) throw error;
+        return undefined;
+      }));
+    if (hold && settled !== undefined) since = Math.max(since ?? 0, settled ? Date.now() : hold.at);
+    else tickets.delete(token);
+  }
+  return { free: missing.filter(({ inBatch }) => !inBatch || !tickets.has(inBatch.token)), since };
+}
+
+/**
+ * One turn of a chunk that goes through the Batch API: collect its batch, answer the rows from stored replies,
+ * and submit the calls that they still lack. Gives the seconds until the next turn, or 0 if the rows are done.
+ */
+export async function batchTurn<J extends Job>(
+  context: Context<J>,
+  answerRows: (context: Context<J>) => Promise<void>,
+): Promise<number> {
+  const { at, caller, worker, tell } = context;
+  const { runId } = at;
+  const owner = `${at.job}#${at.chunk}`;
+  const holds = async () => Object.entries(goingOn(await ledgerOf(context, runId), at.epoch).batches ?? {});
+  for (const [token, hold] of await holds()) {
+    if (hold.owner === owner && !(await poll(caller, { runId, token }, hold)))
+      return pollSeconds(Date.now() - hold.at);
+  }
+
+  const missing = new Map<string, Missing>();
+  const ask = openDoor({ ...caller, defer: (call) => missing.set(call.slot.partition, call) });
+  await answerRows({ ...context, ask });
+  await markRead(worker.store, runId, owner);
+  if (missing.size === 0) return 0;
+
+  const { free, since = Date.now() } = await unclaimed(context, [...missing.values()]);
+  const calls = await submit(caller, owner, free);
+  if (calls === 'no room') {
+    const [oldest] = (await holds()).sort(([, a], [, b]) => a.at - b.at);
+    const waiting = oldest && !(await poll(caller, { runId, token: oldest[0] }, oldest[1]));
+    return pollSeconds(waiting ? Date.now() - oldest[1].at : 0);
+  }
+  if (calls > 0) await tell({ type: 'submitted', job: at.job, chunk: at.chunk, calls });
+  // A provider that turns batches away is given twice as long each time.
+  const patience = 3000 * SHORTEST_POLL_SECONDS * 2 ** refusalsOf(free);
+  return pollSeconds(free.length > 0 ? patience : Date.now() - since);
+}

@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import { InputError } from '../errors.ts';
+import { holdingsOf, type Ledger, ledgerKey } from '../models/budget/ledger.ts';
+import { Budget } from '../models/config.ts';
+import { formatUsd, type Nanos, toNanos, toUsd } from '../models/cost.ts';
+import type { Store } from '../store/store.ts';
+import { backoff, sleep } from '../time.ts';
+import { ledgerOf } from './bill.ts';
+import { endRun } from './end.ts';
+import type { Host } from './host.ts';
+import { START_LEASE_MS } from './idempotency.ts';
+import { type Run, runKey } from './run.ts';
+
+/** In dollars: the most that one run's budget may be, and that all runs may spend in a day (UTC). */
+export const Ceilings = z.strictObject({ run: Budget, day: Budget });
+export type Ceilings = z.infer<typeof Ceilings>;
+
+/** A run may yet spend from `from` up to `budget`. */
+interface Hold {
+  epoch: number;
+  from: Nanos;
+  budget: Nanos;
+  at: number;
+  /** Its run has been seen to exist. */
+  seen?: boolean;
+}
+
+/** All in one item, so that one conditional write checks and takes a share. */
+interface Day {
+  date: string;
+  /** By the runs that ended on this date. */
+  spent: Nanos;
+  holds: Record<string, Hold>;
+}
+
+const DAY = { partition: 'ceilings', id: 'day' };
+const dateOf = (time: number) => new Date(time).toISOString().slice(0, 10);
+const sizeOf = ({ budget, from }: Hold) => Math.max(0, budget - from);
+const dollars = (nanos: Nanos) => formatUsd(toUsd(nanos));
+
+/** Calls still in flight count at their worst case. */
+async function spentBy(store: Store, runId: string): Promise<Nanos> {
+  const ledger = (await store.get<Ledger>(ledgerKey(runId)))?.value;
+  if (!ledger) return 0;
+  const unsettled = ledger.unknown.cost + holdingsOf(ledger, () => true).live.cost;
+  return Object.values(ledger.spent).reduce((sum, { cost }) => sum + cost, unsettled);
+}
+
+/** Runs that have ended give back what they did not spend. One that runs past midnight keeps its whole hold. */
+async function settled(store: Store, before: Day | undefined, now: number): Promise<Day> {
+  const date = dateOf(now);
+  // A clock that is behind must not turn the day back.
+  const day: Day = before && before.date >= date ? { ...before, holds: {} } : { date, spent: 0, holds: {} };
+  for (const [runId, hold] of Object.entries(before?.holds ?? {})) {
+    const run = (await store.get<Run>(runKey(runId)))?.value;
+    const starting = (run?.epoch ?? 0) < hold.epoch && now < hold.at + START_LEASE_MS;
+    // It was deleted before its spending was counted.
+    if (!run && hold.seen) day.spent += sizeOf(hold);
+    else if (starting || run?.status === 'running') day.holds[runId] = { ...hold, seen: run !== undefined };
+    else if (run?.endedAt && run.endedAt >= day.date)
+      day.spent += Math.max(0, (await spentBy(store, runId)) - hold.from);
+  }
+  return day;
+}
+
+async function changeDay(store: Store, now: number, change: (day: Day) => void): Promise<void> {
+  for (let conflicts = 1; ; conflicts++) {
+    const item = await store.get<Day>(DAY);
+    const day = await settled(store, item?.value, now);
+    change(day);
+    if (await store.swap(DAY, item?.version, day)) return;
+    await sleep(backoff(conflicts, 2, 200));
+  }
+}
+
+/** Counts what ended runs spent, which must be done before one is deleted. */
+export const settleDay = (store: Store): Promise<void> => changeDay(store, Date.now(), () => {});
+
+export function checkBudget({ run }: Ceilings, budget: number): void {
+  if (budget <= run) return;
+  const message = `This deployment allows a run a budget of at most ${formatUsd(run)}. Ask for less, or raise its maxRunUsd.`;
+  throw new InputError('budget_over_ceiling', message);
+}
+
+/** Sets aside, out of today's ceiling, all that an execution of a run could spend. It is safe to repeat. */
+export async function reserve(
+  store: Store,
+  ceilings: Ceilings,
+  { runId, epoch, budget }: { runId: string; epoch: number; budget: number },
+  now = Date.now(),
+): Promise<void> {
+  checkBudget(ceilings, budget);
+  const from = await spentBy(store, runId);
+  await changeDay(store, now, (day) => {
+    const { [runId]: earlier, ...others } = day.holds;
+    const hold = {
+      epoch,
+      from: earlier?.from ?? from,
+      budget: Math.max(toNanos(budget), earlier?.budget ?? 0),
+      at: now,
+    };
+    const held = Object.values(others).reduce((sum, other) => sum + sizeOf(other), 0);
+    if (day.spent + held + sizeOf(hold) > toNanos(ceilings.day)) {
+      throw new InputError(
+        'daily_ceiling_reached',
+        `This run could spend ${dollars(sizeOf(hold))}, but of the deployment's ${formatUsd(ceilings.day)} a day, ${dollars(day.spent)} is spent and ${dollars(held)} is held for runs that are going. Lower the budget, or wait for those runs or for midnight UTC.`,
+      );
+    }
+    day.holds[runId] = hold;
+  });
+}
+
+const Launch = z.object({ at: z.object({ runId: z.string(), epoch: z.number() }) });
+
+/** A host on which no execution starts beyond the ceilings, whoever starts it. The run fails with the reason. */
+export function withCeilings(host: Host, ceilings: Ceilings): Host {
+  const { store, executions } = host;
+  async function start(...[name, input]: Parameters<Host['executions']['start']>) {
+    const { at } = Launch.parse(input);
+    try {
+      await reserve(store, ceilings, { ...at, budget: toUsd((await ledgerOf(store, at.runId)).budget) });
+    } catch (error) {
+      if (error instanceof InputError) await endRun(store, at, { code: error.code, message: error.message });
+      throw error;
+    }
+    await executions.start(name, input);
+  }
+  return { ...host, executions: { ...executions, start } };
+}

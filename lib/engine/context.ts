@@ -1,0 +1,80 @@
+import { digest } from '../digest.ts';
+import type { Caller } from '../models/client/call.ts';
+import { boughtId } from '../models/client/call-record.ts';
+import { type Ask, openDoor } from '../models/client/client.ts';
+import type { Worker } from '../models/client/worker.ts';
+import { RunHalted } from '../models/errors.ts';
+import { partitionOf } from '../store/keys.ts';
+import { castOf } from './estimate.ts';
+import { type RunEvent, recordEvent } from './events.ts';
+import type { MachineFor } from './host.ts';
+import { BEFORE_REVISION, type CallNotes, type Items, itemsOf } from './items.ts';
+import type { At, Job } from './jobs.ts';
+import { getRun, type Run } from './run.ts';
+
+/** What a host gives its handlers. */
+export interface Services {
+  worker: Worker;
+  machineFor: MachineFor;
+}
+
+/** What one invocation of a handler works with. */
+export interface Context<J extends Job = Job> extends Services {
+  at: At;
+  run: Run;
+  job: J;
+  items: Items;
+  ask: Ask;
+  /** What `ask` was opened with. */
+  caller: Caller;
+  /** The calls that this invocation has used, if the job is measured. */
+  notes: CallNotes;
+  /** A way to the same door that also notes its calls in `notes`. */
+  askNoting(notes: CallNotes): Ask;
+  tell(event: RunEvent): Promise<void>;
+}
+
+export async function openContext(services: Services, at: At, deadline: number): Promise<Context> {
+  const { worker } = services;
+  const items = itemsOf(worker.store, at.runId);
+  const run = await getRun(worker.store, at.runId);
+  // Lambda may run the last handler twice, which must not fail a run's execution after its success.
+  if (run.epoch !== at.epoch || (run.status !== 'running' && run.status !== 'succeeded')) {
+    throw new RunHalted('ended', 'The run has ended, or has a newer execution.');
+  }
+  const job = await items.job(at.job).need();
+  const tell = async (event: RunEvent) => {
+    // The story of hundreds of measured jobs would drown the run's own.
+    if (!job.measured || event.type === 'warning') await recordEvent(worker.store, at.runId, event);
+  };
+  const warned = new Set<string>();
+  const warn = async (message: string) => {
+    if (warned.has(message)) return;
+    warned.add(message);
+    // The door warns while it holds a paid reply, which a failure to store the warning must not cost us.
+    await tell({ type: 'warning', message }).catch(() => warned.delete(message));
+  };
+  const notes: CallNotes = {};
+  const cast = { ...run, models: castOf(run.models, job) };
+  const callerNoting = (mine?: CallNotes): Caller => ({
+    worker,
+    run: cast,
+    deadline,
+    warn,
+    repeat: job.repeat,
+    onBuy: (slot) => worker.store.put({ partition: partitionOf(at.runId), id: boughtId(slot) }, 1),
+    onReply(call, cost, ms) {
+      for (const book of [mine, job.measured && notes]) if (book) book[call] = [cost, ms];
+    },
+  });
+  const askNoting = (mine: CallNotes) => openDoor(callerNoting(mine));
+  const caller = callerNoting();
+  return { ...services, at, run: cast, job, items, ask: openDoor(caller), caller, notes, askNoting, tell };
+}
+
+/** Stores the calls that a measured job's handler used. */
+export async function saveNotes({ at, items, notes }: Context, event: object): Promise<void> {
+  const calls = Object.keys(notes).sort();
+  if (calls.length > 0)
+    await items.calls(at.job, ('pass' in event ? '' : BEFORE_REVISION) + digest(calls)).put(notes);
+}

@@ -1,0 +1,139 @@
+import { checkHosted } from '../models/batches.ts';
+import { costOf, halfPrice, likelyTokens, mostTokens, type Size, toUsd, worstCost } from '../models/cost.ts';
+import { type Model, outputCap, type Role } from '../models/model.ts';
+import { awsBill } from './aws-cost.ts';
+import type { Bill, ModelBill } from './bill.ts';
+import type { Common } from './jobs.ts';
+import type { Run } from './run.ts';
+
+export interface Span {
+  likely: number;
+  most: number;
+}
+
+/** Calls of one kind that a run expects to make. */
+export interface Calls {
+  role: Role;
+  /** Where it is not the run's model for the role. */
+  model?: Model;
+  /** Through the provider's Batch API. */
+  batched?: boolean;
+  likely: number;
+  most: number;
+  /** The mean size of the part of the prompt that is known now. */
+  size: Size;
+  /** Tokens of earlier replies that the prompt quotes. */
+  quotes?: Span;
+  replyTokens: number;
+  likelyReplyTokens: number;
+}
+
+export interface Workload {
+  calls: Calls[];
+  invocations: Span;
+}
+
+export interface Estimate {
+  likely: Bill;
+  /** Every call that could be made, once, at its output cap. A run stops at its budget even so. */
+  worst: Bill;
+}
+
+const LIKELY_REASONING_TOKENS = 500;
+const TOKENS_A_SECOND = 80;
+/** A chunk's calls make one batch, which is looked at so often in an hour, and in all of its 24 hours. */
+const BATCH = { calls: 250, polls: { likely: 20, most: 170 } };
+
+export function modelFor(models: Run['models'], role: Role): Model {
+  const model = models[role];
+  if (!model) throw new Error(`No ${role} was chosen.`);
+  return model;
+}
+
+/** A run's models as one job sees them. */
+export function castOf(models: Run['models'], { cast = {} }: Common): Run['models'] {
+  return {
+    ...models,
+    ...Object.fromEntries(Object.entries(cast).map(([role, name]) => [role, models[name]])),
+  };
+}
+
+/** The same work, done so many times over. */
+export function timesOver({ calls, invocations }: Workload, times: Span): Workload {
+  const scale = ({ likely, most }: Span) => ({ likely: likely * times.likely, most: most * times.most });
+  return { calls: calls.map((kind) => ({ ...kind, ...scale(kind) })), invocations: scale(invocations) };
+}
+
+export function sumOf(workloads: Workload[]): Workload {
+  const invocations = (view: 'likely' | 'most') =>
+    workloads.reduce((sum, part) => sum + part.invocations[view], 0);
+  return {
+    calls: workloads.flatMap(({ calls }) => calls),
+    invocations: { likely: invocations('likely'), most: invocations('most') },
+  };
+}
+
+export const capOf = (models: Run['models'], role: Role, replyTokens: number): number =>
+  outputCap(modelFor(models, role), role, replyTokens);
+
+function priced(calls: Calls, model: Model, view: 'likely' | 'most') {
+  if (calls.batched) checkHosted(model);
+  const { profile } = model;
+  const price = calls.batched && !profile.embeds ? halfPrice(model.price) : model.price;
+  const cap = outputCap(model, calls.role, calls.replyTokens);
+  const quoted = calls.quotes?.[view] ?? 0;
+  if (view === 'most') {
+    const input = mostTokens(calls.size) + quoted;
+    return { count: calls.most, input, output: cap, cost: worstCost(price, input, cap) };
+  }
+  const input = likelyTokens(calls.size) + quoted;
+  const output = Math.min(cap, calls.likelyReplyTokens + (profile.reasons ? LIKELY_REASONING_TOKENS : 0));
+  const cost = costOf(price, { input, output, cachedInput: 0, cacheWrite: 0, reasoning: 0 });
+  return { count: calls.likely, input, output, cost };
+}
+
+function billOf(
+  workload: Workload,
+  { models, concurrency }: Pick<Run, 'models' | 'concurrency'>,
+  view: 'likely' | 'most',
+): Bill {
+  const byModel = new Map<string, ModelBill>();
+  for (const calls of workload.calls.toSorted((a, b) => b.role.localeCompare(a.role))) {
+    const { role, model = modelFor(models, role) } = calls;
+    const { count, input, output, cost } = priced(calls, model, view);
+    const line = byModel.get(`${role}:${model.id}`);
+    byModel.set(`${role}:${model.id}`, {
+      role,
+      model: model.id,
+      calls: (line?.calls ?? 0) + Math.ceil(count),
+      inputTokens: (line?.inputTokens ?? 0) + Math.ceil(count * input),
+      outputTokens: (line?.outputTokens ?? 0) + Math.ceil(count * output),
+      usd: (line?.usd ?? 0) + toUsd(Math.ceil(count * cost)),
+    });
+  }
+  const lines = [...byModel.values()];
+  const total = (field: 'calls' | 'outputTokens' | 'usd') =>
+    lines.reduce((sum, line) => sum + line[field], 0);
+  const calls = total('calls');
+  const batches = workload.calls.reduce(
+    (sum, kind) => sum + (kind.batched ? Math.ceil(kind[view] / BATCH.calls) : 0),
+    0,
+  );
+  const invocations = Math.ceil(workload.invocations[view]) + batches * BATCH.polls[view];
+  // A handler waits on as many calls at once as it has to make, up to the run's concurrency.
+  const sideBySide = Math.max(1, Math.min(concurrency / 2, calls / invocations));
+  const waited = workload.calls.reduce((sum, kind) => sum + (kind.batched ? 0 : kind[view]), 0);
+  const share = batches === 0 ? 1 : waited / calls;
+  const seconds = (share * (calls / 2 + total('outputTokens') / TOKENS_A_SECOND)) / sideBySide;
+  return {
+    usd: Number(total('usd').toFixed(9)),
+    calls,
+    models: lines,
+    aws: awsBill({ invocations, seconds, calls }),
+  };
+}
+
+/** Prices a workload as if no reply were stored yet. */
+export function estimate(workload: Workload, terms: Pick<Run, 'models' | 'concurrency'>): Estimate {
+  return { likely: billOf(workload, terms, 'likely'), worst: billOf(workload, terms, 'most') };
+}

@@ -1,0 +1,25 @@
+import { type Failure, stands } from '../models/client/call-record.ts';
+import { CallError } from '../models/errors.ts';
+import type { RowResult } from './items.ts';
+import type { At } from './jobs.ts';
+import type { Problem, Run } from './run.ts';
+
+/** An error as a row or a node stores it. */
+export function failureOf(error: Problem, { epoch }: At): Failure {
+  return {
+    code: error.code,
+    message: error.message,
+    transient: error instanceof CallError && error.transient,
+    epoch,
+  };
+}
+
+/** For `.catch`: a call that the door gave up on becomes a value, and anything else goes on up. */
+export const asFailure = (at: At) => (error: unknown) => {
+  if (error instanceof CallError) return failureOf(error, at);
+  throw error;
+};
+
+/** Whether this execution has nothing more to do for a row. */
+export const isDone = (row: RowResult | null | undefined, run: Run): row is RowResult =>
+  !!row && (!row.failure || stands(row.failure, run));

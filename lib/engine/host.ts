@@ -1,0 +1,23 @@
+import type { Json } from '../../statemachines/asl.ts';
+import type { Script } from '../lwt/script.ts';
+import type { IsLive } from '../models/budget/ledger.ts';
+import type { Store } from '../store/store.ts';
+
+/** Executions of the `run` machine: Step Functions, or the embedded runner. */
+export interface Executions {
+  /** The id that an execution of this name will have. */
+  idOf(name: string): string;
+  start(name: string, input: Json): Promise<void>;
+  stop(id: string): Promise<void>;
+  stateOf(id: string): Promise<'running' | 'ended' | 'unknown'>;
+}
+
+/** Gives the ARN of a machine that runs scripts of this shape, creating it if need be. */
+export type MachineFor = (script: Script) => Promise<string>;
+
+/** What starting, reading and ending runs needs from a laptop or a deployment. */
+export interface Host {
+  store: Store;
+  executions: Executions;
+  isLive: IsLive;
+}

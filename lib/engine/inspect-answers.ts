@@ -1,0 +1,110 @@
+import { InputError } from '../errors.ts';
+import { isRight, type ProblemName } from '../lwt/problems/index.ts';
+import type { Store } from '../store/store.ts';
+import { labelKey } from '../text/labels.ts';
+import { itemsOf, type RowResult } from './items.ts';
+import { type BatchJob, type Job, MAIN_JOB } from './jobs.ts';
+import type { Run } from './run.ts';
+
+export interface AnswersQuery {
+  /** The id of an experiment's cell; or for a teaching's test rows, `before` or `after` (the default). */
+  cell?: string;
+  label?: string;
+  prediction?: string;
+  /** `unanswered` rows have no prediction. They are also `wrong`, if they have a label. */
+  only?: 'wrong' | 'unanswered';
+  limit?: number;
+  after?: string;
+}
+
+export interface AnsweredRow {
+  id: string;
+  /** Counted from 1, where there is more than one. */
+  repeat?: number;
+  /** Cut if it is very long. */
+  text: string;
+  label?: string;
+  prediction: string | null;
+  /** Absent if the row has no label. */
+  right?: boolean;
+  reasoning?: string;
+  error?: string;
+  warning?: string;
+}
+
+/** A page may be short, or empty, and still have a `next`. */
+export interface AnswersPage {
+  rows: AnsweredRow[];
+  next?: string;
+}
+
+const MOST_CHARACTERS = 4000;
+/** A search for rare rows pauses after so many chunks, to answer within the API's time. */
+const MOST_CHUNKS = 500;
+
+const cut = (text: string) => (text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text);
+
+function jobsOf(main: Job, cell: string | undefined): { names: string[]; problem?: ProblemName } {
+  if (main.kind === 'classify' || main.kind === 'script-rows') return { names: [MAIN_JOB] };
+  if (main.kind === 'teach' && main.tests) return { names: [main.tests[cell === 'before' ? cell : 'after']] };
+  if (main.kind !== 'experiment') throw new InputError('no_rows', 'This run has no answered rows.');
+  const plan = main.cells.find(({ id }) => id === cell);
+  if (!plan) throw new InputError('cell_not_found', 'Give "cell" the id of a cell in the result.');
+  return { names: plan.repeats.map(({ job }) => job), problem: plan.problem };
+}
+
+function rightOf(job: BatchJob, { label, output }: RowResult, problem?: ProblemName): boolean | undefined {
+  if (label === undefined || output === null) return label === undefined ? undefined : false;
+  return job.kind === 'classify'
+    ? output === label || labelKey(output) === labelKey(label)
+    : isRight(problem, output, label);
+}
+
+const textOf = (inputs: Record<string, string>) =>
+  Object.keys(inputs).length === 1
+    ? Object.values(inputs).join('')
+    : Object.entries(inputs)
+        .map(([name, value]) => `${name}: ${value}`)
+        .join('\n');
+
+export async function answersOf(store: Store, { runId }: Run, query: AnswersQuery): Promise<AnswersPage> {
+  const { label, prediction, only, limit = 50, after = '0-0-0' } = query;
+  const items = itemsOf(store, runId);
+  const { names, problem } = jobsOf(await items.job(MAIN_JOB).need(), query.cell);
+  const rows: AnsweredRow[] = [];
+  let [firstRepeat = 0, chunk = 0, first = 0] = after.split('-').map(Number);
+  let chunksRead = 0;
+  for (let repeat = firstRepeat; repeat < names.length; repeat++, chunk = 0) {
+    const name = names[repeat] ?? '';
+    const job = (await items.job(name).need()) as BatchJob;
+    for (; chunk < job.data.chunks; chunk++, first = 0) {
+      if (chunksRead++ === MOST_CHUNKS) return { rows, next: `${repeat}-${chunk}-0` };
+      const results = (await items.results(name, chunk).get()) ?? [];
+      // A classified row keeps its label, so its text is read only if it is wanted.
+      const read = () => items.rows(job.data.name, chunk).need();
+      let data = job.kind === 'classify' ? undefined : await read();
+      for (const [i, stored] of results.entries()) {
+        if (!stored || i < first) continue;
+        const result = { ...stored, label: stored.label ?? data?.[i]?.label };
+        if (label !== undefined && result.label !== label) continue;
+        if (prediction !== undefined && result.output !== prediction) continue;
+        const right = rightOf(job, result, problem);
+        if (only === 'wrong' ? right !== false : only && result.output !== null) continue;
+        if (rows.length === limit) return { rows, next: `${repeat}-${chunk}-${i}` };
+        data ??= await read();
+        rows.push({
+          id: `${chunk}-${i}`,
+          repeat: names.length > 1 ? repeat + 1 : undefined,
+          text: cut(textOf(data[i]?.inputs ?? {})),
+          label: result.label,
+          prediction: result.output && cut(result.output),
+          right,
+          reasoning: result.reasoning && cut(result.reasoning),
+          error: result.failure?.message,
+          warning: result.warning,
+        });
+      }
+    }
+  }
+  return { rows };
+}

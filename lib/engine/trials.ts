@@ -1,0 +1,45 @@
+import type { Json } from '../../statemachines/asl.ts';
+import type { Context } from './context.ts';
+import { isDone } from './failure.ts';
+import type { RowResult } from './items.ts';
+import type { BatchJob } from './jobs.ts';
+
+/** A handler cannot go on until the batch machine has run these jobs. */
+class TrialsPending extends Error {
+  readonly jobs: string[];
+
+  constructor(jobs: string[]) {
+    super(`Waiting for the jobs ${jobs.join(', ')}.`);
+    this.jobs = jobs;
+  }
+}
+
+/** For the handler of an `invokeWithTrials` Task, which is called again when the jobs that it names are done. */
+export function withTrials<C, E>(work: (context: C, event: E) => Promise<Record<string, Json>>) {
+  return async (context: C, event: E) => {
+    try {
+      return { ...(await work(context, event)), trials: [] };
+    } catch (error) {
+      if (error instanceof TrialsPending) return { trials: error.jobs };
+      throw error;
+    }
+  };
+}
+
+/** The rows' results of each job, by name. If any job is not done, this leaves the handler to have them run. */
+export async function resultsOfTrials({ items, run }: Context, jobs: Map<string, BatchJob>) {
+  const results = new Map<string, RowResult[]>();
+  const pending: string[] = [];
+  for (const [name, job] of jobs) {
+    const done: RowResult[] = [];
+    for (let chunk = 0; chunk < job.data.chunks; chunk++) {
+      done.push(...((await items.results(name, chunk).get()) ?? []).filter((row) => isDone(row, run)));
+    }
+    results.set(name, done);
+    if (done.length === job.data.rows) continue;
+    await items.job(name).put(job);
+    pending.push(name);
+  }
+  if (pending.length > 0) throw new TrialsPending(pending);
+  return results;
+}

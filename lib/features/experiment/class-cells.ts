@@ -1,0 +1,151 @@
+import type { CellPlan, ClassifyJob, DataRow } from '../../engine/jobs.ts';
+import { openDataset } from '../../files/dataset.ts';
+import { AUTO, DEFAULT_TASK, type Example, type Task } from '../../procedures/prompt.ts';
+import { POOL_ROWS } from '../../procedures/similarity.ts';
+import { classesFrom } from '../../procedures/steps.ts';
+import { labelKey } from '../../text/labels.ts';
+import { ROWS_A_CHUNK, rowsToClassify } from '../classify/plan.ts';
+import { classesOf } from '../teach/plan.ts';
+import { inSeededOrder, sampleBy } from '../teach/sample.ts';
+import { examplesOf, type LessonPlan, planLesson, withoutTestRows } from '../teach/teaching-plan.ts';
+import { classCellWorkload } from './class-estimate.ts';
+import { type Depth, type Draft, someOf } from './draft.ts';
+import { type GridCell, invalid, isTaught } from './grid.ts';
+import type { DatasetSpec, ExperimentSpec } from './spec.ts';
+
+async function openClasses(draft: Draft, name: string, source: DatasetSpec, cells: GridCell[], seed: number) {
+  if (!source.test) throw invalid(`The data set "${name}" needs a test file, or a problem to generate.`);
+  const open = (path: string) => openDataset(path, { ...source, labels: 'required' });
+  const [test, train] = [
+    await open(source.test),
+    source.train === undefined ? undefined : await open(source.train),
+  ];
+  const described = source.classes && classesFrom(source.classes);
+  const saved = cells.flatMap(({ method }) => method.steps ?? []);
+  for (const steps of saved) draft.warnings.push(...rowsToClassify(test, steps.labels).warnings);
+  const { labels, examples } = classesOf(train ?? test, described?.labels ?? saved[0]?.labels);
+  const whole = rowsToClassify(test, labels);
+  const all: DataRow[] = [];
+  for await (const row of whole.rows()) all.push({ ...row, values: {} });
+  const tested = someOf(all, source.rows, seed, ({ inputs }) => inputs.text ?? '');
+  const apart = train && (await withoutTestRows(examples, examplesOf(test)));
+  draft.warnings.push(
+    ...[...(train?.notes ?? []), ...whole.warnings, ...(apart?.warnings ?? [])].map(
+      (note) => `${name}: ${note}`,
+    ),
+  );
+  const task: Task = { task: source.task ?? DEFAULT_TASK, labels, descriptions: described?.descriptions };
+  return { task, tested, training: apart?.examples };
+}
+
+function depthOf({ method, setting }: GridCell): Depth | undefined {
+  if (isTaught(method)) return method.method === 'its' ? 'initial-steps' : 'the-end';
+  if (setting === 'zero-shot') return undefined;
+  return (method.sampler ?? 'hard') === 'hard' ? 'hard-examples' : 'sample';
+}
+
+/** Drafts the jobs of a classification data set's cells, and gives each cell's repeats. */
+export async function draftClassCells(
+  draft: Draft,
+  spec: ExperimentSpec,
+  name: string,
+  source: DatasetSpec,
+  cells: GridCell[],
+) {
+  const { seed = 0, repeats = 1, attempts, perClass, passes, validationRows } = spec;
+  const { task: described, tested, training } = await openClasses(draft, name, source, cells, seed);
+  const data = `d${cells[0]?.dataset}`;
+  const rows = {
+    name: data,
+    source: { columns: [], count: tested.length, rows: () => tested },
+    rowsAChunk: ROWS_A_CHUNK,
+  };
+  let pool: Example[] = [];
+  if (training && cells.some(({ method }) => method.sampler === 'similar')) {
+    pool = inSeededOrder((await sampleBy(training(), { seed, size: POOL_ROWS })).get('') ?? []);
+    draft.alsoStore((items) => items.pool(data).put(pool));
+  }
+  // Methods that need no teacher borrow the hard examples of a teaching that another cell runs anyway.
+  const anyTeacher = cells.find(({ teacher }) => teacher)?.teacher;
+
+  async function repeatOf(cell: GridCell, repeat: number): Promise<CellPlan['repeats'][number]> {
+    const { method, setting, student } = cell;
+    if (method.classNames === 'described' && !described.descriptions) {
+      throw invalid(`The method ${cell.name} needs descriptions. Give the data set "${name}" classes.`);
+    }
+    const { steps: savedSteps, ...task } = method.steps ?? { ...described, steps: undefined };
+    if (method.classNames === 'plain') task.descriptions = undefined;
+    const depth = depthOf(cell);
+    let lesson: { name: string; plan: LessonPlan } | undefined;
+    if (depth) {
+      if (!training)
+        throw invalid(
+          `The method ${cell.name} (${setting}) needs training rows. Give the data set "${name}" a train file.`,
+        );
+      const teacher = cell.teacher ?? anyTeacher;
+      const cast = {
+        ...(teacher && { teacher }),
+        student: method.taughtFor ? `student:${method.taughtFor}` : student,
+      };
+      const options = {
+        method: method.method === 'proven' ? 'proven' : 'prts',
+        checking: method.checking ?? true,
+      } as const;
+      lesson = await draft.lesson([data, task, cast, options, repeat], depth, async () => {
+        const spelling = new Map(task.labels.map((label) => [labelKey(label), label]));
+        async function* respelled() {
+          for await (const row of training?.() ?? [])
+            yield { ...row, label: spelling.get(labelKey(row.label)) ?? row.label };
+        }
+        const limits = { attempts, perClass, passes, validationRows, seed: seed + repeat };
+        const plan = await planLesson({ subject: 'steps', ...task }, respelled, { ...options, ...limits });
+        return { ...plan, job: { ...plan.job, cast, repeat } };
+      });
+    }
+    const embedded = method.sampler === 'similar' && spec.embedder !== undefined;
+    const draftJob = (rounds?: number) => {
+      const taught = lesson && isTaught(method) ? { taughtBy: lesson.name, rounds } : undefined;
+      const job: Omit<ClassifyJob, 'data'> = {
+        kind: 'classify',
+        ...task,
+        steps: taught ?? (method.method === 'auto' ? AUTO : savedSteps),
+        shots:
+          lesson && setting !== 'zero-shot'
+            ? {
+                sampler: method.sampler ?? 'hard',
+                lesson: lesson.name,
+                explained: setting === 'few-shot-cot',
+                embedded,
+              }
+            : undefined,
+        cast: { student, ...(embedded && { embedder: `embedder:${spec.embedder}` }) },
+        repeat,
+        batchApi: spec.batchApi,
+      };
+      const teacher = lesson?.plan.job.cast?.teacher;
+      return draft.job(job, rows, (models) =>
+        classCellWorkload(
+          job,
+          { tested, pool, lesson: lesson?.plan },
+          { ...models, teacher: models[teacher ?? ''] },
+        ),
+      );
+    };
+    return {
+      job: draftJob(method.method === 'its' ? 0 : undefined),
+      lesson: isTaught(method) ? lesson?.name : undefined,
+      rounds:
+        method.rounds && repeat === 0
+          ? Array.from({ length: task.labels.length + 1 }, (_, round) => draftJob(round))
+          : undefined,
+    };
+  }
+
+  const plans: Pick<CellPlan, 'repeats'>[] = [];
+  for (const cell of cells) {
+    const drafted: CellPlan['repeats'] = [];
+    for (let repeat = 0; repeat < repeats; repeat++) drafted.push(await repeatOf(cell, repeat));
+    plans.push({ repeats: drafted });
+  }
+  return plans;
+}

@@ -1,0 +1,58 @@
+import type { Calls, Workload } from '../../engine/estimate.ts';
+import type { ClassifyJob, DataRow } from '../../engine/jobs.ts';
+import type { Run } from '../../engine/run.ts';
+import { type Example, excerpt } from '../../procedures/prompt.ts';
+import { EMBEDDED_AT_A_TIME } from '../../procedures/similarity.ts';
+import { answerCalls, batchInvocations, ROWS_A_CHUNK } from '../classify/plan.ts';
+import { stepsSpan } from '../teach/estimate.ts';
+import type { LessonPlan } from '../teach/teaching-plan.ts';
+
+const meanOf = (texts: string[]) =>
+  texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0) / Math.max(1, texts.length);
+
+export function classCellWorkload(
+  job: Omit<ClassifyJob, 'data'>,
+  { tested, pool, lesson }: { tested: DataRow[]; pool: Example[]; lesson: LessonPlan | undefined },
+  models: Run['models'],
+): Workload {
+  const { shots, labels } = job;
+  const training = lesson?.sample.flat() ?? [];
+  const shownBytes = meanOf(training.map(({ text }) => excerpt(text)));
+  const shown = shots ? labels.map((label) => ({ label, text: 'x'.repeat(Math.ceil(shownBytes)) })) : [];
+  const steps = typeof job.steps === 'object' ? lesson && stepsSpan(models, lesson.job) : job.steps;
+  const textBytes = meanOf(tested.map(({ inputs }) => inputs.text ?? ''));
+  const rows = { likely: tested.length, most: tested.length };
+  const calls: Calls[] = answerCalls(job, models, {
+    ...rows,
+    textBytes,
+    steps,
+    shown,
+    explained: shots?.explained,
+  });
+
+  if (shots?.explained) {
+    const count =
+      shots.sampler === 'similar' ? Math.min(pool.length, labels.length * tested.length) : labels.length;
+    calls.push(
+      ...answerCalls(job, models, { likely: count, most: count, textBytes: shownBytes + 100, steps }).slice(
+        0,
+        1,
+      ),
+    );
+  }
+  if (shots?.sampler === 'easy') {
+    calls.push(
+      ...answerCalls(job, models, { likely: labels.length, most: training.length, textBytes: shownBytes }),
+    );
+  }
+  if (shots?.embedded) {
+    const count =
+      Math.ceil((pool.length + tested.length) / EMBEDDED_AT_A_TIME) + Math.ceil(tested.length / ROWS_A_CHUNK);
+    const size = {
+      bytes: EMBEDDED_AT_A_TIME * Math.max(shownBytes, textBytes),
+      messages: EMBEDDED_AT_A_TIME,
+    };
+    calls.push({ role: 'embedder', likely: count, most: count, size, replyTokens: 0, likelyReplyTokens: 0 });
+  }
+  return { calls, invocations: batchInvocations(tested.length) };
+}

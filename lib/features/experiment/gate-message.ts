@@ -1,0 +1,98 @@
+import { titleAmong } from '../../stats/analysis-data.ts';
+import { chance, inline, points, score } from '../../text/format.ts';
+import { counted, figure, oneLine } from '../../text/layout.ts';
+import type { GateCell, GateResult } from './gate.ts';
+
+type Findings = Omit<GateResult, 'message'>;
+
+/** Keeps the message readable, and far inside what SNS takes. */
+const MOST_CELLS = 20;
+const MOST_CLASSES = 5;
+
+const short = (text: string) => inline(oneLine(text, 160));
+
+function some(items: string[], most: number, separator: string): string {
+  const rest = items.length - most;
+  return [...items.slice(0, most), ...(rest > 0 ? [`and ${figure(rest)} more`] : [])].join(separator);
+}
+
+/** Why a cell failed, in sentences. */
+export function failureOf({ failures, change, weakest, score: now }: GateCell, floor: number | null): string {
+  const fell = change?.fell.slice(0, MOST_CLASSES) ?? [];
+  const low = failures.includes('floor');
+  const dropped = failures.includes('drop');
+  return [
+    dropped &&
+      change &&
+      `Fell ${points(change.drop)} points, from ${score(change.before)} to ${score(change.after)} (corrected p ${chance(change.pCorrected)}): of ${counted(change.rows, 'row')}, ${figure(change.worse)} got worse and ${figure(change.better)} better.`,
+    low && `Its score of ${score(now)} is under the floor of ${score(floor)}.`,
+    (dropped || low) &&
+      fell.length > 0 &&
+      `Classes that fell most (F1): ${fell.map((c) => `${short(c.label)} ${score(c.before)} to ${score(c.after)}`).join(', ')}.`,
+    low &&
+      fell.length === 0 &&
+      weakest.length > 0 &&
+      `Weakest classes (F1): ${weakest.map((c) => `${short(c.label)} ${score(c.f1)}`).join(', ')}.`,
+    failures.includes('unmatched') &&
+      'It has no row that can be compared with the baseline. Pin a new baseline.',
+    failures.includes('incomplete') && 'Not all of its rows were answered. Resume the run.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function verdict({ passed, baseline, floor, cells }: Findings): string {
+  if (cells.length === 0) return 'Gate failed: the run has no cells.';
+  if (baseline === 'unmatched')
+    return "Gate failed: the baseline has none of this run's cells. Pin a new baseline.";
+  const failed = cells.filter(({ failures }) => failures.length > 0).length;
+  if (!passed) return `Gate failed in ${figure(failed)} of ${counted(cells.length, 'cell')}.`;
+  if (baseline === 'none') {
+    return floor === null
+      ? 'Gate passed unchecked: there is no baseline yet, and no floor.'
+      : `Gate passed: no score is under the floor of ${score(floor)}. There is no baseline yet.`;
+  }
+  const compared = counted(cells.filter(({ change }) => change).length, 'cell');
+  return `Gate passed: no significant drop in ${compared}${floor === null ? '' : `, and no score under ${score(floor)}`}.`;
+}
+
+export function gateMessage(findings: Findings): string {
+  const { cells, gone, floor, baseline } = findings;
+  const title = titleAmong([...cells, ...gone]);
+  const list = (heading: string, names: string[]) =>
+    names.length > 0 && `${heading}: ${some(names, MOST_CELLS, '; ')}.`;
+  const names = (chosen: (cell: GateCell) => unknown) =>
+    cells.filter(chosen).map((cell) => short(title(cell)));
+  const failures = cells
+    .filter((cell) => cell.failures.length > 0)
+    .sort((a, b) => (b.change?.drop ?? 0) - (a.change?.drop ?? 0))
+    .map((cell) => `${short(title(cell))}: ${failureOf(cell, floor)}`);
+  const partly = cells.flatMap(({ change, ...cell }) =>
+    change && change.newRows + change.goneRows > 0
+      ? `${short(title(cell))} (${figure(change.newRows)} new, ${figure(change.goneRows)} gone, ${figure(change.rows)} compared)`
+      : [],
+  );
+  const drops = cells.flatMap(({ change }) => change?.detectableDrop ?? []);
+  const sizes = [...new Set([Math.min(...drops), Math.max(...drops)].map(points))].join(' to ');
+  return [
+    verdict(findings),
+    some(failures, MOST_CELLS, '\n'),
+    baseline === 'matched' &&
+      list(
+        'Not in the baseline, so not compared',
+        names(({ change, failures }) => !change && failures.every((failure) => failure === 'floor')),
+      ),
+    list(
+      'Only in the baseline',
+      gone.map((cell) => short(title(cell))),
+    ),
+    list('Rows that only one side has were left out', partly),
+    list(
+      'Too few right rows to be sure of showing any drop',
+      names(({ change }) => change?.detectableDrop === null),
+    ),
+    drops.length > 0 && `These rows can show a drop of about ${sizes} points; a smaller one may pass.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,47 @@
+import type { CellResult } from '../../../stats/analysis.ts';
+import { inline } from '../../../text/format.ts';
+import type { ExperimentReport } from './tables.ts';
+
+type Value = string | number | null | undefined;
+
+const COLUMNS: Record<string, (cell: CellResult, report: ExperimentReport) => Value> = {
+  dataset: (cell) => cell.dataset,
+  method: (cell) => cell.method,
+  setting: (cell) => cell.setting,
+  teacher: (cell) => cell.teacher,
+  student: (cell) => cell.student,
+  measure: (cell) => cell.measure,
+  score: (cell) => cell.score,
+  low: (cell) => cell.interval?.[0],
+  high: (cell) => cell.interval?.[1],
+  rows: (cell) => cell.rows,
+  repeats: (cell) => cell.repeatScores.length,
+  pending: (cell) => cell.pending,
+  unreadable: (cell) => cell.unreadable,
+  failed: (cell) => cell.failed,
+  usd: (cell) => cell.cost.usd,
+  calls: (cell) => cell.cost.calls,
+  usd_per_row: (cell) => cell.usdPerRow,
+  ms_per_row: (cell) => cell.msPerRow,
+  teaching_usd: (cell) => cell.teaching?.usd,
+  prompt_tokens: (cell) => cell.promptTokens,
+  gate: (cell, { gate }) => {
+    const judged = gate?.cells.find(({ id }) => id === cell.id);
+    return judged && (judged.failures.join(' ') || 'passed');
+  },
+  id: (cell) => cell.id,
+  run: (_, { runId }) => runId,
+};
+
+/** Text is always quoted, and marked as text where a spreadsheet would run it as a formula. */
+function field(value: Value): string {
+  if (typeof value !== 'string') return value == null ? '' : String(Number(value.toPrecision(6)));
+  const text = inline(value);
+  return `"${/^[-+=@]/.test(text.normalize('NFKC')) ? "'" : ''}${text.replaceAll('"', '""')}"`;
+}
+
+/** A line for each cell. */
+export function toCsv(report: ExperimentReport): string {
+  const lines = report.cells.map((cell) => Object.values(COLUMNS).map((read) => field(read(cell, report))));
+  return [Object.keys(COLUMNS), ...lines].map((line) => `${line.join(',')}\n`).join('');
+}

@@ -1,0 +1,72 @@
+import { inline, printable } from '../../../text/format.ts';
+import { counted, oneLine, paragraphs, table } from '../../../text/layout.ts';
+import type { ExperimentReport, Table } from './tables.ts';
+import { cellTable, comparisonTable, gateTable, notesOf, roundsTable, sectionsOf } from './tables.ts';
+
+/** How one kind of text sets each part of the report. Each escapes what it is given. */
+interface Style {
+  mostComparisons: number;
+  heading(level: number, text: string): string;
+  lines(lines: string[]): string;
+  table(table: Table): string;
+}
+
+function write(report: ExperimentReport, style: Style): string {
+  const { name, runId, status, gate } = report;
+  const sections = sectionsOf(report).flatMap((section) => {
+    const shown = section.comparisons.slice(0, style.mostComparisons);
+    const rest = section.comparisons.length - shown.length;
+    return [
+      style.heading(2, `${section.dataset}: ${section.summary}`),
+      style.table(cellTable(section)),
+      shown.length > 0 && style.table(comparisonTable(section, shown)),
+      rest > 0 && style.lines([`The JSON has ${counted(rest, 'more comparison')}, none with a lower p.`]),
+      ...section.cells.flatMap((cell) => {
+        const rounds = roundsTable(cell);
+        return rounds ? [style.heading(3, section.title(cell)), style.table(rounds)] : [];
+      }),
+    ];
+  });
+  return paragraphs(
+    style.heading(1, `${name} (run ${runId}, ${status})`),
+    ...sections,
+    style.lines(notesOf(report)),
+    gate && style.heading(2, 'Gate'),
+    gate && style.table(gateTable(gate)),
+    gate && style.lines(gate.message.split('\n')),
+  );
+}
+
+/** For a terminal; it has no final line end. */
+export const toText = (report: ExperimentReport): string =>
+  write(report, {
+    mostComparisons: 10,
+    heading: (_, text) => inline(text),
+    lines: (lines) => printable(lines.join('\n')),
+    table: ({ head, rows, words }) =>
+      table(
+        [head, ...rows].map((row) => row.map((cell) => oneLine(inline(cell), 100))),
+        words,
+      ),
+  });
+
+/** Also stops what GitHub adds to Markdown: bare links, mentions, emoji names and mathematics. */
+const literal = (text: string) =>
+  inline(text)
+    .replace(/[\\`*_[\]<>|~&#$]|:(?=\S)|(?<=www)\.|^[-+]|(?<=^\d+)[.)](?= |$)/gi, '\\$&')
+    .replaceAll('@', '@\u2060');
+
+export const toMarkdown = (report: ExperimentReport): string =>
+  `${write(report, {
+    mostComparisons: 50,
+    heading: (level, text) => `${'#'.repeat(level)} ${literal(text)}`,
+    lines: (lines) => lines.map((line) => `- ${literal(line)}`).join('\n'),
+    table: ({ head, rows, words }) =>
+      [
+        head.map(literal),
+        head.map((_, i) => (i < words ? '---' : '---:')),
+        ...rows.map((row) => row.map((cell, i) => (i < words ? literal(cell) : cell))),
+      ]
+        .map((row) => `| ${row.join(' | ')} |`)
+        .join('\n'),
+  })}\n`;

@@ -1,0 +1,140 @@
+import { digest } from '../../digest.ts';
+import { BEFORE_REVISION, type Items, itemsOf, totalOf } from '../../engine/items.ts';
+import { type BatchJob, type CellPlan, type Data, type ExperimentJob, MAIN_JOB } from '../../engine/jobs.ts';
+import { getRun, type Problem } from '../../engine/run.ts';
+import { isRight } from '../../lwt/problems/index.ts';
+import { toUsd } from '../../models/cost.ts';
+import { mapPool } from '../../pool.ts';
+import { type Analysis, analyse, type CellData } from '../../stats/analysis.ts';
+import type { Store } from '../../store/store.ts';
+import { labelKey } from '../../text/labels.ts';
+import { readLesson } from '../teach/result.ts';
+import { type GateResult, gate } from './gate.ts';
+
+export interface ExperimentResult extends Analysis {
+  kind: 'experiment';
+  name: string;
+  gate?: GateResult & { baselineRunId?: string };
+  /** Answers lost to the provider rather than to the method, and the first such failure. */
+  lost: { answers: number; of: number; first?: Problem };
+}
+
+const chunksOf = (data: Data) => [...Array(data.chunks).keys()];
+
+/** Reads the cells of one run. Rows are read once for each data set, and shared. */
+class CellReader {
+  readonly lost: ExperimentResult['lost'] = { answers: 0, of: 0 };
+  readonly #items: Items;
+  readonly #rows = new Map<string, CellData['rows'][]>();
+
+  constructor(items: Items) {
+    this.#items = items;
+  }
+
+  async #rowsOf(data: Data) {
+    const known = this.#rows.get(data.name);
+    if (known) return known;
+    const chunks = await mapPool(chunksOf(data), 16, async (chunk) =>
+      (await this.#items.rows(data.name, chunk).need()).map(({ inputs, label: truth = '' }) => {
+        const text = inputs.text ?? inputs.input ?? '';
+        return { key: digest([text, truth]), text, truth };
+      }),
+    );
+    this.#rows.set(data.name, chunks);
+    return chunks;
+  }
+
+  async #answers(name: string, { problem }: CellPlan) {
+    const job = (await this.#items.job(name).need()) as BatchJob;
+    const rows = await this.#rowsOf(job.data);
+    const answers = await mapPool(rows, 16, async (chunk, number) => {
+      const results = await this.#items.results(name, number).get();
+      return chunk.map(({ truth }, i) => {
+        const { output, failure } = results?.[i] ?? {};
+        if (output === undefined) return null;
+        this.lost.of++;
+        if (failure?.transient && this.lost.answers++ === 0) this.lost.first = failure;
+        const right =
+          output !== null &&
+          (job.kind === 'classify' ? labelKey(output) === labelKey(truth) : isRight(problem, output, truth));
+        return { output, right, failed: failure !== undefined };
+      });
+    });
+    return { job, rows: rows.flat(), answers: answers.flat() };
+  }
+
+  /** For each round of the first repeat: by class, the test rows that it put right, less those that it put wrong. */
+  async #rounds(cell: CellPlan) {
+    const { lesson, rounds } = cell.repeats[0] ?? {};
+    if (!lesson || !rounds) return undefined;
+    const { examples } = await readLesson(this.#items, lesson);
+    const stages = await mapPool(rounds.slice(0, examples.length + 1), 1, (name) =>
+      this.#answers(name, cell),
+    );
+    return examples.map(({ label }, round) => {
+      const corrected = new Map<string, number>();
+      stages[0]?.rows.forEach(({ truth }, i) => {
+        const [before, after] = [stages[round]?.answers[i], stages[round + 1]?.answers[i]];
+        corrected.set(
+          truth,
+          (corrected.get(truth) ?? 0) + (before && after ? Number(after.right) - Number(before.right) : 0),
+        );
+      });
+      return { label, corrected: Object.fromEntries(corrected) };
+    });
+  }
+
+  async #spent(jobs: string[], part?: string) {
+    const { calls, cost, ms } = totalOf(
+      Object.assign({}, ...(await mapPool(jobs, 4, (job) => this.#items.allCalls(job, part)))),
+    );
+    return { usd: toUsd(cost), calls, modelMs: ms };
+  }
+
+  async read(cell: CellPlan): Promise<CellData> {
+    const { repeats: plans, problem: _, ...name } = cell;
+    const repeats = await mapPool(plans, 1, ({ job }) => this.#answers(job, cell));
+    const job = repeats[0]?.job;
+    const lessons = plans.flatMap(({ lesson }) => lesson ?? []);
+    const unrevised = job?.kind === 'classify' && typeof job.steps === 'object' && job.steps.rounds === 0;
+    const { usd, calls } = await this.#spent(lessons, unrevised ? BEFORE_REVISION : undefined);
+    return {
+      ...name,
+      ...(job?.kind === 'classify'
+        ? { measure: 'macro-f1', labels: job.labels }
+        : { measure: 'exact-match' }),
+      rows: repeats[0]?.rows ?? [],
+      repeats: repeats.map(({ answers }) => answers),
+      cost: await this.#spent(plans.map((plan) => plan.job)),
+      ...(lessons.length > 0 && { teaching: { usd, calls, rounds: await this.#rounds(cell) } }),
+    };
+  }
+}
+
+async function readCells(store: Store, runId: string) {
+  const { models } = await getRun(store, runId);
+  const items = itemsOf(store, runId);
+  const job = (await items.job(MAIN_JOB).need()) as ExperimentJob;
+  const reader = new CellReader(items);
+  const nameOf = (key: string) => models[key]?.id ?? key;
+  const named = job.cells.map((cell) => ({
+    ...cell,
+    student: nameOf(cell.student),
+    teacher: cell.teacher && nameOf(cell.teacher),
+  }));
+  return { job, cells: await mapPool(named, 1, (cell) => reader.read(cell)), lost: reader.lost };
+}
+
+/** The gate judges only a finished run. */
+export async function experimentResult(
+  store: Store,
+  runId: string,
+  finished: boolean,
+): Promise<ExperimentResult> {
+  const { job, cells, lost } = await readCells(store, runId);
+  const result: ExperimentResult = { kind: 'experiment', name: job.name, ...analyse(cells, job), lost };
+  if (!job.gate || !finished) return result;
+  const { floor, baseline: baselineRunId } = job.gate;
+  const baseline = baselineRunId && (await readCells(store, baselineRunId)).cells;
+  return { ...result, gate: { ...gate(cells, baseline || undefined, { floor }), baselineRunId } };
+}

@@ -1,0 +1,40 @@
+import type { Host } from '../../engine/host.ts';
+import { type Run, runKey } from '../../engine/run.ts';
+import type { Store } from '../../store/store.ts';
+import { readNight, recentNights } from './night.ts';
+import { allSchedules, type Baseline, changeSchedule, type ScheduleRecord } from './record.ts';
+
+export const pinOf = (runId: string, by: Baseline['by']): Baseline => ({
+  runId,
+  by,
+  pinnedAt: new Date().toISOString(),
+});
+
+/** Gives a schedule that has no baseline its first night that passed, if there is one yet. */
+export async function withBaseline(host: Host, schedule: ScheduleRecord): Promise<ScheduleRecord> {
+  if (schedule.baseline) return schedule;
+  const { id } = schedule.order.template;
+  for (const record of (await recentNights(host.store, schedule.name)).reverse()) {
+    // A night of a version since replaced may have other cells.
+    if (record.order?.template.id !== id) continue;
+    const { night, epoch } = await readNight(host, record);
+    if (!night.gate?.passed || (await host.store.get<Run>(runKey(night.runId)))?.value.epoch !== epoch)
+      continue;
+    const baseline = pinOf(night.runId, 'first-night');
+    const pinned = await changeSchedule(host.store, schedule.name, (now) =>
+      now.baseline || now.order.template.id !== id ? undefined : { ...now, baseline },
+    );
+    return pinned ?? schedule;
+  }
+  return schedule;
+}
+
+/** Whether a schedule compares with this run, or a night whose end is not yet reported does. */
+export async function isPinned(store: Store, runId: string): Promise<boolean> {
+  for await (const { name, baseline } of allSchedules(store)) {
+    if (baseline?.runId === runId) return true;
+    if ((await recentNights(store, name)).some((night) => night.baseline === runId && !night.reported))
+      return true;
+  }
+  return false;
+}

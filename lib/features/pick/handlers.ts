@@ -1,0 +1,57 @@
+import { digest } from '../../digest.ts';
+import type { Context } from '../../engine/context.ts';
+import type { RowResult } from '../../engine/items.ts';
+import type { ClassifyJob, DataRow, PickJob } from '../../engine/jobs.ts';
+import { resultsOfTrials } from '../../engine/trials.ts';
+import { AUTO } from '../../procedures/prompt.ts';
+import { type Doubt, leastSure } from './least-sure.ts';
+import { PICK_JOBS } from './result.ts';
+
+async function choose({ job: { data, count }, items }: Context<PickJob>, sampled: RowResult[]) {
+  const eachRow = async (visit: (values: DataRow, row: number) => void) => {
+    for (let chunk = 0, row = 0; chunk < data.chunks; chunk++) {
+      for (const values of await items.rows(data.name, chunk).need()) visit(values, row++);
+    }
+  };
+  // Copies of a text share their replies, so one doubtful text could otherwise fill the file.
+  const doubts = new Map<string, Doubt>();
+  await eachRow(({ inputs }, row) => {
+    const { output = null, agreement = 0, failure } = sampled[row] ?? {};
+    const text = digest(inputs);
+    if (!failure && !doubts.has(text)) doubts.set(text, { row, guess: output, agreement });
+  });
+  const picked = new Map(
+    leastSure([...doubts.values()], count).map((doubt) => [doubt.row, { values: {}, inputs: {}, ...doubt }]),
+  );
+  await eachRow((values, row) => void Object.assign(picked.get(row) ?? {}, values));
+  return [...picked.values()];
+}
+
+export async function pickRows(context: Context<PickJob>) {
+  const { at, job, items } = context;
+  const { task, labels, descriptions, data, samples } = job;
+  const trial = async (
+    name: string,
+    fields: Pick<ClassifyJob, 'data' | 'samples' | 'steps' | 'answeredBy'>,
+  ) => {
+    const classify: ClassifyJob = { kind: 'classify', task, labels, descriptions, ...fields };
+    return (await resultsOfTrials(context, new Map([[name, classify]]))).get(name) ?? [];
+  };
+
+  // The first pick stands, since the teacher's labels and a person's are joined to it.
+  const picked =
+    (await items.picked(at.job).get()) ??
+    (await choose(context, await trial(PICK_JOBS.samples, { data, samples })));
+  await items.picked(at.job).put(picked);
+
+  if (job.teacherLabels && picked.length > 0) {
+    const name = PICK_JOBS.labels;
+    await items.rows(name, 0).put(picked);
+    await trial(name, {
+      data: { name, columns: data.columns, rows: picked.length, chunks: 1 },
+      steps: AUTO,
+      answeredBy: 'teacher',
+    });
+  }
+  return {};
+}

@@ -1,0 +1,77 @@
+import { type Calls, capOf, type Span, type Workload } from '../../engine/estimate.ts';
+import type { Run } from '../../engine/run.ts';
+import { LIMITS } from '../../lwt/limits.ts';
+import type { Reference, Script, Template } from '../../lwt/script.ts';
+import { STEP_TOKENS } from '../solve/prompts.ts';
+
+/** Assumptions, not measurements. */
+export const LIKELY = { replyTokens: 40, items: 12, stepsATask: 3 };
+
+/** Sizes of values are in tokens. */
+const add = (spans: Span[]): Span => ({
+  likely: spans.reduce((sum, span) => sum + span.likely, 0),
+  most: Math.min(
+    LIMITS.textCharacters,
+    spans.reduce((sum, span) => sum + span.most, 0),
+  ),
+});
+
+const ofBytes = (bytes: number): Span => ({ likely: bytes / 4, most: bytes });
+
+/** Follows the sizes of values through the script, from its inputs and its replies' caps. */
+export function scriptWorkload(
+  script: Script,
+  { rows, chunks, inputBytes }: { rows: number; chunks: number; inputBytes: Map<string, number> },
+  models: Run['models'],
+): Workload {
+  const reply = { likely: LIKELY.replyTokens, most: capOf(models, 'student', STEP_TOKENS) };
+  const outputs = new Map<number, Span>();
+  const spanOf = ({ source, selectors }: Reference, item?: Span): Span => {
+    if ('item' in source) return item ?? reply;
+    const whole =
+      'step' in source ? (outputs.get(source.step) ?? reply) : ofBytes(inputBytes.get(source.input) ?? 0);
+    return selectors.length > 0 ? { ...whole, likely: whole.likely / LIKELY.items } : whole;
+  };
+  const rendered = (template: Template, item?: Span) =>
+    add(
+      template.map((part) =>
+        typeof part === 'string' ? ofBytes(Buffer.byteLength(part)) : spanOf(part, item),
+      ),
+    );
+
+  const calls = script.steps.flatMap((step): Calls[] => {
+    if (step.kind === 'exact') {
+      // Splitting into characters puts two quotes and a comma around each.
+      const { likely, most } = add(step.operands.map((operand) => rendered(operand)));
+      outputs.set(step.number, add([{ likely, most: step.operation === 'SPLIT' ? 4 * most : most }]));
+      return [];
+    }
+    const list = step.kind === 'each' ? spanOf(step.list) : undefined;
+    const width = list
+      ? { likely: LIKELY.items, most: Math.min(LIMITS.eachItems, Math.ceil(list.most)) }
+      : { likely: 1, most: 1 };
+    const item = list && { likely: list.likely / width.likely, most: list.most / Math.max(1, width.most) };
+    outputs.set(step.number, add([{ likely: reply.likely * width.likely, most: reply.most * width.most }]));
+    return [
+      {
+        role: 'student',
+        likely: rows * width.likely,
+        most: rows * width.most,
+        size: { bytes: 0, messages: 1 },
+        quotes: rendered(step.prompt, item),
+        replyTokens: STEP_TOKENS,
+        likelyReplyTokens: reply.likely,
+      },
+    ];
+  });
+  const { length } = script.steps;
+  const fanOuts = script.steps.filter((step) => step.kind === 'each').length;
+  const invocations = (tasks: number) => 2 + chunks * (1 + tasks);
+  return {
+    calls,
+    invocations: {
+      likely: invocations(length / LIKELY.stepsATask + 3 * fanOuts),
+      most: invocations(length + 9 * fanOuts),
+    },
+  };
+}

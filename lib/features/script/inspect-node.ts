@@ -1,0 +1,111 @@
+import { modelFor } from '../../engine/estimate.ts';
+import type { Run } from '../../engine/run.ts';
+import { InputError } from '../../errors.ts';
+import { StepError } from '../../lwt/errors.ts';
+import { promptsOf } from '../../lwt/evaluate.ts';
+import { type Slot, slotKey } from '../../models/client/call-record.ts';
+import { costOf, toUsd } from '../../models/cost.ts';
+import { outputCap } from '../../models/model.ts';
+import { mapPool } from '../../pool.ts';
+import type { Store } from '../../store/store.ts';
+import { STEP_TOKENS } from '../solve/prompts.ts';
+import { type GraphQuery, openGraph } from './inspect-graph.ts';
+
+export interface NodeQuery extends GraphQuery {
+  /** The `next` of the page before: an EACH may make thousands of calls. */
+  after?: string;
+}
+
+export interface NodeCall {
+  prompt: string;
+  reply: string | null;
+  error?: string;
+  /** These three are from when the reply was bought. The last two are absent if the provider did not say. */
+  ms?: number;
+  usd?: number;
+  tokens?: { input: number; output: number };
+  /** Another run paid for the reply. */
+  reused?: boolean;
+}
+
+export interface NodeDetail {
+  step: number;
+  output: string | null;
+  error?: string;
+  ms: number | null;
+  /** None for an exact step, or until the steps that it reads are done. */
+  calls: NodeCall[];
+  totalCalls: number;
+  next?: string;
+}
+
+const PAGE = { calls: 25, characters: 1_000_000 };
+
+/** Finds the call as the door would, by all that decides its reply. */
+async function callOf(store: Store, run: Run, prompt: string): Promise<NodeCall> {
+  const model = modelFor(run.models, 'student');
+  const request = {
+    messages: [{ role: 'user' as const, content: prompt }],
+    maxOutputTokens: outputCap(model, 'student', STEP_TOKENS),
+    temperature: 0,
+    seed: 0,
+  };
+  const slot = (await store.get<Slot>(slotKey(model, request, run.cache ? null : run.runId)))?.value;
+  if (slot?.state === 'failed' && slot.runId === run.runId)
+    return { prompt, reply: null, error: slot.failure.message };
+  if (slot?.state !== 'replied') return { prompt, reply: null };
+  const { text, ms, usage } = slot.reply;
+  return {
+    prompt,
+    reply: text,
+    ms,
+    reused: slot.runId !== run.runId,
+    ...(usage && {
+      usd: toUsd(costOf(model.price, usage)),
+      tokens: { input: usage.input, output: usage.output },
+    }),
+  };
+}
+
+/** Prompts are not stored: they follow from the script and the outputs that the step reads. */
+function promptsAt(graph: Awaited<ReturnType<typeof openGraph>>, position: number): string[] {
+  const { script, dependencies, outcomes, inputs } = graph;
+  const outputs = new Map<number, string>();
+  for (const need of dependencies[position] ?? []) {
+    const [cell, read] = [outcomes.get(need)?.cell, script.steps[need]];
+    if (typeof cell !== 'string' || !read) return [];
+    outputs.set(read.number, cell);
+  }
+  const step = script.steps[position];
+  try {
+    return step ? promptsOf(step, { inputs, outputs }) : [];
+  } catch (error) {
+    // The node's own error says why it has no prompt.
+    if (error instanceof StepError) return [];
+    throw error;
+  }
+}
+
+export async function nodeOf(store: Store, run: Run, step: number, query: NodeQuery): Promise<NodeDetail> {
+  const graph = await openGraph(store, run, query);
+  const position = graph.script.steps.findIndex(({ number }) => number === step);
+  if (position < 0)
+    throw new InputError('node_not_found', `The script of run ${run.runId} has no step (${step}).`);
+  const prompts = promptsAt(graph, position);
+  const first = Number(query.after ?? 0);
+  let characters = 0;
+  const page = prompts.slice(first, first + PAGE.calls).filter((prompt, i) => {
+    characters += prompt.length;
+    return i === 0 || characters <= PAGE.characters;
+  });
+  const { cell = null, ms = null } = graph.outcomes.get(position) ?? {};
+  return {
+    step,
+    output: typeof cell === 'string' ? cell : null,
+    error: typeof cell === 'string' ? undefined : cell?.message,
+    ms: cell === null ? null : ms,
+    calls: await mapPool(page, 16, (prompt) => callOf(store, run, prompt)),
+    totalCalls: prompts.length,
+    next: first + page.length < prompts.length ? `${first + page.length}` : undefined,
+  };
+}

@@ -1,0 +1,147 @@
+import { MAX_SLICES } from '../../../statemachines/compile.ts';
+import type { Context } from '../../engine/context.ts';
+import { failureOf } from '../../engine/failure.ts';
+import type { Cell } from '../../engine/items.ts';
+import type { DataRow, ScriptJob, SolveJob } from '../../engine/jobs.ts';
+import { StepError } from '../../lwt/errors.ts';
+import { computeExact, outputOf, promptsOf, type Scope } from '../../lwt/evaluate.ts';
+import { dependenciesOf } from '../../lwt/graph.ts';
+import { memoize } from '../../lwt/memoize.ts';
+import { parseScript } from '../../lwt/parse.ts';
+import type { Script, Step } from '../../lwt/script.ts';
+import type { Failure } from '../../models/client/call-record.ts';
+import { CallError } from '../../models/errors.ts';
+import { mapPool } from '../../pool.ts';
+import { STEP_TOKENS } from '../solve/prompts.ts';
+
+/** An EACH of up to this many calls is one iteration of its Map. */
+const SLICE_CALLS = 16;
+
+export type Graph = Context<SolveJob | ScriptJob>;
+
+/** A script with the chunk of rows that it runs on. A single input is a chunk of one. */
+export interface OpenScript {
+  script: Script;
+  dependencies: number[][];
+  rows: DataRow[];
+}
+
+/** Each Task of a long script would otherwise parse all of it again. */
+const read = memoize((text) => {
+  const script = parseScript(text);
+  return { script, dependencies: dependenciesOf(script) };
+});
+
+export async function openScript({ at, job, items }: Graph): Promise<OpenScript> {
+  const text = 'script' in job ? job.script : (await items.script(at).need()).text;
+  const rows = await items.rows(job.data.name, at.chunk).need();
+  return { ...read(text), rows };
+}
+
+/** For each row, the cells of the steps at `positions`, by step number. */
+export async function cellsOf({ at, items }: Graph, { script, rows }: OpenScript, positions: number[]) {
+  const nodes = await mapPool(positions, 32, async (position) => ({
+    number: stepAt(script, position).number,
+    cells: (await items.node(at, position).need()).cells,
+  }));
+  return rows.map(({ inputs }, row) => ({
+    inputs,
+    outputs: new Map(nodes.map(({ number, cells }): [number, Cell] => [number, cells[row] ?? null])),
+  }));
+}
+
+export function isComplete(row: { outputs: ReadonlyMap<number, Cell> }): row is Scope {
+  return [...row.outputs.values()].every((cell) => typeof cell === 'string');
+}
+
+function stepAt(script: Script, position: number): Step {
+  const step = script.steps[position];
+  if (!step) throw new Error(`The script has no step at position ${position}.`);
+  return step;
+}
+
+/** A step's fault belongs to its row: it is stored, and the rest of the graph and the other rows go on. */
+function orFailure<T>({ at }: Graph, work: () => T): T | Failure {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof StepError)) throw error;
+    return failureOf(error, at);
+  }
+}
+
+/** For each row, the prompts that the step needs answered, or the cell itself if it needs none. */
+async function prepare(graph: Graph, open: OpenScript, position: number) {
+  const step = stepAt(open.script, position);
+  const scopes = await cellsOf(graph, open, open.dependencies[position] ?? []);
+  const rows = scopes.map((scope): string[] | Cell => {
+    if (!isComplete(scope)) return null;
+    return orFailure(graph, () =>
+      step.kind === 'exact' ? computeExact(step, scope) : promptsOf(step, scope),
+    );
+  });
+  return { step, rows, prompts: rows.flatMap((row) => (Array.isArray(row) ? row : [])) };
+}
+
+function askAll({ at, run, ask }: Graph, step: Step, prompts: string[]): Promise<(string | Failure)[]> {
+  return mapPool(prompts, run.concurrency, async (content) => {
+    try {
+      const { text, cutOff } = await ask('student', {
+        messages: [{ role: 'user', content }],
+        replyTokens: STEP_TOKENS,
+      });
+      if (!cutOff) return text;
+      const fix = `Make the step smaller, or raise models.${run.models.student?.id}.maxOutputTokens in thinksteps.config.yaml.`;
+      throw new CallError('cut_off', `the reply was cut off at the output cap. ${fix}`, false);
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      return { ...failureOf(error, at), message: `Step (${step.number}): ${error.message}` };
+    }
+  });
+}
+
+async function runStep(graph: Graph, open: OpenScript, position: number): Promise<void> {
+  const now = Date.now();
+  const { step, rows, prompts } = await prepare(graph, open, position);
+  const startedAt = (step.kind === 'each' && (await graph.items.opened(graph.at, position).get())) || now;
+  const replies = await askAll(graph, step, prompts);
+  let taken = 0;
+  const cells = rows.map((row): Cell => {
+    if (!Array.isArray(row)) return row;
+    const mine = replies.slice(taken, taken + row.length);
+    taken += row.length;
+    return (
+      mine.find((reply) => typeof reply !== 'string') ??
+      orFailure(graph, () => outputOf(step, mine as string[]))
+    );
+  });
+  await graph.items.node(graph.at, position).put({ cells, startedAt, endedAt: Date.now() });
+}
+
+/** The compiler chose the waves: each one's steps side by side, one wave after another. */
+export async function runSteps(graph: Graph, { waves }: { waves: number[][] }) {
+  const open = await openScript(graph);
+  for (const wave of waves) await mapPool(wave, wave.length, (position) => runStep(graph, open, position));
+  return null;
+}
+
+const slicesFor = (calls: number) => Math.min(MAX_SLICES, Math.ceil(calls / SLICE_CALLS));
+
+/** The items of an EACH's Map, whose number the data decides. */
+export async function openEach(graph: Graph, { position }: { position: number }) {
+  const { prompts } = await prepare(graph, await openScript(graph), position);
+  await graph.items.opened(graph.at, position).put(Date.now());
+  return [...Array(slicesFor(prompts.length)).keys()];
+}
+
+/** Makes one share of an EACH's calls. The step itself then runs as any other, and finds every reply stored. */
+export async function runSlice(graph: Graph, { position, slice }: { position: number; slice: number }) {
+  const { step, prompts } = await prepare(graph, await openScript(graph), position);
+  const slices = slicesFor(prompts.length);
+  await askAll(
+    graph,
+    step,
+    prompts.filter((_, i) => i % slices === slice),
+  );
+  return null;
+}

@@ -1,0 +1,113 @@
+import { addedColumns } from '../../engine/export.ts';
+import { MAIN_JOB } from '../../engine/jobs.ts';
+import { checkCount, meanBytes, oneRow, renamedColumns, type Source, storeRows } from '../../engine/rows.ts';
+import type { Order } from '../../engine/start.ts';
+import { InputError } from '../../errors.ts';
+import { type ColumnOptions, chooseColumns } from '../../files/columns.ts';
+import { inputOf } from '../../files/dataset.ts';
+import { nameKey } from '../../files/names.ts';
+import { listOf } from '../../files/row.ts';
+import { openTable } from '../../files/table.ts';
+import { inputsOf, parseScript } from '../../lwt/parse.ts';
+import { ROWS_A_CHUNK } from '../classify/plan.ts';
+import { scriptWorkload } from './estimate.ts';
+
+function order(text: string, kind: 'script' | 'script-rows', source: Source, warnings: string[]): Order {
+  return {
+    command: 'script run',
+    cast: ['student'],
+    warnings,
+    async workload(models) {
+      const size = { rows: source.count, chunks: Math.ceil(source.count / ROWS_A_CHUNK) };
+      return scriptWorkload(parseScript(text), { ...size, inputBytes: await meanBytes(source) }, models);
+    },
+    async place(items) {
+      await items
+        .job(MAIN_JOB)
+        .put({ kind, script: text, data: await storeRows(items, MAIN_JOB, source, ROWS_A_CHUNK) });
+    },
+  };
+}
+
+function unused(needed: string[], given: Record<string, string>): string[] {
+  const names = Object.keys(given).filter((name) => !needed.includes(name));
+  return names.map((name) => `The script never reads {(${name})}.`);
+}
+
+/** Runs a script once, on named inputs. */
+export function scriptOrder(text: string, inputs: Record<string, string>): Order {
+  const needed = inputsOf(parseScript(text));
+  const missing = needed.find((name) => !Object.hasOwn(inputs, name));
+  if (missing !== undefined) {
+    const flag = missing === 'input' ? '--input TEXT' : `--set "${missing}=VALUE"`;
+    throw new InputError(
+      'missing_input',
+      `The script reads {(${missing})}. Give it with ${flag}, or use --rows FILE.`,
+    );
+  }
+  return order(text, 'script', oneRow(inputs), unused(needed, inputs));
+}
+
+/**
+ * A file's rows as a script's inputs. An input is a constant of that name, or else the column of that name;
+ * `input` with neither is the file's text column.
+ */
+export async function rowsAsInputs(
+  needed: string[],
+  path: string,
+  { constants = {}, ...options }: ColumnOptions & { constants?: Record<string, string> },
+): Promise<Source & { warnings: string[] }> {
+  const fromRows = needed.filter((name) => !Object.hasOwn(constants, name));
+  if (fromRows.length === 0) {
+    throw new InputError(
+      'missing_input',
+      `The script reads nothing from ${path}. Refer to a column as {(name)}.`,
+    );
+  }
+  const table = await openTable(path, { header: options.header, expect: fromRows });
+  const { columns } = table;
+  const columnOf = (name: string) =>
+    name === 'input' && options.textColumns?.length
+      ? undefined
+      : (columns.find((column) => column === name) ??
+        columns.find((column) => nameKey(column) === nameKey(name)));
+  const bound = fromRows.map((name) => [name, columnOf(name)] as const);
+  const [missing] = bound.find(([name, column]) => column === undefined && name !== 'input') ?? [];
+  if (missing !== undefined) {
+    const fix = `Its columns are ${listOf(columns)}. Rename one, or give a constant with --set "${missing}=VALUE".`;
+    throw new InputError(
+      'missing_input',
+      `The script reads {(${missing})}, and ${path} has no such column. ${fix}`,
+    );
+  }
+  const lacksInput = bound.some(([, column]) => column === undefined);
+  const textColumns = lacksInput ? (await chooseColumns(table, options, false)).textColumns : [];
+
+  const source: Source = {
+    columns,
+    count: table.count,
+    async *rows() {
+      for await (const { values } of table.rows()) {
+        const read = bound.map(([name, column]) => [name, inputOf(values, column ? [column] : textColumns)]);
+        yield { values, inputs: { ...constants, ...Object.fromEntries(read) } };
+      }
+    },
+  };
+  checkCount(source, ROWS_A_CHUNK);
+  const notes = [...table.notes];
+  if (lacksInput)
+    notes.push(`{(input)} is the column ${listOf(textColumns)}; --text-column chooses another.`);
+  return { ...source, warnings: [...notes, ...unused(needed, constants)] };
+}
+
+export async function scriptRowsOrder(
+  text: string,
+  path: string,
+  options: Parameters<typeof rowsAsInputs>[2] = {},
+): Promise<Order> {
+  const source = await rowsAsInputs(inputsOf(parseScript(text)), path, options);
+  return order(text, 'script-rows', source, [
+    ...source.warnings,
+    ...renamedColumns(source, addedColumns({ kind: 'script-rows' })),
+  ]);
+}

@@ -1,0 +1,129 @@
+import { sumOf } from '../../engine/estimate.ts';
+import { MAIN_JOB } from '../../engine/jobs.ts';
+import { meanBytes, storeRows } from '../../engine/rows.ts';
+import type { Order } from '../../engine/start.ts';
+import { InputError } from '../../errors.ts';
+import type { Dataset } from '../../files/dataset.ts';
+import { listOf } from '../../files/row.ts';
+import { parseScript } from '../../lwt/parse.ts';
+import type { Problem, ProblemName } from '../../lwt/problems/index.ts';
+import { DEFAULT_TASK, type Task } from '../../procedures/prompt.ts';
+import { labelKey } from '../../text/labels.ts';
+import {
+  answerCalls,
+  batchInvocations,
+  checkLabels,
+  ROWS_A_CHUNK,
+  rowsToClassify,
+} from '../classify/plan.ts';
+import { lessonWorkload, stepsSpan } from './estimate.ts';
+import { DEFAULT_SCRIPT_TASK } from './script-prompts.ts';
+import {
+  type Examples,
+  examplesOf,
+  type LessonOptions,
+  type LessonPlan,
+  placeLesson,
+  planLesson,
+  withoutTestRows,
+} from './teaching-plan.ts';
+
+export interface TeachOptions extends LessonOptions, Partial<Task> {
+  test?: Dataset;
+}
+
+/** The classes that are named, in their order and spelling, and then any others that the rows have. */
+export function classesOf(dataset: Dataset, named: string[] = []): { labels: string[]; examples: Examples } {
+  const spelling = new Map(named.map((label) => [labelKey(label), label]));
+  const others = [...dataset.labels.keys()].filter((label) => !spelling.has(labelKey(label))).sort();
+  if (named.length > 0 && others.length === dataset.labels.size) {
+    const message = `None of the labels in ${dataset.table.path} is among the classes (${named.slice(0, 12).join(', ')}). Rename them, or check the label column.`;
+    throw new InputError('unknown_labels', message);
+  }
+  const labels = [...named, ...others];
+  checkLabels(labels, dataset.table.path);
+  return {
+    labels,
+    async *examples() {
+      for await (const { text, label } of examplesOf(dataset)())
+        yield { text, label: spelling.get(labelKey(label)) ?? label };
+    },
+  };
+}
+
+function cautions({ job, sample }: LessonPlan): string[] {
+  const empty = job.subject === 'steps' ? job.labels.filter((_, i) => sample[i]?.length === 0) : [];
+  return [
+    empty.length > 0 && `There are no training rows for ${listOf(empty)}.`,
+    job.from !== undefined &&
+      job.method === 'proven' &&
+      'If what you start from was taught on this file with another seed, its teacher may have seen validation rows.',
+  ].filter((caution) => typeof caution === 'string');
+}
+
+export async function teachOrder(train: Dataset, options: TeachOptions = {}): Promise<Order> {
+  const { labels, examples } = classesOf(train, options.labels);
+  const task = { task: options.task ?? DEFAULT_TASK, labels, descriptions: options.descriptions };
+  const test = options.test && rowsToClassify(options.test, labels);
+  const apart = options.test && (await withoutTestRows(examples, examplesOf(options.test)));
+  const lesson = await planLesson({ subject: 'steps', ...task }, apart?.examples ?? examples, options);
+  return {
+    command: 'teach',
+    cast: ['teacher', 'student'],
+    warnings: [...train.notes, ...(test?.warnings ?? []), ...(apart?.warnings ?? []), ...cautions(lesson)],
+    async workload(models) {
+      const teaching = lessonWorkload(lesson, models);
+      if (!test) return teaching;
+      const rows = {
+        likely: test.count,
+        most: test.count,
+        textBytes: (await meanBytes(test)).get('text') ?? 0,
+      };
+      const tests = [undefined, stepsSpan(models, lesson.job)].map((steps) => ({
+        calls: answerCalls(task, models, { ...rows, steps }),
+        invocations: batchInvocations(test.count),
+      }));
+      return sumOf([teaching, ...tests]);
+    },
+    async place(items) {
+      const tests = test && { before: 'before', after: 'after' };
+      if (test && tests) {
+        const job = {
+          kind: 'classify',
+          ...task,
+          data: await storeRows(items, 'test', test, ROWS_A_CHUNK),
+        } as const;
+        await items.job(tests.before).put(job);
+        await items.job(tests.after).put({ ...job, steps: { taughtBy: MAIN_JOB } });
+      }
+      await placeLesson(items, MAIN_JOB, { ...lesson, job: { ...lesson.job, tests } });
+    },
+  };
+}
+
+export async function scriptTeachOrder(
+  { problems, notes }: { problems: Problem[]; notes: string[] },
+  {
+    task = DEFAULT_SCRIPT_TASK,
+    problem,
+    ...options
+  }: LessonOptions & { task?: string; problem?: ProblemName } = {},
+): Promise<Order> {
+  // Each block of them is a trial in the teaching's own history.
+  if ((options.validationRows ?? 0) > 1000)
+    throw new InputError('invalid_option', 'A script takes at most 1000 validation rows.');
+  if (options.from !== undefined) parseScript(options.from, { inputs: ['input'] });
+  const examples = () => problems.map(({ query, answer }) => ({ text: query, label: answer }));
+  const lesson = await planLesson({ subject: 'script', task, problem }, examples, {
+    ...options,
+    validationRows: options.validationRows ?? 100,
+    method: 'proven',
+  });
+  return {
+    command: 'script teach',
+    cast: ['teacher', 'student'],
+    warnings: [...notes, ...cautions(lesson)],
+    workload: async (models) => lessonWorkload(lesson, models),
+    place: (items) => placeLesson(items, MAIN_JOB, lesson),
+  };
+}

@@ -1,0 +1,102 @@
+import { digest } from '../../digest.ts';
+import type { Validation } from '../../engine/items.ts';
+import type { Subject } from '../../engine/jobs.ts';
+import { toUsd } from '../../models/cost.ts';
+import type { Example } from '../../procedures/prompt.ts';
+import { analyse, type CellData } from '../../stats/analysis.ts';
+import { PLAIN, passName } from './methods.ts';
+
+/** One of the things that a teaching could return. */
+export interface Contender {
+  name: string;
+  /** Macro-F1 for classes, exact match for a script. Null if it was dropped early, or there are no rows. */
+  score: number | null;
+  interval: [number, number] | null;
+  rows: number;
+  usdPerThousandRows: number | null;
+}
+
+export interface Proof {
+  rows: number;
+  contenders: Contender[];
+  /** The name of the one returned. */
+  best: string;
+  verdict: 'helped' | 'too-few-rows' | 'did-not-help' | 'unfinished';
+  message: string;
+}
+
+function cellsOf(subject: Subject, rows: Example[], validations: Validation[]): CellData[] {
+  const shared = rows.map(({ text, label }) => ({ key: digest(text), text, truth: label }));
+  return validations.map(({ outcomes }, i) => ({
+    id: `${i}`,
+    dataset: 'validation',
+    method: `${i}`,
+    student: 'student',
+    ...(subject.subject === 'steps'
+      ? { measure: 'macro-f1', labels: subject.labels }
+      : { measure: 'exact-match' }),
+    rows: shared,
+    // Steps that were dropped early have no score: the rows that they did are the ones that went worst.
+    repeats: [rows.map((_, row) => (outcomes.length === rows.length && outcomes[row]) || null)],
+    cost: { usd: 0, calls: 0, modelMs: 0 },
+  }));
+}
+
+export function scoresOf(subject: Subject, rows: Example[], validations: Validation[]): (number | null)[] {
+  return cellsOf(subject, rows, validations).map((cell) => analyse([cell]).cells[0]?.score ?? null);
+}
+
+/** The position of the best. On a tie the earlier wins, being shorter; with no rows to judge by, the last. */
+export function bestOf(subject: Subject, rows: Example[], validations: Validation[]): number {
+  if (rows.length === 0) return validations.length - 1;
+  const scores = scoresOf(subject, rows, validations).map((score) => score ?? -1);
+  return scores.indexOf(Math.max(...scores));
+}
+
+/** An interval that reaches this high has not ruled out a gain worth having. */
+const WORTHWHILE_GAIN = 0.05;
+
+const points = (share: number) => (100 * share).toFixed(1);
+
+/** What the validation rows show, in figures and in words. `validations` start with what teaching must beat. */
+export function proofOf(subject: Subject, rows: Example[], validations: Validation[], ended = false): Proof {
+  const first = subject.subject === 'steps' ? PLAIN : 0;
+  const name = (i: number) => passName(first + i, subject.subject);
+  const { cells, comparisons } = analyse(cellsOf(subject, rows, validations), { against: '0' });
+  const contenders = validations.map(({ outcomes, cost }, i) => ({
+    name: name(i),
+    score: cells[i]?.score ?? null,
+    interval: cells[i]?.interval ?? null,
+    rows: outcomes.length,
+    usdPerThousandRows: outcomes.length > 0 ? (1000 * toUsd(cost)) / outcomes.length : null,
+  }));
+  const best = bestOf(subject, rows, validations);
+  const proof = { rows: rows.length, contenders, best: name(best) };
+  const gain = comparisons.find(({ to }) => to.id === `${best}`);
+  const on = `on ${rows.length} validation rows`;
+  if (!ended)
+    return {
+      ...proof,
+      verdict: 'unfinished',
+      message: 'The teaching has not ended, so there is no verdict yet.',
+    };
+  if (rows.length === 0) {
+    const message = 'The rows are too few to set any aside, so nothing shows whether teaching helped.';
+    return { ...proof, verdict: 'too-few-rows', message };
+  }
+  if (!gain) {
+    const message = `Teaching did not help: nothing beat the ${name(0)} ${on}, so that is what you get.`;
+    return comparisons.some(({ interval }) => interval[1] > WORTHWHILE_GAIN)
+      ? { ...proof, verdict: 'too-few-rows', message: `${message} The rows are too few to tell for sure.` }
+      : { ...proof, verdict: 'did-not-help', message };
+  }
+  const lead = `${name(best)} beat the ${name(0)} by ${points(gain.difference)} points ${on} (95% interval ${gain.interval.map(points).join(' to ')})`;
+  // Corrected for all the contenders, since the best of several looks better than it is.
+  return gain.pCorrected < 0.05
+    ? { ...proof, verdict: 'helped', message: `Teaching helped: ${lead}.` }
+    : {
+        ...proof,
+        verdict: 'too-few-rows',
+        message: `The rows are too few to tell whether teaching helped: ${lead}, which chance could explain.`,
+      };
+}

@@ -1,0 +1,162 @@
+import type { Attempt } from '../../engine/items.ts';
+import type { Message } from '../../models/chat.ts';
+import { CallError } from '../../models/errors.ts';
+import { mapPool } from '../../pool.ts';
+import { REPLY_TOKENS, revisionMessages } from '../../procedures/prompt.ts';
+import { bestCandidate, type Candidate, contenders } from './checking.ts';
+import { isLosing } from './guards.ts';
+import { type Lesson, readLesson, saveSteps, subjectOf, tryOne } from './procedure-kinds.ts';
+
+/** Beyond the paper, checking looks at the standings after this many examples. */
+const CHECKED_AT_A_TIME = 10;
+
+/** Where the revise machine stands: which hard example of which pass, with which steps, in which attempt. */
+export interface Turn {
+  pass: number;
+  example: number;
+  steps: string;
+  attempt: number;
+}
+
+async function openTurn({ at, items }: Lesson, turn: Turn) {
+  const { examples } = await items.hard(at.job, turn.pass).need();
+  const example = examples[turn.example];
+  if (!example) throw new Error(`There is no hard example ${turn.example}.`);
+  const attempt = items.attempt(at.job, turn.example, turn.attempt);
+  // A handler that was given up for dead may write late, and must not undo what later states have added.
+  const note = (record: Attempt, known: (keyof Candidate)[]) => {
+    const gist = ({ candidates, ...rest }: Attempt) =>
+      JSON.stringify(rest) + JSON.stringify(candidates, known);
+    return attempt.update((stored) => (stored && gist(stored) === gist(record) ? undefined : record));
+  };
+  return { examples, example, attempt, note, steps: await items.steps(turn.steps).need() };
+}
+
+export async function studentAnswers(context: Lesson, turn: Turn) {
+  const { examples, example, steps } = await openTurn(context, turn);
+  const { prediction, right } = await tryOne(context, steps, example);
+  await context.tell({
+    type: 'example',
+    example: turn.example,
+    of: examples.length,
+    ...example,
+    prediction,
+    right,
+  });
+  return { right };
+}
+
+export async function teacherRevises(context: Lesson, turn: Turn) {
+  const { at, items, tell } = context;
+  const subject = subjectOf(context);
+  const { examples, example, steps, note } = await openTurn(context, turn);
+  // The student has already tried these steps here, first or as a candidate, so this costs nothing.
+  const { reasoning, prediction } = await tryOne(context, steps, example);
+  const earlier = await Promise.all(
+    Array.from({ length: turn.attempt - 1 }, (_, i) => items.attempt(at.job, turn.example, i + 1).need()),
+  );
+  const memory = earlier.map(({ analysis }, i) => ({
+    analysis,
+    prediction: (earlier[i + 1] ?? { prediction }).prediction,
+  }));
+
+  // One example that the teacher will not discuss costs that example its revision, not the run its steps.
+  const ask = (messages: Message[], replyTokens: number) =>
+    context.ask('teacher', { messages, replyTokens }).catch(async (error) => {
+      if (!(error instanceof CallError) || error.transient) throw error;
+      await tell({
+        type: 'warning',
+        message: `The teacher gave no reply on a hard example: ${error.message}`,
+      });
+      return undefined;
+    });
+  const asked = subject.analysisMessages({ steps, example, reasoning, prediction, memory });
+  const analysis = (await ask(asked, REPLY_TOKENS.analysis))?.text;
+  const revisions = analysis === undefined ? [] : subject.revisions;
+  const written = await mapPool(revisions, revisions.length, async (revision) => {
+    const reply = await ask(revisionMessages(asked, analysis ?? '', revision), subject.replyTokens);
+    return reply ? readLesson(context, reply, examples) : { fault: 'There was no reply.' };
+  });
+  const distinct = new Set(written.flatMap((read) => ('steps' in read ? read.steps : [])));
+  const record = {
+    reasoning,
+    prediction,
+    analysis: analysis ?? '',
+    candidates: [...distinct].map((text) => ({ steps: text, fixes: false })),
+    rejected: written.flatMap((read) => ('fault' in read ? read.fault : [])),
+  };
+  await note(record, ['steps']);
+  return {};
+}
+
+export async function studentRetries(context: Lesson, turn: Turn) {
+  const { example, attempt, note } = await openTurn(context, turn);
+  const record = await attempt.need();
+  const tried = await subjectOf(context).try(
+    record.candidates.map(({ steps }) => ({ steps, rows: [example] })),
+  );
+  const candidates = record.candidates.map(({ steps }, i) => ({
+    steps,
+    fixes: tried[i]?.outcomes[0]?.right ?? false,
+  }));
+  await note({ ...record, candidates }, ['steps', 'fixes']);
+  return { contenders: contenders(candidates).length };
+}
+
+/** Scores each contender on the earlier hard examples, which is what defeats a shortcut. */
+export async function checkCandidates(context: Lesson, turn: Turn) {
+  const { at, job, items } = context;
+  const { examples, attempt } = await openTurn(context, turn);
+  const record = await attempt.need();
+  const rounds = await mapPool(examples.slice(0, turn.example), 16, (_, i) => items.round(at.job, i).need());
+  const earlier = examples.filter((_, i) => rounds[i] && rounds[i].disputed === undefined);
+  const block = job.method === 'prts' ? earlier.length : CHECKED_AT_A_TIME;
+
+  let race = contenders(record.candidates).map((candidate) => ({ candidate, rights: [] as boolean[] }));
+  for (let done = 0; done < earlier.length && race.length > 1; done += block) {
+    const rows = earlier.slice(done, done + block);
+    const tried = await subjectOf(context).try(
+      race.map(({ candidate }) => ({ steps: candidate.steps, rows })),
+    );
+    race.forEach(({ candidate, rights }, i) => {
+      rights.push(...(tried[i]?.outcomes ?? []).map(({ right }) => right));
+      candidate.score = rights.filter(Boolean).length;
+    });
+    const left = earlier.length - done - rows.length;
+    for (const { candidate, rights } of race) {
+      candidate.dropped = left > 0 && race.some((rival) => isLosing(rights, rival.rights, left));
+    }
+    race = race.filter(({ candidate }) => !candidate.dropped);
+  }
+  await attempt.put(record);
+  return {};
+}
+
+export async function keepCandidate(context: Lesson, turn: Turn) {
+  const { steps: before, attempt } = await openTurn(context, turn);
+  const record = await attempt.need();
+  const best = bestCandidate(record.candidates);
+  const kept = best ? record.candidates.indexOf(best) : null;
+  await context.tell({
+    type: 'attempt',
+    example: turn.example,
+    attempt: turn.attempt,
+    before,
+    kept,
+    ...record,
+  });
+  return { steps: best ? await saveSteps(context, best.steps) : turn.steps, right: best?.fixes ?? false };
+}
+
+/** Revisions towards a label that the teacher itself disputes would teach the error, so they are undone. */
+export async function closeExample(context: Lesson, turn: Turn & { right: boolean; before: string }) {
+  const { at, job, items, tell } = context;
+  const { example } = await openTurn(context, turn);
+  const disputed =
+    turn.right || job.method === 'prts' ? undefined : await subjectOf(context).dispute(example);
+  const steps = disputed === undefined ? turn.steps : turn.before;
+  await items.round(at.job, turn.example).put({ attempts: turn.attempt, right: turn.right, steps, disputed });
+  if (disputed !== undefined)
+    await tell({ type: 'disputed', example: turn.example, label: example.label, teacher: disputed });
+  return { steps };
+}

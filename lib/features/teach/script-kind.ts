@@ -1,0 +1,86 @@
+import { digest } from '../../digest.ts';
+import type { Context } from '../../engine/context.ts';
+import { nodesOf } from '../../engine/export.ts';
+import { asFailure } from '../../engine/failure.ts';
+import { totalOf } from '../../engine/items.ts';
+import type { ScriptJob, TeachJob } from '../../engine/jobs.ts';
+import { resultsOfTrials } from '../../engine/trials.ts';
+import { ScriptError } from '../../lwt/errors.ts';
+import { inputsOf, parseScript } from '../../lwt/parse.ts';
+import { printScript } from '../../lwt/print.ts';
+import { isRight } from '../../lwt/problems/index.ts';
+import { CallError } from '../../models/errors.ts';
+import { mapPool } from '../../pool.ts';
+import { REPLY_TOKENS } from '../../procedures/prompt.ts';
+import { PLANNER_TOKENS } from '../solve/prompts.ts';
+import { CUT_OFF, type Subject, type Trial } from './procedure-kind.ts';
+import {
+  directAnswerMessages,
+  initialScriptMessages,
+  SCRIPT_CHARACTERS,
+  SCRIPT_REVISIONS,
+  scriptAnalysisMessages,
+  traceOf,
+} from './script-prompts.ts';
+
+type ScriptLesson = TeachJob & { subject: 'script' };
+
+/** A trial is a job of its own, which the batch machine runs as it runs any script over a file. */
+async function trialJob({ items }: Context, { cast, repeat }: ScriptLesson, { steps, rows }: Trial) {
+  const name = `trial-${digest([steps, rows, cast, repeat])}`;
+  await items.rows(name, 0).put(rows.map(({ text }) => ({ values: {}, inputs: { input: text } })));
+  const data = { name, columns: [], rows: rows.length, chunks: 1 };
+  const job: ScriptJob = { kind: 'script-rows', script: steps, data, cast, repeat, measured: true };
+  return [name, job] as const;
+}
+
+/** An LWT script that answers a task's queries. */
+export function scriptSubject(context: Context, lesson: ScriptLesson): Subject {
+  const { at, items, ask } = context;
+  const { task, problem } = lesson;
+  return {
+    async try(trials) {
+      const jobs = await mapPool(trials, 4, (trial) => trialJob(context, lesson, trial));
+      const results = await resultsOfTrials(context, new Map(jobs));
+      return mapPool(jobs, 4, async ([name, { script }], trial) => {
+        const rows = trials[trial]?.rows ?? [];
+        // The teacher reads the nodes of one row at a time.
+        const nodes =
+          rows.length === 1 ? await nodesOf(items, { job: name, chunk: 0, revision: 0 }, script) : [];
+        const outcomes = (results.get(name) ?? []).map(({ output, failure, warning }, i) => {
+          if (failure?.transient) throw new CallError(failure.code, failure.message, true);
+          const right = output !== null && isRight(problem, output, rows[i]?.label ?? '');
+          return { prediction: output, right, failed: !!failure, reasoning: traceOf(nodes, warning) };
+        });
+        return { outcomes, cost: totalOf(await items.allCalls(name)).cost };
+      });
+    },
+    initialMessages: (examples, fault) => initialScriptMessages(task, examples, fault),
+    analysisMessages: (mistake) => scriptAnalysisMessages(task, mistake),
+    revisions: SCRIPT_REVISIONS,
+    replyTokens: PLANNER_TOKENS.script,
+    mostCharacters: SCRIPT_CHARACTERS,
+    read({ text, cutOff }) {
+      if (cutOff) return { fault: CUT_OFF };
+      try {
+        const script = parseScript(text, { inputs: ['input'] });
+        return inputsOf(script).length > 0
+          ? { steps: printScript(script).trimEnd() }
+          : { fault: 'It never reads {(input)}.' };
+      } catch (error) {
+        if (error instanceof ScriptError) return { fault: error.message };
+        throw error;
+      }
+    },
+    async dispute({ text, label }) {
+      const question = { messages: directAnswerMessages(task, text), replyTokens: REPLY_TOKENS.steps };
+      const reply = await ask('teacher', question).catch(asFailure(at));
+      if ('code' in reply && reply.transient) throw new CallError(reply.code, reply.message, true);
+      const answer =
+        'text' in reply && !reply.cutOff
+          ? [...reply.text.matchAll(/^\W*Answer\W*?:\s*(.+)$/gim)].at(-1)?.[1]
+          : undefined;
+      return answer === undefined || isRight(problem, answer, label) ? undefined : answer.trim();
+    },
+  };
+}

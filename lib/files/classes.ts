@@ -1,0 +1,60 @@
+import { labelKey, tidyLabel } from '../text/labels.ts';
+import { excerpt, listOf } from './row.ts';
+
+/** Counts a file's labels by class, and names each class by its commonest spelling. */
+export class Classes {
+  readonly #spellings = new Map<string, number>();
+
+  get spellings(): number {
+    return this.#spellings.size;
+  }
+
+  add(label: string): void {
+    const count = this.#spellings.get(label);
+    // A cell is a slice that keeps its whole piece of the file alive, so the first one is copied.
+    this.#spellings.set(count ? label : structuredClone(label), (count ?? 0) + 1);
+  }
+
+  /** `names` maps each spelling to its class; `counts` has the classes in the order first seen. */
+  settle(): { names: Map<string, string>; counts: Map<string, number>; notes: string[] } {
+    const names = new Map<string, string>();
+    const counts = new Map<string, number>();
+    const notes: string[] = [];
+    for (const group of groupBy([...this.#spellings], ([label]) => labelKey(label))) {
+      const [commonest = ''] = group.toSorted((a, b) => b[1] - a[1])[0] ?? [];
+      const name = tidyLabel(commonest);
+      for (const [label, count] of group) {
+        names.set(label, name);
+        counts.set(name, (counts.get(name) ?? 0) + count);
+      }
+      if (group.length > 1) {
+        notes.push(
+          `The labels ${listOf(group.map(([label]) => label))} were read as one class, ${excerpt(name)}.`,
+        );
+      }
+    }
+    const bare = (name: string) => labelKey(name).replace(/(?<=\p{L})[ _-](?=\p{L})|[.,;:'"]+$|^['"]/gu, '');
+    for (const alike of groupBy([...counts.keys()], bare).filter((group) => group.length > 1)) {
+      notes.push(
+        `The labels ${listOf(alike)} are separate classes. If they mean the same, spell them alike.`,
+      );
+    }
+    return {
+      names,
+      counts,
+      notes:
+        notes.length > 10
+          ? [...notes.slice(0, 10), `${notes.length - 10} more classes have labels spelt nearly alike.`]
+          : notes,
+    };
+  }
+}
+
+function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,138 @@
+import type { Json } from '../../statemachines/asl.ts';
+import { InputError } from '../errors.ts';
+import { tidyLabel } from '../text/labels.ts';
+import { Classes } from './classes.ts';
+import { type ColumnOptions, chooseColumns } from './columns.ts';
+import { FILE_LIMITS, figure } from './limits.ts';
+import { cellText, excerpt, isBlank, plural, type Row, type Table } from './row.ts';
+import { openTable } from './table.ts';
+
+export type { ColumnOptions } from './columns.ts';
+
+export interface Example extends Row {
+  text: string;
+  label?: string;
+}
+
+/** A table read as texts with optional labels. */
+export interface Dataset {
+  table: Table;
+  textColumns: string[];
+  labelColumn: string | undefined;
+  count: number;
+  /** Each class's count, in the order first seen. */
+  labels: Map<string, number>;
+  /** The table's notes, then those on columns and labels. */
+  notes: string[];
+  examples(): AsyncIterable<Example>;
+}
+
+/** Checks every row before it returns, so that no fault is found after money is spent. */
+export async function openDataset(
+  path: string,
+  options: ColumnOptions & { labels?: 'required' | 'optional' } = {},
+): Promise<Dataset> {
+  const required = options.labels === 'required';
+  const expect = [...(options.textColumns ?? []), ...(options.labelColumn ? [options.labelColumn] : [])];
+  const table = await openTable(path, { header: options.header, expect });
+  const { textColumns, notes, ...chosen } = await chooseColumns(table, options, required);
+  const { classes, unlabelled, empty } = await survey(table, textColumns, chosen.labelColumn);
+  let { labelColumn } = chosen;
+
+  if (empty.count === table.count) {
+    throw new InputError(
+      'missing_text',
+      `${path}: ${excerpt(textColumns.join(', '))} is empty in every row. Choose the text with --text-column.`,
+    );
+  }
+  if (empty.count > 0)
+    notes.push(`Kept ${plural(empty.count, 'row')} with no text, first at ${table.unit} ${empty.first}.`);
+  if (labelColumn !== undefined && unlabelled.count === table.count && !required) {
+    notes.push(`The column ${excerpt(labelColumn)} is empty, so the rows have no labels.`);
+    labelColumn = undefined;
+  } else if (labelColumn !== undefined && unlabelled.count > 0) {
+    const others = unlabelled.count > 1 ? `, as in ${plural(unlabelled.count - 1, 'later row')}` : '';
+    const fix = required
+      ? 'Fill it in or remove the row.'
+      : 'Fill it in, remove the row, or remove the column to go without labels.';
+    throw fault(
+      table,
+      unlabelled.first,
+      'missing_label',
+      `the label in ${excerpt(labelColumn)} is missing${others}. ${fix}`,
+    );
+  }
+
+  const { names, counts, notes: labelNotes } = classes.settle();
+  return {
+    table,
+    textColumns,
+    labelColumn,
+    count: table.count,
+    labels: counts,
+    notes: [...table.notes, ...notes, ...labelNotes],
+    async *examples() {
+      for await (const { line, values } of table.rows()) {
+        const text = inputOf(values, textColumns);
+        if (labelColumn === undefined) yield { line, values, text };
+        else yield { line, values, text, label: names.get(cellText(values[labelColumn])) };
+      }
+    },
+  };
+}
+
+export function inputOf(values: Row['values'], columns: string[]): string {
+  const named = columns.length > 1;
+  return columns.map((name) => (named ? `${name}: ` : '') + cellText(values[name])).join('\n');
+}
+
+async function survey(table: Table, textColumns: string[], labelColumn: string | undefined) {
+  const classes = new Classes();
+  const unlabelled = { count: 0, first: 0 };
+  const empty = { count: 0, first: 0 };
+  for await (const { line, values } of table.rows()) {
+    const absent = textColumns.find((name) => !Object.hasOwn(values, name));
+    if (absent !== undefined) {
+      throw fault(
+        table,
+        line,
+        'missing_text',
+        `the row has no key ${excerpt(absent)}. Add it or remove the row.`,
+      );
+    }
+    if (textColumns.every((name) => isBlank(values[name])) && empty.count++ === 0) empty.first = line;
+    if (labelColumn === undefined) continue;
+    const label = checkedLabel(table, line, values[labelColumn]);
+    if (tidyLabel(label) !== '') classes.add(label);
+    else if (unlabelled.count++ === 0) unlabelled.first = line;
+    if (classes.spellings > FILE_LIMITS.classes) {
+      const cause = `${excerpt(labelColumn)} has more than ${figure(FILE_LIMITS.classes)} different labels.`;
+      throw fault(
+        table,
+        line,
+        'too_many_classes',
+        `${cause} Choose the column of classes with --label-column.`,
+      );
+    }
+  }
+  return { classes, unlabelled, empty };
+}
+
+function checkedLabel(table: Table, line: number, value: Json | undefined): string {
+  const label = cellText(value);
+  const nested = typeof value === 'object' && value !== null;
+  if (!nested && label.length <= FILE_LIMITS.labelCharacters) return label;
+  const cause = nested
+    ? 'is not a single word or number'
+    : `is longer than ${figure(FILE_LIMITS.labelCharacters)} characters`;
+  throw fault(
+    table,
+    line,
+    'invalid_label',
+    `the label ${excerpt(label)} ${cause}. Give each row one class, or choose another column with --label-column.`,
+  );
+}
+
+function fault({ path, unit }: Table, line: number, code: string, message: string): InputError {
+  return new InputError(code, `${path}, ${unit} ${line}: ${message}`);
+}

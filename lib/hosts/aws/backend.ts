@@ -1,0 +1,87 @@
+import { GetSecretValueCommand, type SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
+import { RequestError } from '../../models/errors.ts';
+import type { Backend, Endpoint } from '../../models/model.ts';
+import { openAiBackend } from '../../models/providers/openai/openai.ts';
+import type { Deployment } from './deployment.ts';
+
+/** Short, so that a key that was replaced is soon in use. */
+const CACHE_MS = 30_000;
+
+/** What Secrets Manager answers until someone acts. A role may be denied a secret that does not exist. */
+const UNREADABLE = new Set([
+  'ResourceNotFoundException',
+  'AccessDeniedException',
+  'InvalidRequestException',
+  'InvalidParameterException',
+  'DecryptionFailure',
+]);
+
+const refusal = (code: string, message: string) =>
+  new RequestError(code, message, { reach: 'run', charge: 'nothing' });
+
+/** A deployment's models. A run can choose among its endpoints, and has no say in where a request or key goes. */
+export function awsBackend(
+  endpoints: Deployment['endpoints'],
+  secrets: SecretsManagerClient,
+  now = Date.now,
+): Backend {
+  const keys = new Map<string, { until: number; key: Promise<string> }>();
+
+  function secretOf({ name, baseUrl }: Endpoint): string | undefined {
+    const deployed = Object.hasOwn(endpoints, name) ? endpoints[name] : undefined;
+    if (deployed?.baseUrl === baseUrl) return deployed.secretId;
+    throw refusal(
+      deployed ? 'endpoint_moved' : 'unknown_endpoint',
+      `This run uses ${baseUrl} as the endpoint "${name}", which the deployment does not. Deploy with that endpoint, or start a new run.`,
+    );
+  }
+
+  const backend = openAiBackend(async (endpoint) => {
+    const secretId = secretOf(endpoint);
+    if (!secretId) return undefined;
+    let cached = keys.get(secretId);
+    if (!cached || cached.until <= now()) {
+      cached = { until: now() + CACHE_MS, key: readKey(secrets, secretId) };
+      keys.set(secretId, cached);
+      cached.key.catch(() => keys.delete(secretId));
+    }
+    return cached.key;
+  });
+
+  const explaining: Backend = async (model, request, warn) => {
+    try {
+      return await backend(model, request, warn);
+    } catch (error) {
+      if (!(error instanceof RequestError && error.code === 'bad_key')) throw error;
+      // The usual message names a variable, which means nothing here.
+      const secretId = secretOf(model.endpoint);
+      if (secretId) keys.delete(secretId);
+      const fix = secretId
+        ? `Put a key that may use it in the secret ${secretId}`
+        : 'Deploy it with a secret';
+      throw refusal(
+        error.code,
+        `${model.endpoint.baseUrl} refused access to ${model.id}. ${fix}, then resume.`,
+      );
+    }
+  };
+  explaining.batches = backend.batches;
+  return explaining;
+}
+
+async function readKey(secrets: SecretsManagerClient, SecretId: string): Promise<string> {
+  const { SecretString = '' } = await secrets
+    .send(new GetSecretValueCommand({ SecretId }))
+    .catch(({ name }: Error) => {
+      const cause = `The secret ${SecretId} cannot be read (${name}).`;
+      if (UNREADABLE.has(name)) throw refusal('missing_key', `${cause} Put the key in it, then resume.`);
+      throw new RequestError('secret_unavailable', cause, { reach: 'moment', charge: 'nothing' });
+    });
+  const key = SecretString.trim();
+  // The console stores a secret as a JSON object unless told otherwise.
+  if (/^[!-~]+$/.test(key) && !key.startsWith('{')) return key;
+  throw refusal(
+    'missing_key',
+    `The secret ${SecretId} must hold the key alone, as plain text. Set it, then resume.`,
+  );
+}

@@ -1,0 +1,18 @@
+import { withCeilings } from '../../engine/ceilings.ts';
+import type { Host } from '../../engine/host.ts';
+import { DynamoStore } from '../../store/dynamo.ts';
+import { sleep } from '../../time.ts';
+import type { Deployment } from './deployment.ts';
+import { awsExecutions } from './executions.ts';
+import { connect } from './step-functions.ts';
+
+/** Starts, reads and ends a deployment's runs, with the ambient AWS credentials and region. */
+export function awsHost(deployment: Deployment): Host {
+  const host: Host = {
+    store: new DynamoStore(deployment),
+    executions: awsExecutions(deployment, connect(deployment.region, sleep)),
+    // Nothing tells that a Lambda environment is gone, but for its lease running out.
+    isLive: (_, holding) => holding.until > Date.now(),
+  };
+  return withCeilings(host, deployment.ceilings);
+}

@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Duration, Validations } from 'aws-cdk-lib';
+import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import {
+  Architecture,
+  Code,
+  type FunctionProps,
+  Function as Lambda,
+  LoggingFormat,
+  Runtime,
+} from 'aws-cdk-lib/aws-lambda';
+import type { ILogGroup } from 'aws-cdk-lib/aws-logs';
+import { Construct } from 'constructs';
+import type * as entry from '../../../lambdas/aws.ts';
+import { HANDLER_MEGABYTES } from '../../engine/aws-cost.ts';
+import { namesOf, ROLE_VARIABLE, type Site } from '../aws/deployment.ts';
+import { allow } from './grants.ts';
+
+interface FunctionsProps {
+  site: Site;
+  bundle: string;
+  logs: ILogGroup;
+  environment: Record<string, string>;
+}
+
+/** The functions of the one bundle. None reserves concurrency, which a new account has none to spare for. */
+export class Functions extends Construct {
+  readonly all = new Map<string, Lambda>();
+  readonly #props: FunctionsProps;
+  readonly #code: Code;
+
+  constructor(scope: Construct, id: string, props: FunctionsProps) {
+    super(scope, id);
+    if (!existsSync(join(props.bundle, 'index.mjs')))
+      throw new Error(`There is no bundle of the handlers in ${props.bundle}. Run "npm run build".`);
+    this.#props = props;
+    this.#code = Code.fromAsset(props.bundle);
+    Validations.of(this).acknowledge({
+      id: 'AwsSolutions-L1',
+      reason: 'The runtime is pinned, so that an upgrade of the CDK does not change it.',
+    });
+  }
+
+  /** An IAM role that can write the functions' logs, and as yet nothing else. */
+  addRole(id: string): Role {
+    const role = new Role(this, id, { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
+    allow(role, ['logs:CreateLogStream', 'logs:PutLogEvents'], [this.#props.logs.logGroupArn]);
+    return role;
+  }
+
+  add(name: string, handler: keyof typeof entry, role: Role, size: Partial<FunctionProps> = {}): Lambda {
+    const { site, logs, environment } = this.#props;
+    const functionName = namesOf(site).own(name);
+    const lambda = new Lambda(this, name, {
+      functionName,
+      code: this.#code,
+      handler: `index.${handler}`,
+      runtime: Runtime.NODEJS_24_X,
+      architecture: Architecture.ARM_64,
+      memorySize: HANDLER_MEGABYTES,
+      timeout: Duration.minutes(15),
+      role,
+      logGroup: logs,
+      loggingFormat: LoggingFormat.JSON,
+      environment: { ...environment, [ROLE_VARIABLE]: name },
+      ...size,
+    });
+    this.all.set(name, lambda);
+    return lambda;
+  }
+
+  get(name: string): Lambda {
+    const lambda = this.all.get(name);
+    if (!lambda) throw new Error(`A machine calls the role ${name}, which HANDLERS lacks.`);
+    return lambda;
+  }
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { InputError } from '../../errors.ts';
+import { Budget } from '../../models/config.ts';
+import { Choices, type Deployment } from '../aws/deployment.ts';
+
+/** The settings that the construct and the ready stack share. */
+export const Terms = z.object({
+  ...Choices.shape,
+  /** The most that one run's budget may be. */
+  maxRunUsd: Budget.default(20),
+  /** The most that all runs may spend in a day (UTC). */
+  maxDayUsd: Budget.default(100),
+  /** The API's steady rate. It takes bursts of twice as many. */
+  requestsPerSecond: z.number().positive().default(20),
+});
+
+/** Lambda's environment holds 4 KB, and the names and ARNs beside these take up to 1.2 KB. */
+const MOST_BYTES = 2800;
+
+/** What requests may choose and spend. A fault shows at synthesis rather than in the first run. */
+export function describeTerms(given: z.input<typeof Terms>, endpoints: Deployment['endpoints']) {
+  const { data, error } = Terms.safeParse(given);
+  if (error) throw new InputError('invalid_config', z.prettifyError(error));
+  const { maxRunUsd: run, maxDayUsd: day, requestsPerSecond, ...choices } = data;
+  if ((choices.budget ?? 0) > Math.min(run, day))
+    throw new InputError('invalid_config', 'The default budget is over maxRunUsd or maxDayUsd. Lower it.');
+  for (const [name, { endpoint = 'default' }] of Object.entries(choices.models)) {
+    if (Object.hasOwn(endpoints, endpoint)) continue;
+    throw new InputError(
+      'invalid_config',
+      `models.${name} is on the endpoint "${endpoint}". Add it to endpoints.`,
+    );
+  }
+  if (Buffer.byteLength(JSON.stringify([choices, endpoints])) > MOST_BYTES) {
+    const message = `The models and endpoints take over ${MOST_BYTES} bytes, which Lambda's environment cannot hold. List fewer.`;
+    throw new InputError('invalid_config', message);
+  }
+  return { choices, ceilings: { run, day }, requestsPerSecond };
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import { type Definition, type Json, LIMITS } from '../../../../statemachines/asl.ts';
+import { StartRefused } from './errors.ts';
+import { type Bill, type Ending, Execution, type Host, nameIn } from './execution.ts';
+import { bytesOf, throughJson } from './payload.ts';
+import { type Graph, resourceName } from './schema.ts';
+import { sleep } from './sleep.ts';
+import { validate } from './validate.ts';
+
+export interface RunnerOptions {
+  /** Stands in for Lambda. The `name` of an error that it throws is what `Retry` and `Catch` match. */
+  invoke(functionName: string, payload: Json): Promise<unknown>;
+  /** Does the waiting of Wait states and retries. */
+  sleep?(ms: number, signal: AbortSignal): Promise<void>;
+  /** Hears each history event of each execution, children included. */
+  onEvent?(type: string, executionArn: string): void;
+}
+
+export interface Outcome extends Ending {
+  /** The length of this execution's own history. */
+  events: number;
+  /** Billable state transitions, with retries and all child executions. */
+  transitions: number;
+}
+
+/** Runs Step Functions definitions (Standard, JSONata) in this process, within AWS's limits. */
+export class Runner {
+  readonly #host: Host;
+  readonly #machines = new Map<string, Graph>();
+  readonly #namesTaken = new Set<string>();
+  readonly #invocations = new Set<Promise<unknown>>();
+
+  constructor(options: RunnerOptions) {
+    this.#host = {
+      sleep: options.sleep ?? sleep,
+      onEvent: options.onEvent,
+      create: (...start) => this.#create(...start),
+      invoke: async (functionName, payload) => {
+        const invocation = options.invoke(functionName, payload);
+        this.#invocations.add(invocation);
+        try {
+          return await invocation;
+        } finally {
+          this.#invocations.delete(invocation);
+        }
+      },
+    };
+  }
+
+  /** Creates or replaces a machine. Throws `InvalidDefinition`, naming what is wrong or not implemented. */
+  define(arn: string, definition: Definition): void {
+    this.#machines.set(arn, validate(nameIn(arn), definition));
+  }
+
+  has(arn: string): boolean {
+    return this.#machines.has(arn);
+  }
+
+  /** Resolves however the execution ends. Rejects with `StartRefused` if it cannot begin. */
+  async execute(
+    arn: string,
+    input: Json,
+    options: { name?: string; signal?: AbortSignal } = {},
+  ): Promise<Outcome> {
+    const bill = { transitions: 0 };
+    const execution = this.#create(arn, input, options.name, bill);
+    // A derived signal puts no listeners on the caller's, which many executions may share.
+    const ending = await execution.run(AbortSignal.any(options.signal ? [options.signal] : []));
+    return { ...ending, events: execution.events, transitions: bill.transitions };
+  }
+
+  /** Waits for every invocation: as on Lambda, one runs on after its branch or execution is aborted. */
+  async idle(): Promise<void> {
+    while (this.#invocations.size > 0) await Promise.allSettled(this.#invocations);
+  }
+
+  #create(machineArn: string, input: Json, name: string | undefined, bill: Bill): Execution {
+    const graph = this.#machines.get(machineArn);
+    if (!graph)
+      throw new StartRefused('StateMachineDoesNotExist', `Define ${machineArn} before starting it.`);
+    if (bytesOf(input) > LIMITS.payloadBytes) {
+      throw new StartRefused(
+        'InvalidExecutionInput',
+        `The input is over ${LIMITS.payloadBytes} bytes; pass ids.`,
+      );
+    }
+    if (name !== undefined) this.#claim(machineArn, name);
+    return new Execution(
+      { machineArn, graph, name: name ?? randomUUID(), input: throughJson(input) },
+      this.#host,
+      bill,
+    );
+  }
+
+  #claim(machineArn: string, name: string): void {
+    const { error } = resourceName.safeParse(name);
+    if (error) throw new StartRefused('InvalidName', `Execution "${name}": ${error.issues[0]?.message}.`);
+    const key = `${machineArn}:${name}`;
+    if (this.#namesTaken.has(key)) {
+      throw new StartRefused('ExecutionAlreadyExists', `${machineArn} has run as "${name}"; use a new name.`);
+    }
+    this.#namesTaken.add(key);
+  }
+}

@@ -1,0 +1,106 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Context as LambdaContext } from 'aws-lambda';
+import type { Json } from '../../../statemachines/asl.ts';
+import { compileScript } from '../../../statemachines/compile.ts';
+import { MACHINES } from '../../../statemachines/machines.ts';
+import type { MachineName } from '../../../statemachines/states.ts';
+import { digest } from '../../digest.ts';
+import type { CancellingHost } from '../../engine/end.ts';
+import type { Executions, MachineFor } from '../../engine/host.ts';
+import { type Run, runKey } from '../../engine/run.ts';
+import { HANDLERS } from '../../features/index.ts';
+import { Worker } from '../../models/client/worker.ts';
+import type { Backend } from '../../models/model.ts';
+import type { Store } from '../../store/store.ts';
+import { type Sleep, sleep } from '../../time.ts';
+import { type Outcome, Runner } from './asl/runner.ts';
+import type { Presence } from './presence.ts';
+import { LOCAL, machineArn, roleOf } from './resources.ts';
+
+const WATCH_MS = 2000;
+
+export interface LocalOptions {
+  store: Store;
+  backend: Backend;
+  presence: Pick<Presence, 'id' | 'isDead'>;
+  sleep?: Sleep;
+  /** Stands between a Task and its handler, where Lambda would. `call` takes the time that the handler is given. */
+  lambda?(call: (ms: number) => Promise<Json>, role: string, payload: Json): Promise<Json>;
+}
+
+export interface LocalHost extends CancellingHost {
+  /** Waits until every execution and handler of this process has ended, and gives the executions' outcomes. */
+  drain(): Promise<Outcome[]>;
+}
+
+/** The deployed definitions and handlers, run in this process. */
+export function localHost({
+  store,
+  backend,
+  presence,
+  lambda,
+  sleep: wait = sleep,
+}: LocalOptions): LocalHost {
+  const worker = new Worker({ id: presence.id, store, backend, sleep: wait, isDead: presence.isDead });
+  const machineFor: MachineFor = async (script) => {
+    const definition = compileScript(script, LOCAL);
+    const arn = machineArn(`script-${digest(definition)}`);
+    if (!runner.has(arn)) runner.define(arn, definition);
+    return arn;
+  };
+  const handlers = new Map(
+    Object.entries(HANDLERS).map(([role, make]) => [role, make({ worker, machineFor })]),
+  );
+  const runner = new Runner({
+    sleep: wait,
+    async invoke(name, payload) {
+      // SQLite never waits, so work that is all stored would otherwise keep timers and Ctrl-C from being heard.
+      await setImmediate();
+      const handler = handlers.get(roleOf(name));
+      if (!handler) throw new Error(`There is no handler ${name}.`);
+      const call = (ms: number) => handler(payload, { getRemainingTimeInMillis: () => ms } as LambdaContext);
+      return lambda ? lambda(call, roleOf(name), payload) : call(Infinity);
+    },
+  });
+  for (const [name, define] of Object.entries(MACHINES))
+    runner.define(LOCAL.machine(name as MachineName), define(LOCAL));
+
+  const running = new Map<string, AbortController>();
+  const outcomes: Promise<Outcome>[] = [];
+  const executions: Executions = {
+    idOf: (name) => `${presence.id}/${name}`,
+    async start(name, input) {
+      const [id, abort] = [this.idOf(name), new AbortController()];
+      running.set(id, abort);
+      const outcome = runner.execute(LOCAL.machine('run'), input, { name, signal: abort.signal });
+      // An execution that waits for a provider's batch would not hear of another process's cancel for minutes.
+      const watch = setInterval(async () => {
+        const run = await store.get<Run>(runKey(name.replace(/_\d+$/, ''))).catch(() => undefined);
+        if (run?.value.status === 'cancelled') abort.abort();
+      }, WATCH_MS).unref();
+      outcomes.push(
+        outcome.finally(() => {
+          clearInterval(watch);
+          running.delete(id);
+        }),
+      );
+    },
+    // Another process's execution cannot be reached, but it ends at its next call or handler.
+    stop: async (id) => running.get(id)?.abort(),
+    async stateOf(id) {
+      const [owner = ''] = id.split('/');
+      return (owner === presence.id ? running.has(id) : !presence.isDead(owner)) ? 'running' : 'ended';
+    },
+  };
+  return {
+    store,
+    executions,
+    isLive: worker.isLive,
+    batches: backend.batches,
+    async drain() {
+      const ended = await Promise.all(outcomes.splice(0));
+      await runner.idle();
+      return ended;
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Config } from '../../models/config.ts';
+import { Endpoints, type Env } from '../../models/endpoints.ts';
+import { SqliteStore } from '../../store/sqlite.ts';
+import { localBackend, type OnDownload } from './backend.ts';
+import { homeOf } from './home.ts';
+import { type LocalHost, localHost } from './host.ts';
+import { enter } from './presence.ts';
+
+const CONFIG_FILES = ['thinksteps.config.yaml', 'thinksteps.config.yml'];
+
+/** The config file in the working folder, and the endpoints that it and the environment give. */
+export async function readSetup(env: Env): Promise<{ config: Config; endpoints: Endpoints }> {
+  const path = env.THINKSTEPS_CONFIG || CONFIG_FILES.find((name) => existsSync(name));
+  let config = Config.parse({});
+  if (path) {
+    const { readSettingsFile } = await import('../../files/settings-file.ts');
+    const form =
+      'The config takes teacher, student, budget, concurrency, endpoints and models (see docs/models.md).';
+    config = await readSettingsFile(path, Config, { code: 'invalid_config', form });
+  }
+  return { config, endpoints: new Endpoints(config, env) };
+}
+
+export interface Laptop extends LocalHost {
+  close(): Promise<void>;
+}
+
+/** The host whose state is a folder. Any number of processes may have it open. */
+export function openLaptop(env: Env, endpoints: Endpoints, onDownload: OnDownload): Laptop {
+  const home = homeOf(env);
+  const store = new SqliteStore(join(home, 'store.db'));
+  const presence = enter(home);
+  const models = localBackend(endpoints, onDownload);
+  const host = localHost({ store, presence, backend: models.backend });
+  return {
+    ...host,
+    async close() {
+      await host.drain();
+      await models.close();
+      presence.leave();
+      store.close();
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { LIMITS } from '../limits.ts';
+import { readBracketed } from '../list.ts';
+import { Rational } from '../rational.ts';
+import { plain } from '../reply.ts';
+import { type ProblemName, printList, printTexts } from './problem.ts';
+import { listIn, numberIn, readStated } from './statement.ts';
+
+type Reader = (text: string) => string | undefined;
+
+const COUNT_IN_WORDS = /^(?:there (?:are|is) )?\**(\d+)\**(?: positive)? reviews?$/i;
+
+const number: Reader = (text) => numberIn(text)?.replace(/^(-?)0+(?=\d)/, '$1');
+
+function numbers(text: string): string[] | undefined {
+  const items = listIn(text)?.map(number);
+  return items?.every((item) => item !== undefined) ? items : undefined;
+}
+
+const READERS: Record<ProblemName, Reader> = {
+  reviews: (text) => number(COUNT_IN_WORDS.exec(plain(text))?.[1] ?? text),
+  keywords(text) {
+    const names = listIn(text);
+    return names && printTexts(names.map((name) => name.replace(/\s+/g, ' ').replace(/^the /i, '')));
+  },
+  sorting(text) {
+    const items = numbers(text);
+    return items && printList(items);
+  },
+  intersection(text) {
+    const items = numbers(text);
+    return items && printList([...new Set(items)].sort((a, b) => a.length - b.length || (a < b ? -1 : 1)));
+  },
+  arithmetic: number,
+  'large-digits': number,
+};
+
+/** The answer that a reply states, in the task's one form. Undefined if it states none. */
+export const readAnswer = (name: ProblemName, reply: string): string | undefined =>
+  readStated(reply, READERS[name]);
+
+/** Equal for two results of `readAnswer` exactly when they count as the same answer. */
+export function answerKey(name: ProblemName, answer: string): string {
+  const rounds = name === 'arithmetic' && answer.length < LIMITS.digits / 2;
+  return rounds ? Rational.parse(answer).round(new Rational(2n)).toString() : answer.toLowerCase();
+}
+
+/** Exact match once the form is normalised. Without a name, the right answer's form decides what is read. */
+export function isRight(name: ProblemName | undefined, output: string, answer: string): boolean {
+  if (name === undefined) return isRightForOwnTask(output, answer);
+  const [given, right] = [readAnswer(name, output), readAnswer(name, answer)];
+  return given !== undefined && right !== undefined && answerKey(name, given) === answerKey(name, right);
+}
+
+const folded = (text: string) => text.trim().replace(/\s+/g, ' ').toLowerCase();
+
+/** Leading zeros count here, because `007` may be a code, and so does the left side of `x = 5`. */
+const ownNumber: Reader = (text) => (/[=≈:]/.test(text) ? undefined : numberIn(text));
+
+const ownText = (text: string) => folded(plain(text));
+
+function ownList(text: string): string | undefined {
+  const items = listIn(text);
+  return items && printTexts(items.map((item) => ownNumber(item) ?? folded(item)));
+}
+
+function isRightForOwnTask(output: string, answer: string): boolean {
+  if (folded(output) === folded(answer)) return true;
+  const right = answer.trim();
+  if (ownNumber(right) !== undefined) return readStated(output, numberIn) === ownNumber(right);
+  if (right.startsWith('[') && readBracketed(right)) return readStated(output, ownList) === ownList(right);
+  return ownText(right) !== '' && readStated(output, ownText) === ownText(right);
+}

@@ -1,0 +1,50 @@
+import { InputError } from '../errors.ts';
+import type { ChatRequest, ChatResponse } from './chat.ts';
+import type { RequestError } from './errors.ts';
+import { EMBEDDED, type Model } from './model.ts';
+
+export interface ProviderBatch {
+  id: string;
+  status: 'open' | 'completed' | 'failed' | 'expired' | 'cancelled';
+  /** The output file and the error file, where there are any. */
+  files: string[];
+  /** The provider's own count of the requests that it answered. */
+  answered: number;
+  error?: { code: string; message: string };
+}
+
+/** One model's Batch API. Each operation is tried once, and a failure is a `RequestError`. */
+export interface Batches {
+  /** Throws unless the endpoint has a Batch API that the key may use. */
+  probe(): Promise<void>;
+  upload(name: string, requests: (readonly [id: string, request: ChatRequest])[]): Promise<string>;
+  create(file: string): Promise<string>;
+  /** The batch that was created from a file, which was not before `since`. */
+  find(file: string, since: number): Promise<string | undefined>;
+  retrieve(batch: string): Promise<ProviderBatch>;
+  cancel(batch: string): Promise<void>;
+  /** By `custom_id`. */
+  read(file: string): Promise<[id: string, outcome: ChatResponse | RequestError][]>;
+  /** Removing a file that is gone is no error. */
+  remove(file: string): Promise<void>;
+}
+
+export type BatchApi = (model: Model) => Promise<Batches>;
+
+export const NOT_FOUND = 'batch_not_found';
+
+/** How long OpenAI keeps a batch's files. */
+export const KEPT_MS = 30 * 24 * 3_600_000;
+
+export const WITHOUT_BATCHES = 'Leave out --batch-api (batchApi in an experiment), or choose another model.';
+
+export function checkHosted({ id, endpoint }: Model): void {
+  if (endpoint.baseUrl !== EMBEDDED) return;
+  throw new InputError('no_batch_api', `${id} is embedded, so it has no Batch API. ${WITHOUT_BATCHES}`);
+}
+
+export function batchesOf(api: BatchApi | undefined, model: Model): Promise<Batches> {
+  checkHosted(model);
+  if (!api) throw new InputError('no_batch_api', `This host cannot reach a Batch API. ${WITHOUT_BATCHES}`);
+  return api(model);
+}

@@ -1,0 +1,135 @@
+import type { Store } from '../../store/store.ts';
+import { backoff, type Sleep } from '../../time.ts';
+import type { Nanos } from '../cost.ts';
+import { RunHalted } from '../errors.ts';
+import { type Batch, draft, type Entry, LEASE_MS, type Reservation, type Waiter } from './draft.ts';
+import { type Halt, type IsLive, type Ledger, ledgerKey } from './ledger.ts';
+
+const POLL_MS = 100;
+const STORE_TRIES = 8;
+
+const DELETED: Halt = { code: 'run_not_found', message: 'The run was deleted.' };
+
+/**
+ * One process's dealings with one run's ledger. All that its calls ask for at a time goes in one conditional
+ * write, so processes contend with each other but their calls do not.
+ */
+export class Account {
+  readonly #runId: string;
+  readonly #host: { store: Store; worker: string; isLive: IsLive; sleep: Sleep };
+  #waiters: Waiter[] = [];
+  #entries: Entry[] = [];
+  #inFlight = { calls: 0, held: 0 };
+  /** Writes that were sent and not acknowledged. At most one can have landed. */
+  readonly #unconfirmed = new Map<number, Batch>();
+  #writes = 0;
+  #state: 'idle' | 'busy' | 'stale' = 'idle';
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(runId: string, host: { store: Store; worker: string; isLive: IsLive; sleep: Sleep }) {
+    this.#runId = runId;
+    this.#host = host;
+  }
+
+  /** Resolves once the amount is held, and throws `RunHalted` if it never can be. It does not halt the run. */
+  reserve(reservation: Reservation): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#waiters.push({ ...reservation, resolve, reject });
+      this.#wake();
+    });
+  }
+
+  /** Changes the ledger exactly once, and in the same write gives back the reservation that this settles. */
+  post(post: (ledger: Ledger) => void, releases?: Nanos): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#entries.push({ post, releases, resolve, reject });
+      this.#wake();
+    });
+  }
+
+  #wake(): void {
+    clearTimeout(this.#timer);
+    if (this.#state === 'idle') queueMicrotask(() => this.#work());
+    this.#state = 'stale';
+  }
+
+  async #work(): Promise<void> {
+    let [conflicts, failures] = [0, 0];
+    while (this.#state === 'stale') {
+      this.#state = 'busy';
+      try {
+        if (await this.#commit()) {
+          [conflicts, failures] = [0, 0];
+          continue;
+        }
+        await this.#host.sleep(backoff(++conflicts, 4, 200));
+      } catch (error) {
+        if (++failures === STORE_TRIES) {
+          this.#giveUp(error);
+          break;
+        }
+        await this.#host.sleep(backoff(failures, 50, 2000));
+      }
+      this.#state = 'stale';
+    }
+    this.#state = 'idle';
+    const unsettled = this.#inFlight.calls + this.#unconfirmed.size > 0;
+    if (this.#waiters.length > 0) this.#timer = setTimeout(() => this.#wake(), POLL_MS);
+    else if (unsettled) this.#timer = setTimeout(() => this.#wake(), LEASE_MS / 3).unref();
+  }
+
+  /** Entries stay queued: they are money spent, and go in with the next write that works. */
+  #giveUp(error: unknown): void {
+    for (const pending of [...this.#waiters.splice(0), ...this.#entries]) pending.reject(error);
+    for (const batch of this.#unconfirmed.values()) {
+      for (const waiter of batch.granted.splice(0)) {
+        batch.calls -= 1;
+        batch.held -= waiter.amount;
+      }
+    }
+  }
+
+  /** Gives false when there is more to do. */
+  async #commit(): Promise<boolean> {
+    const { store, worker } = this.#host;
+    const key = ledgerKey(this.#runId);
+    const item = await store.get<Ledger>(key);
+    if (!item) {
+      const gone = new RunHalted(DELETED.code, DELETED.message);
+      const refused = new Map(this.#waiters.map((waiter) => [waiter, gone]));
+      this.#finish({ entries: [...this.#entries], granted: [], refused, calls: 0, held: 0 });
+      return true;
+    }
+    const ledger = item.value;
+    const mine = ledger.holdings[worker];
+    const landed = mine && this.#unconfirmed.get(mine.write);
+    if (landed) {
+      this.#finish(landed);
+      return false;
+    }
+    const batch = draft(ledger, this.#host, {
+      entries: this.#entries,
+      waiters: this.#waiters,
+      inFlight: this.#inFlight,
+      write: ++this.#writes,
+    });
+    const leaseIsOld = mine && mine.calls > 0 && mine.until - Date.now() < LEASE_MS * 0.75;
+    const changed = batch.entries.length + batch.granted.length > 0 || batch.calls !== (mine?.calls ?? 0);
+    if (changed || leaseIsOld || this.#unconfirmed.size > 0) {
+      this.#unconfirmed.set(this.#writes, batch);
+      if (!(await store.swap(key, item.version, ledger))) return false;
+    }
+    this.#finish(batch);
+    return true;
+  }
+
+  #finish({ entries, granted, refused, calls, held }: Batch): void {
+    this.#unconfirmed.clear();
+    this.#inFlight = { calls, held };
+    this.#entries.splice(0, entries.length);
+    const answered = new Set([...granted, ...refused.keys()]);
+    if (answered.size > 0) this.#waiters = this.#waiters.filter((waiter) => !answered.has(waiter));
+    for (const pending of [...entries, ...granted]) pending.resolve();
+    for (const [waiter, error] of refused) waiter.reject(error);
+  }
+}

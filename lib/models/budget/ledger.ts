@@ -1,0 +1,132 @@
+import type { Key, Store } from '../../store/store.ts';
+import { update } from '../../store/update.ts';
+import type { Usage } from '../chat.ts';
+import { formatUsd, type Nanos, toUsd } from '../cost.ts';
+import type { Role } from '../model.ts';
+
+/** Why a run makes no more calls. */
+export interface Halt {
+  code: string;
+  message: string;
+}
+
+export interface Tally extends Usage {
+  calls: number;
+  cost: Nanos;
+}
+
+/** What one process has in flight. Only that process writes it, and always as totals, never as increments. */
+export interface Holding {
+  calls: number;
+  held: Nanos;
+  /** The lease. A holding that outlives it belongs to a dead process, and stays counted in full. */
+  until: number;
+  /** Names the write that made this, so that its writer can tell that it landed without an acknowledgement. */
+  write: number;
+}
+
+/** The worst case of a provider's batch. It outlives processes and executions, until the batch is collected. */
+export interface BatchHold {
+  calls: number;
+  held: Nanos;
+  /** The job and chunk that it is for. */
+  owner: string;
+  at: number;
+  /** Who is submitting it, and by when. */
+  worker: string;
+  until: number;
+}
+
+/** A run's money, in one item, so that one conditional write can check and take a share of it. */
+export interface Ledger {
+  /** Counts the run's executions. Handlers of an earlier one are refused. */
+  epoch: number;
+  budget: Nanos;
+  concurrency: number;
+  halt?: Halt;
+  /** By role and model, as in `tallyName`. */
+  spent: Record<string, Tally>;
+  /** Calls whose bill we never saw, at their worst case. */
+  unknown: { calls: number; cost: Nanos };
+  holdings: Record<string, Holding>;
+  /** By token. */
+  batches?: Record<string, BatchHold>;
+  /** By owner: until when a stop at the budget waits for a chunk to make rows of its collected replies. */
+  unread?: Record<string, number>;
+  handlers: { invocations: number; ms: number };
+}
+
+/** Says whether the process behind a holding may still settle it. */
+export type IsLive = (worker: string, holding: Pick<Holding, 'until'>) => boolean;
+
+export const ledgerKey = (runId: string): Key => ({ partition: `ledger#${runId}`, id: 'ledger' });
+export const tallyName = (role: Role, model: string): string => `${role}:${model}`;
+
+export const BUDGET_REACHED = 'budget_reached';
+
+/** Calls in flight, and calls that died with their process. Open batches add to the cost in flight alone. */
+export function holdingsOf(ledger: Ledger, isLive: IsLive) {
+  const [live, dead] = [
+    { calls: 0, cost: 0 },
+    { calls: 0, cost: 0 },
+  ];
+  for (const [worker, holding] of Object.entries(ledger.holdings)) {
+    if (holding.calls === 0) continue;
+    const sum = isLive(worker, holding) ? live : dead;
+    sum.calls += holding.calls;
+    sum.cost += holding.held;
+  }
+  for (const { held } of Object.values(ledger.batches ?? {})) live.cost += held;
+  return { live, dead };
+}
+
+/** Whether a call that may cost `amount` goes now, waits for calls in flight, or can never go. */
+export function admit(ledger: Ledger, amount: Nanos, isLive: IsLive): 'now' | 'later' | Halt {
+  const { live, dead } = holdingsOf(ledger, isLive);
+  const gone = Object.values(ledger.spent).reduce(
+    (sum, { cost }) => sum + cost,
+    ledger.unknown.cost + dead.cost,
+  );
+  if (gone + amount > ledger.budget) {
+    const [spent, budget, next] = [gone, ledger.budget, amount].map((nanos) => formatUsd(toUsd(nanos)));
+    const message = `${spent} of the ${budget} budget is spent, and the next call could cost ${next}.`;
+    return { code: BUDGET_REACHED, message };
+  }
+  return gone + live.cost + amount <= ledger.budget && live.calls < ledger.concurrency ? 'now' : 'later';
+}
+
+export function addUsage(ledger: Pick<Ledger, 'spent'>, name: string, usage: Usage, cost: Nanos): void {
+  addTally(ledger, name, { ...usage, calls: 1, cost });
+}
+
+export function addTally(ledger: Pick<Ledger, 'spent'>, name: string, more: Tally): void {
+  const tally = ledger.spent[name];
+  const sum = { ...more };
+  if (tally) for (const field of Object.keys(sum) as (keyof Tally)[]) sum[field] += tally[field];
+  ledger.spent[name] = sum;
+}
+
+/** Opens a run's ledger for an execution. What earlier executions spent stays counted. */
+export async function openLedger(
+  store: Store,
+  runId: string,
+  terms: Pick<Ledger, 'epoch' | 'budget' | 'concurrency'>,
+): Promise<void> {
+  const fresh = {
+    spent: {},
+    unknown: { calls: 0, cost: 0 },
+    holdings: {},
+    handlers: { invocations: 0, ms: 0 },
+  };
+  await update<Ledger>(store, ledgerKey(runId), (ledger) =>
+    ledger && ledger.epoch >= terms.epoch ? undefined : { ...fresh, ...ledger, ...terms, halt: undefined },
+  );
+}
+
+/** Stops every worker of an execution at its next call. The first reason stands, and is returned. */
+export async function haltLedger(store: Store, runId: string, epoch: number, halt: Halt): Promise<Halt> {
+  const ledger = await update<Ledger>(store, ledgerKey(runId), (current) =>
+    current?.epoch === epoch && !current.halt ? { ...current, halt } : undefined,
+  );
+  return (ledger?.epoch === epoch && ledger.halt) || halt;
+}

@@ -1,0 +1,142 @@
+import { APIError, type OpenAI, toFile } from 'openai';
+import { z } from 'zod';
+import { type Batches, NOT_FOUND, WITHOUT_BATCHES } from '../../batches.ts';
+import type { ChatRequest, ChatResponse } from '../../chat.ts';
+import { RequestError } from '../../errors.ts';
+import type { Model } from '../../model.ts';
+import { parseBody, readCompletion } from './completion.ts';
+import { explainFailure } from './errors.ts';
+
+const ENDPOINT = '/v1/chat/completions';
+const TIMEOUT_MS = 60_000;
+/** How far the provider's clock may be behind ours. */
+const SKEW_MS = 24 * 3_600_000;
+
+const Named = z.object({ id: z.string() });
+const Fault = z.object({ code: z.string().catch(''), message: z.string().catch('') });
+const Batch = Named.extend({
+  status: z.string(),
+  output_file_id: z.string().nullish(),
+  error_file_id: z.string().nullish(),
+  request_counts: z.object({ completed: z.number() }).nullish(),
+  errors: z.object({ data: z.array(Fault).nullish() }).nullish(),
+});
+const Page = z.object({
+  data: z.array(Named.extend({ input_file_id: z.string(), created_at: z.number() })),
+  has_more: z.boolean().nullish(),
+});
+const Line = z.object({
+  custom_id: z.string(),
+  response: z.object({ status_code: z.number(), body: z.looseObject({}).catch({}) }).nullish(),
+  error: Fault.nullish(),
+});
+const ENDS = ['completed', 'failed', 'expired', 'cancelled'] as const;
+
+interface Connection {
+  client: OpenAI;
+  hide(text: string): string;
+  bodyOf(request: ChatRequest): object;
+}
+
+export function openAiBatches(model: Model, { client, hide, bodyOf }: Connection): Batches {
+  const { baseUrl } = model.endpoint;
+  const fatal = (code: string, message: string) =>
+    new RequestError(code, message, { reach: 'run', charge: 'nothing' });
+  const absent = fatal('no_batch_api', `${baseUrl} has no Batch API. ${WITHOUT_BATCHES}`);
+  const lost = (id: string) =>
+    fatal(
+      NOT_FOUND,
+      `${baseUrl} does not know ${id}. Use a key of the project that submitted it, then resume.`,
+    );
+
+  async function send(
+    request: (options: { signal: AbortSignal }) => { asResponse(): Promise<Response> },
+    ifMissing: RequestError,
+  ): Promise<string> {
+    try {
+      return hide(await (await request({ signal: AbortSignal.timeout(TIMEOUT_MS) }).asResponse()).text());
+    } catch (error) {
+      if (error instanceof APIError && [404, 405, 501].includes(error.status)) throw ifMissing;
+      throw explainFailure(error, model, hide);
+    }
+  }
+
+  async function list(query: OpenAI.BatchListParams) {
+    const body = await send((options) => client.batches.list(query, options), absent);
+    return parseBody(body, Page, 'a list of batches', model);
+  }
+
+  function outcomeOf({ response, error }: z.infer<typeof Line>): ChatResponse | RequestError {
+    if (!response) {
+      const unsent = /^batch_(expired|cancelled)$/.test(error?.code ?? '');
+      const message = `The batch gave no reply: ${error?.message.slice(0, 300) ?? 'it does not say why.'}`;
+      const facts = { reach: 'moment', charge: unsent ? 'nothing' : 'unknown' } as const;
+      return new RequestError(unsent && error ? error.code : 'provider_error', message, facts);
+    }
+    const { status_code: status, body } = response;
+    if (status >= 300) return explainFailure(APIError.generate(status, body, '', new Headers()), model, hide);
+    try {
+      return readCompletion(JSON.stringify(body), model);
+    } catch (failure) {
+      if (failure instanceof RequestError) return failure;
+      throw failure;
+    }
+  }
+
+  return {
+    probe: async () => void (await list({ limit: 1 })),
+    async upload(name, requests) {
+      const lines = requests.map(([custom_id, request]) =>
+        JSON.stringify({ custom_id, method: 'POST', url: ENDPOINT, body: bodyOf(request) }),
+      );
+      const file = await toFile(Buffer.from(`${lines.join('\n')}\n`), name);
+      const body = await send((options) => client.files.create({ file, purpose: 'batch' }, options), absent);
+      return parseBody(body, Named, 'a file', model).id;
+    },
+    async create(input_file_id) {
+      const batch = { input_file_id, endpoint: ENDPOINT, completion_window: '24h' } as const;
+      const body = await send((options) => client.batches.create(batch, options), absent);
+      return parseBody(body, Named, 'a batch', model).id;
+    },
+    async find(file, since) {
+      for (let after: string | undefined; ; ) {
+        const { data, has_more } = await list({ limit: 100, after });
+        const [found, oldest] = [data.find((batch) => batch.input_file_id === file), data.at(-1)];
+        if (found || !has_more || !oldest || oldest.created_at * 1000 < since - SKEW_MS) return found?.id;
+        after = oldest.id;
+      }
+    },
+    async retrieve(id) {
+      const body = await send((options) => client.batches.retrieve(id, options), lost(id));
+      const batch = parseBody(body, Batch, 'a batch', model);
+      return {
+        id,
+        status: ENDS.find((end) => end === batch.status) ?? 'open',
+        files: [batch.output_file_id, batch.error_file_id].flatMap((file) => file || []),
+        answered: batch.request_counts?.completed ?? 0,
+        error: batch.errors?.data?.[0],
+      };
+    },
+    cancel: async (id) => void (await send((options) => client.batches.cancel(id, options), lost(id))),
+    async read(file) {
+      const body = await send((options) => client.files.content(file, options), lost(file));
+      const texts = body.split('\n').filter((text) => text.trim());
+      const lines = texts.flatMap((text) => {
+        try {
+          return [Line.parse(JSON.parse(text))];
+        } catch {
+          return [];
+        }
+      });
+      // One spoiled line costs one call, but a file with no good line is not the file: a proxy's page, say.
+      if (lines.length === 0 && texts.length > 0) parseBody(body, Line, "a batch's results", model);
+      return lines.map((line) => [line.custom_id, outcomeOf(line)]);
+    },
+    async remove(file) {
+      const gone = lost(file);
+      await send((options) => client.files.delete(file, options), gone).catch((error) => {
+        if (error !== gone) throw error;
+      });
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import { type Measure, NO_CLASS, PENDING, type Rows } from './tally.ts';
+
+export interface CellName {
+  dataset: string;
+  method: string;
+  setting?: string;
+  teacher?: string;
+  student: string;
+}
+
+export interface NamedCell extends CellName {
+  /** Stable across runs of the same experiment file. */
+  id: string;
+}
+
+export interface Answer {
+  output: string | null;
+  right: boolean;
+  failed: boolean;
+}
+
+export interface CellData extends NamedCell {
+  measure: Measure;
+  labels?: string[];
+  /** The test rows, the same in all cells of a data set. `key` is a digest of a row, so copies share it. */
+  rows: { key: string; text: string; truth: string }[];
+  /** `repeats[r][i]` is row i in repeat r, or null if the run did not reach it. */
+  repeats: (Answer | null)[][];
+  /** Of answering, in all repeats, at list price even if replies were reused. */
+  cost: { usd: number; calls: number; modelMs: number };
+  /** `rounds` has the rows corrected in each class after each round. */
+  teaching?: { usd: number; calls: number; rounds?: { label: string; corrected: Record<string, number> }[] };
+  /** Task-specific prompt tokens. */
+  promptTokens?: number;
+}
+
+export function nameOf({ id, dataset, method, setting, teacher, student }: NamedCell): NamedCell {
+  return { id, dataset, method, ...(setting && { setting }), ...(teacher && { teacher }), student };
+}
+
+/** Names a cell by its method, and by whatever else tells it from the others. */
+export function titleAmong(cells: CellName[]): (cell: CellName) => string {
+  const varies = (part: keyof CellName) => new Set(cells.flatMap((cell) => cell[part] ?? [])).size > 1;
+  const [dataset, setting, teacher, student] = (['dataset', 'setting', 'teacher', 'student'] as const).map(
+    varies,
+  );
+  return (cell) =>
+    [
+      dataset && cell.dataset,
+      cell.method,
+      setting && cell.setting,
+      teacher && cell.teacher && `taught by ${cell.teacher}`,
+      student && cell.student,
+    ]
+      .filter(Boolean)
+      .join(' / ');
+}
+
+/** Turns the rows and answers of cells that share their rows into the numbers that stats/ works on. */
+export class Coding {
+  readonly rows: Rows;
+  readonly labels: string[];
+  readonly #numbers: Map<string, number>;
+
+  constructor({ measure, rows }: CellData, others: CellData[]) {
+    const classed = measure === 'macro-f1';
+    const named = others.flatMap(({ labels }) => labels ?? []);
+    this.labels = classed ? [...new Set([...named, ...rows.map(({ truth }) => truth)])] : [];
+    this.#numbers = new Map(this.labels.map((label, i) => [label, i]));
+    const units = new Map([...new Set(rows.map(({ key }) => key))].map((key, i) => [key, i]));
+    this.rows = {
+      measure,
+      classes: classed ? this.labels.length : 1,
+      truth: Int32Array.from(rows, ({ truth }) => this.#numbers.get(truth) ?? 0),
+      unit: Int32Array.from(rows, ({ key }) => units.get(key) ?? 0),
+      units: units.size,
+    };
+  }
+
+  answers({ repeats }: CellData): Int32Array[] {
+    return repeats.map((answers) =>
+      this.rows.truth.map((truth, i) => {
+        const answer = answers[i];
+        if (!answer) return PENDING;
+        if (answer.right) return truth;
+        const given = answer.failed || answer.output === null ? undefined : this.#numbers.get(answer.output);
+        return given === undefined || given === truth ? NO_CLASS : given;
+      }),
+    );
+  }
+}

@@ -1,0 +1,49 @@
+import { reportNights } from '../../../lib/features/nightly/report.ts';
+import { localTimer, scheduleService, startNight } from '../../../lib/features/nightly/schedules.ts';
+import { Config } from '../../../lib/models/config.ts';
+import { Endpoints } from '../../../lib/models/endpoints.ts';
+import { textOf, toyModels, toyRows } from '../../support/fake-models.ts';
+import { FAKE_PRICE } from '../../support/fake-provider.ts';
+import { testBed, writeJsonl } from '../../support/harness.ts';
+
+export const LABELS = ['ant', 'bee', 'cow'];
+const STEPS = { task: 'Which?', labels: LABELS, steps: '1. Mind ant. Mind bee. Mind cow.' };
+
+export const nightly = (spec = {}, terms = {}) => ({
+  command: 'experiment',
+  experiment: {
+    datasets: [{ name: 'animals', test: writeJsonl(toyRows(LABELS, 12)) }],
+    methods: [{ steps: STEPS }],
+    schedule: { cron: '0 3 * * *' },
+    ...spec,
+  },
+  ...terms,
+});
+
+export const day = (number) => new Date(Date.UTC(2027, 0, number, 3));
+
+/** A student that takes every cow for an ant while `model.broken`. */
+function breakable() {
+  const model = { broken: false };
+  const respond = (body) =>
+    model.broken && textOf(body).startsWith('cow') ? 'Answer: ant' : toyModels(body);
+  return { model, respond };
+}
+
+export async function scheduleBed({ timer = localTimer, ...options } = {}) {
+  const { model, respond } = breakable();
+  const bed = await testBed(respond, options);
+  const config = Config.parse({ student: 'fake-student', models: { 'fake-student': { price: FAKE_PRICE } } });
+  const endpoints = new Endpoints(config, { OPENAI_BASE_URL: bed.url });
+  const schedules = scheduleService(bed.host, { config, endpoints, pathOf: async (file) => file }, timer);
+  const told = [];
+  const report = (onNight = (night) => told.push(night)) => reportNights(bed.host, 'pets', onNight);
+  /** Runs one night of the schedule `pets` to its end, and gives what was reported. */
+  async function night(number, nightOptions?) {
+    await startNight(bed.host, 'pets', day(number), nightOptions);
+    await bed.host.drain();
+    await report();
+    return told.at(-1);
+  }
+  return { ...bed, model, schedules, told, report, night };
+}

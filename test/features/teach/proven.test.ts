@@ -1,0 +1,193 @@
+import { expect, test } from 'vitest';
+import { itemsOf } from '../../../lib/engine/items.ts';
+import {
+  currentStepsOf,
+  kindOf,
+  rightClassOf,
+  textOf,
+  toyModels,
+  toyRows,
+} from '../../support/fake-models.ts';
+import { promptOf } from '../../support/fake-provider.ts';
+import { storyOf, testBed, writeJsonl } from '../../support/harness.ts';
+
+const LABELS = ['ant', 'bee', 'cow'];
+const teach = (rows, more = {}) => ({ command: 'teach', train: { file: writeJsonl(rows) }, ...more });
+const isStudent = (body) => body.model === 'fake-student';
+const scoresOf = ({ validation }) =>
+  Object.fromEntries(validation.contenders.map(({ name, score }) => [name, score]));
+
+test("a helpful teacher's steps are returned, with their score, interval and cost", async () => {
+  const { request } = await testBed();
+  const { status, result } = await request(teach(toyRows(LABELS, 100)));
+
+  expect(status).toBe('succeeded');
+  for (const label of LABELS) expect(result.steps).toContain(`Mind ${label}.`);
+  expect(result.validation).toMatchObject({ rows: 90, best: 'pass 1', verdict: 'helped' });
+  const [plain, , taught] = result.validation.contenders;
+  expect(taught).toMatchObject({ score: 1, interval: [expect.any(Number), 1] });
+  expect(plain.score).toBeLessThan(0.8);
+  expect(taught.usdPerThousandRows).toBeGreaterThan(plain.usdPerThousandRows);
+});
+
+test('a harmful teacher leaves the plain prompt and says so, and its steps are dropped early', async () => {
+  const { request } = await testBed((body) => (kindOf(body) === 'guided' ? 'Answer: ant' : toyModels(body)));
+  const test = { file: writeJsonl(toyRows(LABELS, 3, 'held-out')) };
+  const { result } = await request(teach(toyRows(LABELS, 200), { test }));
+
+  expect(result.steps).toBe('');
+  expect(result.validation).toMatchObject({ best: 'plain prompt', verdict: 'did-not-help' });
+  expect(result.validation.message).toMatch(/did not help.*plain prompt/);
+  for (const { score, rows } of result.validation.contenders.slice(1))
+    expect([score, rows < 180]).toEqual([null, true]);
+  expect(result.test.after.accuracy).toBe(result.test.before.accuracy);
+});
+
+test('a gain on a handful of rows is called too few to tell', async () => {
+  const { request } = await testBed();
+  const { result } = await request(teach(toyRows(LABELS, 12)));
+  expect(result.validation).toMatchObject({ best: 'pass 1', verdict: 'too-few-rows' });
+
+  const single = await request(teach(toyRows(LABELS, 3).slice(-3)));
+  expect(single.result.validation).toMatchObject({ rows: 0, verdict: 'too-few-rows' });
+  expect(single.result.steps).toContain('Mind');
+});
+
+test('no validation or test row reaches the teacher, even one that is also a training row', async () => {
+  const { request, meter, store } = await testBed();
+  const rows = toyRows(LABELS, 30).map((row) => ({ ...row, text: `${row.text};` }));
+  const tested = rows.filter(({ id }) => id < 45);
+  const { runId, warnings } = await request(
+    teach([...rows, ...rows], { test: { file: writeJsonl(tested) } }),
+  );
+
+  const validation = await itemsOf(store, runId).validationRows('main').need();
+  const seen = meter.requests
+    .filter((body) => !isStudent(body))
+    .map(promptOf)
+    .join();
+  expect(validation.length).toBeGreaterThan(9);
+  expect(rows.filter(({ text }) => seen.includes(text)).length).toBeGreaterThan(0);
+  expect([...validation, ...tested].filter(({ text }) => seen.includes(text))).toEqual([]);
+  expect(warnings.join()).toMatch(/both train and test: 90/);
+});
+
+/** Each class has tricky rows of two sorts, and a step mends one sort. `cow` has the most of both. */
+function twoSorts(body) {
+  const sortOf = (text) => text.split(' ').slice(0, 2).join(' ');
+  if (kindOf(body) === 'revision')
+    return `${currentStepsOf(body)}\n1. Mind ${sortOf(/Text: (.*)/.exec(promptOf(body))[1])}.`;
+  if (!isStudent(body)) return toyModels(body);
+  const [label, sort] = textOf(body).split(' ');
+  return `Answer: ${sort === 'easy' || promptOf(body).includes(`Mind ${label} ${sort}.`) ? label : label === 'ant' ? 'bee' : 'ant'}`;
+}
+const sortedRows = () =>
+  toyRows(LABELS, 120).map(({ id, label }) => {
+    const turn = Math.floor(id / 3) % (label === 'cow' ? 2 : 10);
+    return { label, text: `${label} ${['odd', 'rare'][turn] ?? 'easy'} ${id}` };
+  });
+
+test('further passes work on fresh errors, the most confused pair first, until nothing is left to gain', async () => {
+  const { request, store } = await testBed(twoSorts);
+  const { runId, result } = await request(teach(sortedRows()));
+
+  const scores = scoresOf(result);
+  expect(scores['pass 2']).toBeGreaterThan(scores['pass 1']);
+  expect(scores[result.validation.best]).toBe(1);
+  expect(result.validation.contenders.at(-1).name).toBe(result.validation.best);
+  expect(result.hardExamples[3].label).toBe('cow');
+  expect((await storyOf(store, runId)).filter(({ type }) => type === 'fresh-errors').length).toBeGreaterThan(
+    0,
+  );
+});
+
+test('a pass that the budget would not cover is not begun', async () => {
+  const onePass = await (await testBed(twoSorts)).request(teach(sortedRows(), { passes: 1 }));
+  const { status, result } = await (await testBed(twoSorts)).request(
+    teach(sortedRows(), { budget: onePass.cost.usd * 1.3 + 0.002 }),
+  );
+  expect([status, result.validation.best]).toEqual(['succeeded', 'pass 1']);
+});
+
+test('a planted wrong label is listed, and what was revised towards it is undone', async () => {
+  const rows = [...toyRows(['ant', 'bee'], 9), { text: 'ant easy but mislabelled', label: 'cow' }];
+  const { request } = await testBed();
+  const { result } = await request(teach(rows));
+
+  expect(result.possibleLabelErrors).toEqual([
+    { text: 'ant easy but mislabelled', label: 'cow', teacher: 'ant' },
+  ]);
+  expect(result.steps).not.toContain('Mind cow');
+});
+
+test('candidates that quote a training row or outgrow the cap are rejected, but not by prts', async () => {
+  const memorising = (body) => {
+    if (kindOf(body) !== 'revision') return toyModels(body);
+    const mind = `1. Mind ${rightClassOf(body)}.`;
+    if (promptOf(body).includes('Change only'))
+      return `${mind} ${/Text: (.*)/.exec(promptOf(body))[1].toUpperCase()}`;
+    return `${mind} ${'Be careful. '.repeat(400)}`;
+  };
+  const rows = toyRows(LABELS, 9, 'with a few more words');
+  const { request, store } = await testBed(memorising);
+  const { runId, result } = await request(teach(rows, { attempts: 1 }));
+
+  expect(result.steps).not.toContain('Mind');
+  const { rejected, candidates } = (await storyOf(store, runId)).find(({ type }) => type === 'attempt');
+  expect([candidates, rejected[0], rejected[1]]).toEqual([
+    [],
+    'It quoted a training row.',
+    expect.stringMatching(/longer than/),
+  ]);
+  expect((await request(teach(rows, { attempts: 1, method: 'prts' }))).result.steps).toContain(
+    'A FEW MORE WORDS',
+  );
+});
+
+test('--from continues from given steps, and the teacher writes no initial ones', async () => {
+  const { request, meter } = await testBed();
+  const { result } = await request(teach(toyRows(LABELS, 30), { from: '1. Mind ant. Mind bee.' }));
+
+  expect(result.hardExamples.map(({ label }) => label)).toEqual(['cow']);
+  expect(result.steps).toMatch(/^1\. Mind ant\. Mind bee\.\n2\. Mind cow\./);
+  expect(meter.requests.map(kindOf)).not.toContain('initial');
+});
+
+test('descriptions of classes reach the student and the teacher', async () => {
+  const { request, meter } = await testBed();
+  await request(teach(toyRows(LABELS, 6), { labels: LABELS, descriptions: { bee: 'It buzzes.' } }));
+  for (const body of meter.requests) expect(promptOf(body)).toContain('- ant\n- bee: It buzzes.\n- cow');
+});
+
+test('steps with fewer rows right but a higher macro-F1 are not dropped', async () => {
+  const rows = Array.from({ length: 700 }, (_, i) => ({
+    text: `${i % 10 ? 'ant' : 'bee'} ${i}`,
+    label: i % 10 ? 'ant' : 'bee',
+  }));
+  const { request } = await testBed((body) => {
+    if (!isStudent(body)) return toyModels(body);
+    const [label, number] = textOf(body).split(' ');
+    return `Answer: ${kindOf(body) === 'guided' && (label === 'bee' || number % 10 > 6) ? 'bee' : 'ant'}`;
+  });
+  const { result } = await request(teach(rows, { attempts: 1 }));
+  expect(result.validation.best).toBe('initial steps');
+});
+
+test('a teaching that has ended is not replayed, so its test scores stay those of its steps', async () => {
+  let refusing = true;
+  const { request, resume } = await testBed((body) =>
+    refusing && kindOf(body) === 'analysis' ? { refusal: 'No.' } : toyModels(body),
+  );
+  const first = await request(
+    teach(toyRows(LABELS, 9), { method: 'prts', test: { file: writeJsonl(toyRows(LABELS, 3, 'held-out')) } }),
+  );
+  refusing = false;
+  expect((await resume(first.runId, { failed: true })).result).toEqual(first.result);
+});
+
+test('a test file that holds every training row is refused', async () => {
+  const rows = toyRows(LABELS, 3);
+  await expect(
+    (await testBed()).request(teach(rows, { test: { file: writeJsonl(rows) } })),
+  ).rejects.toMatchObject({ code: 'no_training_rows' });
+});
