@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { AWS_PRICES, HANDLER_MEGABYTES } from '../lib/engine/aws-cost.ts';
 import { startRun } from '../lib/engine/start.ts';
-import { classifyOrder } from '../lib/features/classify/plan.ts';
+import { planClassify } from '../lib/features/classify/plan.ts';
 import { openDataset } from '../lib/files/dataset.ts';
 import { localHost } from '../lib/hosts/local/host.ts';
 import { costOf, toUsd } from '../lib/models/cost.ts';
@@ -16,7 +16,7 @@ import { SqliteStore } from '../lib/store/sqlite.ts';
 import type { Store } from '../lib/store/store.ts';
 import { percent, table } from '../lib/text/layout.ts';
 import { seededRandom } from '../test/support/graphs.ts';
-import { termsFor } from '../test/support/settings.ts';
+import { settingsFor } from '../test/support/settings.ts';
 
 const S3 = { put: 0.005 / 1000, get: 0.0004 / 1000, fromBytes: 32 * 1024 };
 /** Keys, attribute names and the version. */
@@ -75,12 +75,12 @@ async function measure(rows: number, { input, output, seconds }: (typeof PROMPTS
     return call(Infinity);
   };
   const host = localHost({ store: counted, backend, lambda, presence: { id: 'bench', isDead: () => false } });
-  const order = classifyOrder(await openDataset(file), {
+  const order = planClassify(await openDataset(file), {
     task: 'Which?',
     labels: ['a', 'b'],
     steps: output > 6 ? '1. Read.' : undefined,
   });
-  await startRun(host, order, termsFor('http://127.0.0.1:9', { concurrency: CONCURRENCY, budget: 1000 }));
+  await startRun(host, order, settingsFor('http://127.0.0.1:9', { concurrency: CONCURRENCY, budget: 1000 }));
   const [{ transitions, status }] = await host.drain();
   rmSync(folder, { recursive: true });
   if (status !== 'SUCCEEDED') throw new Error(`The run ended ${status}.`);

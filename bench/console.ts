@@ -6,21 +6,21 @@ import { cpus, loadavg } from 'node:os';
 import { itemsOf } from '../lib/engine/items.ts';
 import { resultOf } from '../lib/engine/results.ts';
 import { table } from '../lib/text/layout.ts';
-import { buildConsole, consoleBed, launch } from '../test/browser/harness.ts';
+import { buildConsole, consoleHarness, launch } from '../test/browser/harness.ts';
 import { toyModels, toyRows } from '../test/support/fake-models.ts';
 
 const [ROWS, NODES, TRIES, TARGET_MS] = [100_000, 500, 3, 2000];
 const labels = [...'abcdefghij'].map((letter) => `class-${letter}`);
 
 buildConsole();
-const bed = await consoleBed(toyModels);
-const { store } = bed.host;
+const harness = await consoleHarness(toyModels);
+const { store } = harness.host;
 
 /** A real run of a few rows, grown. One that has not ended has no stored result, so it is scored at each look. */
 async function largeRun(ended: boolean): Promise<string> {
-  const path = await bed.run({
+  const path = await harness.run({
     command: 'classify',
-    data: { file: await bed.file(toyRows(labels, 25)) },
+    data: { file: await harness.file(toyRows(labels, 25)) },
     labels,
   });
   const runId = path.slice('/runs/'.length);
@@ -45,7 +45,7 @@ async function graph(needs: (step: number) => number[]): Promise<string> {
     const read = step === 0 ? ['{(input)}'] : needs(step).map((need) => `{(${need})}`);
     return `(${step})=LLM("Step ${step}: ${read.join(' ')}")`;
   });
-  const path = await bed.run({ command: 'script run', script: lines[0], inputs: { input: 'x' } });
+  const path = await harness.run({ command: 'script run', script: lines[0], inputs: { input: 'x' } });
   const items = itemsOf(store, path.slice('/runs/'.length));
   await items
     .job('main')
@@ -77,7 +77,7 @@ for (const [name, path, shown] of cases) {
   const times: number[] = [];
   for (let i = 0; i < TRIES; i++) {
     const page = await browser.newPage();
-    await page.goto(bed.url + path, { waitUntil: 'commit' });
+    await page.goto(harness.url + path, { waitUntil: 'commit' });
     await page.waitForFunction((selector) => document.querySelector(selector), shown);
     times.push(
       await page.evaluate(
@@ -97,4 +97,4 @@ console.log(
   `${table(lines)}\n${cpus().length} cores, load ${loadavg()[0]?.toFixed(1)}, Chromium ${browser.version()}`,
 );
 await browser.close();
-await bed.close();
+await harness.close();

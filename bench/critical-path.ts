@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { readRun } from '../lib/engine/read.ts';
 import { startRun } from '../lib/engine/start.ts';
-import { scriptOrder } from '../lib/features/script/plan.ts';
+import { planScript } from '../lib/features/script/plan.ts';
 import { localHost } from '../lib/hosts/local/host.ts';
 import { dependenciesOf } from '../lib/lwt/graph.ts';
 import { parseScript } from '../lib/lwt/parse.ts';
@@ -22,7 +22,7 @@ import {
   seededRandom,
   twoChains,
 } from '../test/support/graphs.ts';
-import { termsFor } from '../test/support/settings.ts';
+import { settingsFor } from '../test/support/settings.ts';
 
 const SHAPES = {
   '128-wide fan-out': fanOut(128),
@@ -53,8 +53,8 @@ async function measure(name: string, text: string) {
   const began = performance.now();
   const { runId } = await startRun(
     host,
-    scriptOrder(text, { input: 'x' }),
-    termsFor(provider.url, { concurrency: 128 }),
+    planScript(text, { input: 'x' }),
+    settingsFor(provider.url, { concurrency: 128 }),
   );
   const [{ transitions }] = await host.drain();
   const wall = performance.now() - began;

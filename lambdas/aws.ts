@@ -5,7 +5,7 @@ import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
 import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import middy from '@middy/core';
 import type { Context } from 'aws-lambda';
-import { HANDLERS, type HandlerRole } from '../lib/features/index.ts';
+import { HANDLERS, type HandlerName } from '../lib/features/index.ts';
 import { awsBackend } from '../lib/hosts/aws/backend.ts';
 import { ROLE_VARIABLE, readDeployment } from '../lib/hosts/aws/deployment.ts';
 import { awsMachineFor } from '../lib/hosts/aws/graphs.ts';
@@ -30,7 +30,7 @@ function open() {
     awsBackend(deployment.endpoints, new SecretsManagerClient(TIMEOUTS)),
     (metric, value) => metrics.addMetric(metric, MetricUnit.NoUnit, value),
   );
-  const handle = HANDLERS[role as HandlerRole]({
+  const handle = HANDLERS[role as HandlerName]({
     worker: new Worker({ id: randomUUID(), store: new DynamoStore(deployment), backend, sleep }),
     machineFor: awsMachineFor(deployment, connect(deployment.region, sleep)),
   });

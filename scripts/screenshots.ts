@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { startServer } from '../lib/api/server.ts';
 import { uploadService } from '../lib/client/service.ts';
 import { uploadFolder } from '../lib/files/upload-folder.ts';
-import { openLaptop, readSetup } from '../lib/hosts/local/open.ts';
+import { openLocalHost, readSetup } from '../lib/hosts/local/open.ts';
 import { buildConsole, launch } from '../test/browser/harness.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'thinksteps-'));
@@ -14,7 +14,7 @@ cpSync(process.argv[2] ?? '.thinksteps', home, { recursive: true });
 buildConsole();
 const env = { THINKSTEPS_HOME: home };
 const setup = await readSetup(env);
-const laptop = openLaptop(env, setup.endpoints, () => {});
+const laptop = openLocalHost(env, setup.endpoints, () => {});
 const service = uploadService(laptop, setup, { uploads: uploadFolder(join(home, 'uploads')) });
 const server = await startServer(service, { port: 0, report: console.error });
 const browser = await launch();

@@ -15,8 +15,8 @@ export function graphOf(plan: Plan, resources: Resources): Graph {
 }
 
 function statesOf(plan: Plan, resources: Resources): Named[] {
-  const call = (role: string, payload: Record<string, Json>, flow: { Output?: Json } = { Output }) =>
-    invoke(resources, role, { at, ...payload }, { ...flow, End: true });
+  const call = (handler: string, payload: Record<string, Json>, flow: { Output?: Json } = { Output }) =>
+    invoke(resources, handler, { at, ...payload }, { ...flow, End: true });
 
   switch (plan.kind) {
     case 'task': {

@@ -10,7 +10,7 @@ export function pickMachine(resources: Resources): Definition {
     States: {
       'Take the file': { Type: 'Pass', Assign: { at: '{% $states.input.at %}' }, Next: 'Pick rows' },
       ...invokeWithTrials(resources, 'Pick rows', {
-        role: 'pick-rows',
+        handler: 'pick-rows',
         payload: { at: '{% $at %}' },
         next: 'Done',
       }),

@@ -9,8 +9,8 @@ export function reviseMachine(resources: Resources): Definition {
     steps: '{% $steps %}',
     attempt: '{% $attempt %}',
   };
-  const student = (name: string, role: string, next: string) =>
-    invokeWithTrials(resources, name, { role, payload: round, next });
+  const student = (name: string, handler: string, next: string) =>
+    invokeWithTrials(resources, name, { handler, payload: round, next });
   return {
     Comment:
       'The student answers one hard example and the teacher revises the steps, until the answer is right.',

@@ -4,7 +4,7 @@ export type MachineName = 'run' | 'teach' | 'revise' | 'solve' | 'script' | 'bat
 
 /** Where a host keeps the functions and machines that a definition names. */
 export interface Resources {
-  handler(role: string): string;
+  handler(name: string): string;
   machine(name: MachineName): string;
 }
 
@@ -51,12 +51,12 @@ const START_RETRY: Retrier[] = [
   },
 ];
 
-/** A Task that calls the handler of a role. Its output is what the handler returns. */
-export function invoke(resources: Resources, role: string, payload: Json, flow: Flow): TaskState {
+/** A Task that calls a handler. Its output is what the handler returns. */
+export function invoke(resources: Resources, handler: string, payload: Json, flow: Flow): TaskState {
   return {
     Type: 'Task',
     Resource: 'arn:aws:states:::lambda:invoke',
-    Arguments: { FunctionName: resources.handler(role), Payload: payload },
+    Arguments: { FunctionName: resources.handler(handler), Payload: payload },
     Output: '{% $states.result.Payload %}',
     Retry: HANDLER_RETRY,
     ...flow,
@@ -110,11 +110,11 @@ export function forEachJob(
 export function invokeWithTrials(
   resources: Resources,
   name: string,
-  { role, payload, next }: { role: string; payload: Json; next: string },
+  { handler, payload, next }: { handler: string; payload: Json; next: string },
 ): Record<string, State> {
   const [ask, run] = [`${name}: trials?`, `${name}: trials`];
   return {
-    [name]: invoke(resources, role, payload, { Next: ask }),
+    [name]: invoke(resources, handler, payload, { Next: ask }),
     [ask]: {
       Type: 'Choice',
       Choices: [{ Condition: '{% $count($states.input.trials) > 0 %}', Next: run }],

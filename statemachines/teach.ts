@@ -59,7 +59,7 @@ export function teachMachine(resources: Resources): Definition {
         },
       ),
       ...invokeWithTrials(resources, 'Validate', {
-        role: 'validate-steps',
+        handler: 'validate-steps',
         payload: pass,
         next: 'Another pass?',
       }),
@@ -75,7 +75,7 @@ export function teachMachine(resources: Resources): Definition {
         Default: 'Close the lesson',
       },
       ...invokeWithTrials(resources, 'Find fresh errors', {
-        role: 'find-fresh-errors',
+        handler: 'find-fresh-errors',
         payload: pass,
         next: 'Any found?',
       }),

@@ -19,9 +19,9 @@ async function checkout() {
   });
   onTestFinished(() => provider.stop());
   const env = { OPENAI_BASE_URL: provider.url };
-  const bed = cli(env);
-  cpSync('examples', join(bed.cwd, 'examples'), { recursive: true });
-  return { ...bed, env };
+  const harness = cli(env);
+  cpSync('examples', join(harness.cwd, 'examples'), { recursive: true });
+  return { ...harness, env };
 }
 
 test('the demo ends with the steps, a before and after, the script, the answer and the cost', async () => {

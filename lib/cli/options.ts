@@ -66,7 +66,7 @@ export function classOptions(command: Command): Command {
     .option('--task <text>', 'what to decide, in a sentence');
 }
 
-export function lessonOptions(command: Command): Command {
+export function teachingOptions(command: Command): Command {
   return command
     .option('--seed <n>', 'decides the order in which rows are tried (default: 0)', wholeNumber(0, 2 ** 32))
     .option('--attempts <n>', 'revisions to try on one hard example (default: 5)', wholeNumber(1, 20))
@@ -75,7 +75,7 @@ export function lessonOptions(command: Command): Command {
     .option('--no-checking', 'do not score candidates on earlier hard examples');
 }
 
-export interface LessonFlags {
+export interface TeachingFlags {
   task?: string;
   from?: string;
   out?: string;
@@ -86,7 +86,7 @@ export interface LessonFlags {
   checking: boolean;
 }
 
-export const lessonFrom = ({ seed, attempts, passes, validationRows, checking }: LessonFlags) => ({
+export const teachingFrom = ({ seed, attempts, passes, validationRows, checking }: TeachingFlags) => ({
   seed,
   attempts,
   passes,

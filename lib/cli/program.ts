@@ -4,9 +4,9 @@ import {
   columnOptions,
   concurrencyOption,
   dollars,
-  lessonOptions,
   modelOptions,
   repeated,
+  teachingOptions,
   wholeNumber,
 } from './options.ts';
 import type { Outcome } from './outcome.ts';
@@ -49,7 +49,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
       'rows of a class to try in search of a miss (default: 50)',
       wholeNumber(1, 1000),
     );
-  modelOptions(columnOptions(lessonOptions(teach))).action(
+  modelOptions(columnOptions(teachingOptions(teach))).action(
     act(async () => (await import('./commands/teach.ts')).teach),
   );
 
@@ -135,7 +135,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .option('--problem <name>', 'read and score the file as one of the six built-in problems')
     .option('--from <file>', 'start from this script')
     .option('--out <file>', 'write the script here, for script run');
-  modelOptions(columnOptions(lessonOptions(teachScript))).action(
+  modelOptions(columnOptions(teachingOptions(teachScript))).action(
     act(async () => (await import('./commands/script-teach.ts')).teach),
   );
 

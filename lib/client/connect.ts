@@ -25,12 +25,12 @@ export async function connect({ url, onDownload = () => {} }: ConnectOptions = {
     ]);
     return { ...uploading(remoteService(caller(url))), close: async () => {} };
   }
-  const [{ openLaptop, readSetup }, { runService }] = await Promise.all([
+  const [{ openLocalHost, readSetup }, { runService }] = await Promise.all([
     import('../hosts/local/open.ts'),
     import('./service.ts'),
   ]);
   const setup = await readSetup(process.env);
-  const laptop = openLaptop(process.env, setup.endpoints, onDownload);
+  const laptop = openLocalHost(process.env, setup.endpoints, onDownload);
   const client = runService(laptop, { ...setup, pathOf: async (file) => file });
   return { ...client, drain: laptop.drain, close: laptop.close };
 }

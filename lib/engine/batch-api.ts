@@ -8,7 +8,7 @@ import type { Missing } from '../models/client/call.ts';
 import { openDoor } from '../models/client/client.ts';
 import { mapPool } from '../pool.ts';
 import type { Context } from './context.ts';
-import { castOf, modelFor } from './estimate.ts';
+import { modelFor, modelsFor } from './estimate.ts';
 import type { ExperimentJob, Job } from './jobs.ts';
 
 const SHORTEST_POLL_SECONDS = 5;
@@ -25,7 +25,7 @@ export function pollSeconds(waitedMs: number): number {
 export async function checkBatchApi({ job, run, items, worker }: Context<ExperimentJob>): Promise<void> {
   const names = job.cells.flatMap(({ repeats }) => repeats[0]?.job ?? []);
   const cells = (await mapPool(names, 16, (name) => items.job(name).need())).filter(isBatched);
-  for (const model of new Set(cells.map((cell) => modelFor(castOf(run.models, cell), 'student'))))
+  for (const model of new Set(cells.map((cell) => modelFor(modelsFor(run.models, cell), 'student'))))
     await (await batchesOf(worker.backend.batches, model)).probe();
 }
 
@@ -60,7 +60,7 @@ export async function batchTurn<J extends Job>(
   context: Context<J>,
   answerRows: (context: Context<J>) => Promise<void>,
 ): Promise<number> {
-  const { at, caller, worker, tell } = context;
+  const { at, caller, worker, emit } = context;
   const { runId } = at;
   const owner = `${at.job}#${at.chunk}`;
   const holds = async () => Object.entries(goingOn(await ledgerOf(context, runId), at.epoch).batches ?? {});
@@ -82,7 +82,7 @@ export async function batchTurn<J extends Job>(
     const waiting = oldest && !(await poll(caller, { runId, token: oldest[0] }, oldest[1]));
     return pollSeconds(waiting ? Date.now() - oldest[1].at : 0);
   }
-  if (calls > 0) await tell({ type: 'submitted', job: at.job, chunk: at.chunk, calls });
+  if (calls > 0) await emit({ type: 'submitted', job: at.job, chunk: at.chunk, calls });
   // A provider that turns batches away is given twice as long each time.
   const patience = 3000 * SHORTEST_POLL_SECONDS * 2 ** refusalsOf(free);
   return pollSeconds(free.length > 0 ? patience : Date.now() - since);

@@ -1,6 +1,6 @@
 import { ThinkstepsError } from '../errors.ts';
 import { answererFor } from '../features/classify/rows.ts';
-import { type Graph, openScript } from '../features/script/nodes.ts';
+import { openScript, type ScriptContext } from '../features/script/nodes.ts';
 import { outcomesOf } from '../features/script/outcomes.ts';
 import { answerResult } from '../features/script/result.ts';
 import { parseScript } from '../lwt/parse.ts';
@@ -29,11 +29,11 @@ const DEFERRED_AT_ONCE = 1024;
 type Batch = Context<BatchJob>;
 type Results = (RowResult | null)[];
 
-export async function openBatch({ at, run, job, items, tell, machineFor }: Batch) {
+export async function openBatch({ at, run, job, items, emit, machineFor }: Batch) {
   const finished = await mapPool([...Array(job.data.chunks).keys()], 16, async (chunk) =>
     (await items.results(at.job, chunk).get())?.every((row) => isDone(row, run)),
   );
-  await tell({ type: 'batch', job: at.job, rows: job.data.rows });
+  await emit({ type: 'batch', job: at.job, rows: job.data.rows });
   // One more than is needed, so that the next chunk fills the gaps while this one's last rows finish.
   const lanes = job.kind === 'solve-rows' ? QUERIES_AT_ONCE : Math.ceil(run.concurrency / CALLS_A_LANE) + 1;
   return {
@@ -52,7 +52,7 @@ export async function openBatch({ at, run, job, items, tell, machineFor }: Batch
 }
 
 /** Merges, since a handler that was given up for dead may still write after its successor. */
-async function saveResults({ at, job, items, tell }: Batch, results: Results): Promise<void> {
+async function saveResults({ at, job, items, emit }: Batch, results: Results): Promise<void> {
   const saved = await items.results(at.job, at.chunk).update((stored) =>
     results.map((row, i) => {
       const other = stored?.[i] ?? null;
@@ -60,7 +60,7 @@ async function saveResults({ at, job, items, tell }: Batch, results: Results): P
     }),
   );
   const done = saved?.filter(Boolean).length ?? 0;
-  await tell({ type: 'rows', job: at.job, chunk: at.chunk, done, of: job.data.rows });
+  await emit({ type: 'rows', job: at.job, chunk: at.chunk, done, of: job.data.rows });
 }
 
 /** Ends a run in which most rows fail, or whose provider has gone down, before it spends more to no purpose. */
@@ -115,12 +115,12 @@ export async function answerChunk(context: Context<ClassifyJob | BaselineJob>) {
   return null;
 }
 
-async function solved({ at, items }: Graph): Promise<RowResult> {
+async function solved({ at, items }: ScriptContext): Promise<RowResult> {
   const { answer, fault } = await answerResult(items, at);
   return answer === null ? { output: null, failure: fault } : { output: answer, warning: fault?.message };
 }
 
-export async function collectChunk(context: Graph) {
+export async function collectChunk(context: ScriptContext) {
   const { at, run, job, items } = context;
   const before = await items.results(at.job, at.chunk).get();
   const results =

@@ -5,7 +5,7 @@ import { type Ask, openDoor } from '../models/client/client.ts';
 import type { Worker } from '../models/client/worker.ts';
 import { RunHalted } from '../models/errors.ts';
 import { partitionOf } from '../store/keys.ts';
-import { castOf } from './estimate.ts';
+import { modelsFor } from './estimate.ts';
 import { type RunEvent, recordEvent } from './events.ts';
 import type { MachineFor } from './host.ts';
 import { BEFORE_REVISION, type CallNotes, type Items, itemsOf } from './items.ts';
@@ -31,7 +31,7 @@ export interface Context<J extends Job = Job> extends Services {
   notes: CallNotes;
   /** A way to the same door that also notes its calls in `notes`. */
   askNoting(notes: CallNotes): Ask;
-  tell(event: RunEvent): Promise<void>;
+  emit(event: RunEvent): Promise<void>;
 }
 
 export async function openContext(services: Services, at: At, deadline: number): Promise<Context> {
@@ -43,7 +43,7 @@ export async function openContext(services: Services, at: At, deadline: number):
     throw new RunHalted('ended', 'The run has ended, or has a newer execution.');
   }
   const job = await items.job(at.job).need();
-  const tell = async (event: RunEvent) => {
+  const emit = async (event: RunEvent) => {
     // The story of hundreds of measured jobs would drown the run's own.
     if (!job.measured || event.type === 'warning') await recordEvent(worker.store, at.runId, event);
   };
@@ -52,10 +52,10 @@ export async function openContext(services: Services, at: At, deadline: number):
     if (warned.has(message)) return;
     warned.add(message);
     // The door warns while it holds a paid reply, which a failure to store the warning must not cost us.
-    await tell({ type: 'warning', message }).catch(() => warned.delete(message));
+    await emit({ type: 'warning', message }).catch(() => warned.delete(message));
   };
   const notes: CallNotes = {};
-  const cast = { ...run, models: castOf(run.models, job) };
+  const cast = { ...run, models: modelsFor(run.models, job) };
   const callerNoting = (mine?: CallNotes): Caller => ({
     worker,
     run: cast,
@@ -69,7 +69,7 @@ export async function openContext(services: Services, at: At, deadline: number):
   });
   const askNoting = (mine: CallNotes) => openDoor(callerNoting(mine));
   const caller = callerNoting();
-  return { ...services, at, run: cast, job, items, ask: openDoor(caller), caller, notes, askNoting, tell };
+  return { ...services, at, run: cast, job, items, ask: openDoor(caller), caller, notes, askNoting, emit };
 }
 
 /** Stores the calls that a measured job's handler used. */

@@ -5,10 +5,10 @@ import type { Store } from '../store/store.ts';
 import { update } from '../store/update.ts';
 import { recordEvent } from './events.ts';
 import type { Host } from './host.ts';
-import { getRun, type Problem, type Run, runKey, type Status } from './run.ts';
+import { type ErrorInfo, getRun, type Run, runKey, type Status } from './run.ts';
 
-const CANCELLED: Problem = { code: 'cancelled', message: 'The run was cancelled.' };
-const INTERRUPTED: Problem = {
+const CANCELLED: ErrorInfo = { code: 'cancelled', message: 'The run was cancelled.' };
+const INTERRUPTED: ErrorInfo = {
   code: 'interrupted',
   message: 'The process or execution behind this run ended before the run did.',
 };
@@ -16,7 +16,7 @@ const INTERRUPTED: Problem = {
 /** An execution is started just after its run is recorded, and Step Functions may take a moment to know it. */
 const START_GRACE_MS = 60_000;
 
-function statusOf(error: Problem | undefined): Status {
+function statusOf(error: ErrorInfo | undefined): Status {
   if (!error) return 'succeeded';
   if (error.code === BUDGET_REACHED) return 'stopped';
   return error.code === CANCELLED.code ? 'cancelled' : 'failed';
@@ -29,7 +29,7 @@ function statusOf(error: Problem | undefined): Status {
 export async function endRun(
   store: Store,
   { runId, epoch }: Pick<Run, 'runId' | 'epoch'>,
-  problem?: Problem,
+  problem?: ErrorInfo,
 ) {
   const error = problem && (await haltLedger(store, runId, epoch, problem));
   await update<Run>(store, runKey(runId), (run) =>

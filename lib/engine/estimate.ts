@@ -6,7 +6,7 @@ import type { Bill, ModelBill } from './bill.ts';
 import type { Common } from './jobs.ts';
 import type { Run } from './run.ts';
 
-export interface Span {
+export interface Range {
   likely: number;
   most: number;
 }
@@ -23,14 +23,14 @@ export interface Calls {
   /** The mean size of the part of the prompt that is known now. */
   size: Size;
   /** Tokens of earlier replies that the prompt quotes. */
-  quotes?: Span;
+  quotes?: Range;
   replyTokens: number;
   likelyReplyTokens: number;
 }
 
-export interface Workload {
+export interface CallEstimate {
   calls: Calls[];
-  invocations: Span;
+  invocations: Range;
 }
 
 export interface Estimate {
@@ -51,7 +51,7 @@ export function modelFor(models: Run['models'], role: Role): Model {
 }
 
 /** A run's models as one job sees them. */
-export function castOf(models: Run['models'], { cast = {} }: Common): Run['models'] {
+export function modelsFor(models: Run['models'], { cast = {} }: Common): Run['models'] {
   return {
     ...models,
     ...Object.fromEntries(Object.entries(cast).map(([role, name]) => [role, models[name]])),
@@ -59,12 +59,12 @@ export function castOf(models: Run['models'], { cast = {} }: Common): Run['model
 }
 
 /** The same work, done so many times over. */
-export function timesOver({ calls, invocations }: Workload, times: Span): Workload {
-  const scale = ({ likely, most }: Span) => ({ likely: likely * times.likely, most: most * times.most });
+export function timesOver({ calls, invocations }: CallEstimate, times: Range): CallEstimate {
+  const scale = ({ likely, most }: Range) => ({ likely: likely * times.likely, most: most * times.most });
   return { calls: calls.map((kind) => ({ ...kind, ...scale(kind) })), invocations: scale(invocations) };
 }
 
-export function sumOf(workloads: Workload[]): Workload {
+export function sumOf(workloads: CallEstimate[]): CallEstimate {
   const invocations = (view: 'likely' | 'most') =>
     workloads.reduce((sum, part) => sum + part.invocations[view], 0);
   return {
@@ -93,7 +93,7 @@ function priced(calls: Calls, model: Model, view: 'likely' | 'most') {
 }
 
 function billOf(
-  workload: Workload,
+  workload: CallEstimate,
   { models, concurrency }: Pick<Run, 'models' | 'concurrency'>,
   view: 'likely' | 'most',
 ): Bill {
@@ -134,6 +134,6 @@ function billOf(
 }
 
 /** Prices a workload as if no reply were stored yet. */
-export function estimate(workload: Workload, terms: Pick<Run, 'models' | 'concurrency'>): Estimate {
+export function estimate(workload: CallEstimate, terms: Pick<Run, 'models' | 'concurrency'>): Estimate {
   return { likely: billOf(workload, terms, 'likely'), worst: billOf(workload, terms, 'most') };
 }

@@ -2,10 +2,10 @@ import { type Failure, stands } from '../models/client/call-record.ts';
 import { CallError } from '../models/errors.ts';
 import type { RowResult } from './items.ts';
 import type { At } from './jobs.ts';
-import type { Problem, Run } from './run.ts';
+import type { ErrorInfo, Run } from './run.ts';
 
 /** An error as a row or a node stores it. */
-export function failureOf(error: Problem, { epoch }: At): Failure {
+export function failureOf(error: ErrorInfo, { epoch }: At): Failure {
   return {
     code: error.code,
     message: error.message,

@@ -3,7 +3,7 @@ import { digest } from '../digest.ts';
 import { InputError } from '../errors.ts';
 import type { Store } from '../store/store.ts';
 import { update } from '../store/update.ts';
-import { type Problem, runKey } from './run.ts';
+import { type ErrorInfo, runKey } from './run.ts';
 import { newRunId } from './start.ts';
 
 /** As long as a Lambda function can take over a start. */
@@ -18,7 +18,7 @@ interface Claim {
   /** Until then the owner is at work on it. */
   until: number;
   /** A refusal that came too late for its request, kept for the repeat. */
-  refusal?: Problem;
+  refusal?: ErrorInfo;
 }
 
 const sorted = (_: string, value: unknown) =>

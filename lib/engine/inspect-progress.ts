@@ -50,7 +50,7 @@ export async function progressOf(store: Store, run: Run): Promise<Progress> {
     case 'solve':
     case 'script': {
       const { outcomes, script } = await openGraph(store, run, {});
-      const done = [...outcomes.values()].filter(({ cell }) => typeof cell === 'string').length;
+      const done = [...outcomes.values()].filter(({ value }) => typeof value === 'string').length;
       return { done, of: script.steps.length, unit: 'nodes' };
     }
     case 'experiment':

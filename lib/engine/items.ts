@@ -56,10 +56,10 @@ export interface Decision {
 export type CallNotes = Record<string, [cost: Nanos, ms: number]>;
 
 /** One step's output for one row. Null where a step that it reads has none. */
-export type Cell = string | Failure | null;
+export type NodeOutput = string | Failure | null;
 
 export interface StoredNode {
-  cells: Cell[];
+  cells: NodeOutput[];
   startedAt: number;
   endedAt: number;
 }

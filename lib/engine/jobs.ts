@@ -2,7 +2,7 @@ import type { Json } from '../../statemachines/asl.ts';
 import type { Baseline } from '../features/experiment/baselines/index.ts';
 import type { PromptPart, SolveMethod } from '../features/solve/prompts.ts';
 import type { ProblemName } from '../lwt/problems/index.ts';
-import type { Task as ScriptTask } from '../lwt/task.ts';
+import type { PlannerTask } from '../lwt/task.ts';
 import type { Role } from '../models/model.ts';
 import type { Task } from '../procedures/prompt.ts';
 import type { CellName } from '../stats/analysis.ts';
@@ -88,7 +88,7 @@ export interface ClassifyJob extends Common, Task {
 export interface SolveJob extends Common {
   kind: 'solve' | 'solve-rows';
   data: Data;
-  task: ScriptTask;
+  task: PlannerTask;
   method: SolveMethod;
   omit?: PromptPart[];
 }

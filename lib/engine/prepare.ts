@@ -9,7 +9,7 @@ import { type Ceilings, checkBudget } from './ceilings.ts';
 import { checked, RunRequest } from './requests.ts';
 import { getRun, type Run } from './run.ts';
 import { orderFor, type PathOf } from './run-kind.ts';
-import type { Order, Terms } from './start.ts';
+import type { Plan, RunSettings } from './start.ts';
 
 const DEFAULTS = { budget: 5, concurrency: 16 };
 
@@ -67,7 +67,7 @@ export async function prepare(
   store: Store,
   setup: Setup,
   given: RunRequest,
-): Promise<{ order: Order; terms: Terms }> {
+): Promise<{ order: Plan; terms: RunSettings }> {
   const request = checked(RunRequest, given);
   const experiment = request.command === 'experiment' ? request.experiment : undefined;
   const baseline = experiment?.gate?.baseline;

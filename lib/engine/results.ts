@@ -8,7 +8,7 @@ import type { Store } from '../store/store.ts';
 import { itemsOf } from './items.ts';
 import { MAIN_JOB } from './jobs.ts';
 import { mostRowsFailed, type RowsResult, rowsResult } from './rows-result.ts';
-import type { Problem } from './run.ts';
+import type { ErrorInfo } from './run.ts';
 
 export type Result = RowsResult | TeachResult | AnswerResult | PickResult | ExperimentResult;
 
@@ -39,7 +39,7 @@ export async function resultOf(store: Store, runId: string, finished = false): P
 }
 
 /** Why work that ran to its end is still a failure. */
-export function problemOf(result: Result): Problem | undefined {
+export function problemOf(result: Result): ErrorInfo | undefined {
   switch (result.kind) {
     case 'answer':
       return result.answer === null && result.fault

@@ -1,7 +1,7 @@
 import { Confusion, type Scores } from '../stats/confusion.ts';
 import type { Items, RowResult } from './items.ts';
 import type { Data } from './jobs.ts';
-import type { Problem } from './run.ts';
+import type { ErrorInfo } from './run.ts';
 
 export interface RowsResult extends Partial<Scores> {
   kind: 'rows';
@@ -13,7 +13,7 @@ export interface RowsResult extends Partial<Scores> {
   unreadable: number;
   /** Rows on which a script read only part of a list. */
   warned: number;
-  firstFailure?: Problem;
+  firstFailure?: ErrorInfo;
 }
 
 async function* rowResults(items: Items, job: string, data: Data): AsyncGenerator<RowResult> {
@@ -53,8 +53,8 @@ export async function rowsResult(
 export function mostRowsFailed(
   failed: number,
   done: number,
-  first: Problem | undefined,
-): Problem | undefined {
+  first: ErrorInfo | undefined,
+): ErrorInfo | undefined {
   if (failed * 2 <= done) return undefined;
   return {
     code: 'most_rows_failed',

@@ -5,7 +5,7 @@ import type { Items } from './items.ts';
 import type { Data, DataRow } from './jobs.ts';
 
 /** Rows that have been checked, and can be read again. */
-export interface Source {
+export interface RowSource {
   columns: string[];
   count: number;
   rows(): AsyncIterable<DataRow> | Iterable<DataRow>;
@@ -19,7 +19,7 @@ const MOST_CHUNKS = 40_000;
 /** Written side by side, since on AWS each is a round trip to S3. */
 const CHUNKS_AT_ONCE = 8;
 
-export function checkCount(source: Source, rowsAChunk: number): void {
+export function checkCount(source: RowSource, rowsAChunk: number): void {
   if (source.count <= MOST_CHUNKS * rowsAChunk) return;
   const most = (MOST_CHUNKS * rowsAChunk).toLocaleString('en-US');
   throw new InputError('too_many_rows', `One run takes at most ${most} rows. Split the file.`);
@@ -28,7 +28,7 @@ export function checkCount(source: Source, rowsAChunk: number): void {
 export async function storeRows(
   items: Items,
   name: string,
-  source: Source,
+  source: RowSource,
   rowsAChunk: number,
 ): Promise<Data> {
   const data: Data = { name, columns: source.columns, rows: 0, chunks: 0 };
@@ -51,12 +51,12 @@ export async function storeRows(
   return data;
 }
 
-export function oneRow(inputs: Record<string, string>): Source {
+export function oneRow(inputs: Record<string, string>): RowSource {
   return { columns: [], count: 1, rows: () => [{ values: {}, inputs }] };
 }
 
 /** The mean size in bytes of each input, for an estimate. */
-export async function meanBytes(source: Source): Promise<Map<string, number>> {
+export async function meanBytes(source: RowSource): Promise<Map<string, number>> {
   const means = new Map<string, number>();
   for await (const { inputs } of source.rows()) {
     for (const [name, text] of Object.entries(inputs)) {
@@ -66,7 +66,7 @@ export async function meanBytes(source: Source): Promise<Map<string, number>> {
   return means;
 }
 
-export function renamedColumns({ columns }: Source, added: readonly string[]): string[] {
+export function renamedColumns({ columns }: RowSource, added: readonly string[]): string[] {
   return columns
     .filter((column) => added.includes(column))
     .map(

@@ -1,29 +1,29 @@
-import { classifyOrder } from '../features/classify/plan.ts';
-import { pickOrder } from '../features/pick/plan.ts';
-import { scriptOrder, scriptRowsOrder } from '../features/script/plan.ts';
-import { solveOrder } from '../features/solve/plan.ts';
-import { scriptTeachOrder, teachOrder } from '../features/teach/plan.ts';
+import { planClassify } from '../features/classify/plan.ts';
+import { planPick } from '../features/pick/plan.ts';
+import { planScript, planScriptRows } from '../features/script/plan.ts';
+import { planSolve } from '../features/solve/plan.ts';
+import { planScriptTeach, planTeach } from '../features/teach/plan.ts';
 import { openDataset } from '../files/dataset.ts';
 import { DEFAULT_TASK } from '../procedures/prompt.ts';
 import type { DataFile, RunRequest } from './requests.ts';
-import type { Order } from './start.ts';
+import type { Plan } from './start.ts';
 
 /** Gives the path on this machine of a file that a request names. */
 export type PathOf = (file: string) => Promise<string>;
 
 /** Reads and checks all that a request names. Nothing is stored or spent. */
-export async function orderFor(request: RunRequest, pathOf: PathOf): Promise<Order> {
+export async function orderFor(request: RunRequest, pathOf: PathOf): Promise<Plan> {
   const open = async (data: DataFile, labels?: 'required') =>
     openDataset(await pathOf(data.file), { ...data, labels });
   switch (request.command) {
     case 'teach':
-      return teachOrder(await open(request.train, 'required'), {
+      return planTeach(await open(request.train, 'required'), {
         ...request,
         test: request.test && (await open(request.test, 'required')),
       });
     case 'classify': {
       const { task = DEFAULT_TASK, labels, descriptions, steps, reasoning, batchApi } = request;
-      return classifyOrder(await open(request.data), {
+      return planClassify(await open(request.data), {
         task,
         labels,
         descriptions,
@@ -34,7 +34,7 @@ export async function orderFor(request: RunRequest, pathOf: PathOf): Promise<Ord
     }
     case 'pick': {
       const { task = DEFAULT_TASK, labels, descriptions, count, samples, teacherLabels } = request;
-      return pickOrder(await open(request.data), {
+      return planPick(await open(request.data), {
         task,
         labels,
         descriptions,
@@ -46,17 +46,17 @@ export async function orderFor(request: RunRequest, pathOf: PathOf): Promise<Ord
     case 'solve': {
       const { query, task = 'general', method = 'default' } = request;
       const { builtInTask } = await import('../features/solve/task-file.ts');
-      return solveOrder({ query, method, task: typeof task === 'string' ? await builtInTask(task) : task });
+      return planSolve({ query, method, task: typeof task === 'string' ? await builtInTask(task) : task });
     }
     case 'script run': {
       const { script, inputs = {}, rows } = request;
       return rows
-        ? scriptRowsOrder(script, await pathOf(rows.file), { ...rows, constants: inputs })
-        : scriptOrder(script, inputs);
+        ? planScriptRows(script, await pathOf(rows.file), { ...rows, constants: inputs })
+        : planScript(script, inputs);
     }
     case 'script teach': {
       const { readProblems } = await import('../features/solve/problem-file.ts');
-      return scriptTeachOrder(
+      return planScriptTeach(
         await readProblems(await pathOf(request.train.file), request.problem, request.train),
         request,
       );
@@ -69,7 +69,7 @@ export async function orderFor(request: RunRequest, pathOf: PathOf): Promise<Ord
         ...(teacher && { teachers: undefined }),
         ...(student && { students: undefined }),
       };
-      return (await import('../features/experiment/plan.ts')).experimentOrder(spec, pathOf);
+      return (await import('../features/experiment/plan.ts')).planExperiment(spec, pathOf);
     }
   }
 }

@@ -6,7 +6,7 @@ export const RUN_FORMAT = 1;
 
 export type Status = 'running' | 'succeeded' | 'failed' | 'stopped' | 'cancelled';
 
-export interface Problem {
+export interface ErrorInfo {
   code: string;
   message: string;
 }
@@ -17,7 +17,7 @@ export interface Run {
   runId: string;
   command: 'teach' | 'classify' | 'solve' | 'script run' | 'script teach' | 'pick' | 'experiment';
   status: Status;
-  error?: Problem;
+  error?: ErrorInfo;
   createdAt: string;
   endedAt?: string;
   /** Counts the run's executions: 1, and one more for each resume. */

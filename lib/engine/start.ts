@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { openLedger } from '../models/budget/ledger.ts';
 import { toNanos } from '../models/cost.ts';
 import { update } from '../store/update.ts';
-import type { Workload } from './estimate.ts';
+import type { CallEstimate } from './estimate.ts';
 import { recordEvent } from './events.ts';
 import type { Host } from './host.ts';
 import { type Items, itemsOf } from './items.ts';
@@ -10,17 +10,17 @@ import { MACHINE_OF, MAIN_JOB } from './jobs.ts';
 import { getRun, RUN_FORMAT, type Run, runKey } from './run.ts';
 
 /** Work whose input has been checked, and on which nothing has been spent. */
-export interface Order {
+export interface Plan {
   command: Run['command'];
   /** The models that it needs: a role alone for the user's choice, or `role:name`. */
   cast: string[];
   warnings: string[];
-  workload(models: Run['models']): Promise<Workload>;
+  workload(models: Run['models']): Promise<CallEstimate>;
   /** Stores the jobs and their data. */
   place(items: Items): Promise<void>;
 }
 
-export type Terms = Pick<Run, 'models' | 'concurrency' | 'cache' | 'schedule'> & { budget: number };
+export type RunSettings = Pick<Run, 'models' | 'concurrency' | 'cache' | 'schedule'> & { budget: number };
 
 /** Ids sort by the time they were made. */
 export function newRunId(now = new Date(), suffix = randomBytes(2).toString('hex')): string {
@@ -58,8 +58,8 @@ export async function launch({ store, executions }: Host, run: Run, budget: numb
  */
 export async function startRun(
   host: Host,
-  order: Pick<Order, 'command' | 'warnings' | 'place'>,
-  { budget, ...terms }: Terms,
+  order: Pick<Plan, 'command' | 'warnings' | 'place'>,
+  { budget, ...terms }: RunSettings,
   runId = newRunId(),
 ): Promise<Run> {
   const { store } = host;

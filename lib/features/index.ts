@@ -17,7 +17,7 @@ import {
   studentRetries,
   teacherRevises,
 } from './teach/revise.ts';
-import { closeLesson, findHardExamples, writeInitialSteps } from './teach/start.ts';
+import { closeTeaching, findHardExamples, writeInitialSteps } from './teach/start.ts';
 
 const pass = { pass: index, steps: z.string() };
 const turn = { ...pass, example: index, attempt: index };
@@ -38,7 +38,7 @@ export const HANDLERS = {
   'close-example': handler(['teach'], { ...turn, right: z.boolean(), before: z.string() }, closeExample),
   'validate-steps': handler(['teach'], pass, withTrials(validateSteps)),
   'find-fresh-errors': handler(['teach'], pass, withTrials(findFreshErrors)),
-  'close-lesson': handler(['teach'], {}, closeLesson),
+  'close-lesson': handler(['teach'], {}, closeTeaching),
   'pick-rows': handler(['pick'], {}, withTrials(pickRows)),
 
   'extract-knowledge': handler(solving, {}, extractKnowledge),
@@ -65,4 +65,4 @@ export const HANDLERS = {
   ),
 };
 
-export type HandlerRole = keyof typeof HANDLERS;
+export type HandlerName = keyof typeof HANDLERS;

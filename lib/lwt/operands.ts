@@ -1,7 +1,7 @@
 import { SyntaxFault } from './errors.ts';
-import type { Span } from './template.ts';
+import type { Range } from './template.ts';
 
-export interface Operand extends Span {
+export interface Operand extends Range {
   quoted: boolean;
 }
 
@@ -16,7 +16,10 @@ const SECOND_STEP = /\)[;, ]{0,4}\(\d{1,9}\) ?= ?[A-Z]{3,7}\(/y;
  * Splits `(a, b)` into operands. `call` starts after the opening parenthesis and runs up to the next step.
  * The operand at `promptAt` is a prompt: it is the last one, and its inner quotes need no escape.
  */
-export function readOperands(call: Span, promptAt: number | undefined): { operands: Operand[]; end: number } {
+export function readOperands(
+  call: Range,
+  promptAt: number | undefined,
+): { operands: Operand[]; end: number } {
   const { text, offset } = call;
   const operands: Operand[] = [];
   let at = 0;
@@ -40,7 +43,7 @@ export function readOperands(call: Span, promptAt: number | undefined): { operan
 }
 
 /** In a prompt, a quote that could end the step but closes an inner pair gives way to a later one. */
-function closingQuote({ text, offset }: Span, start: number, opening: string, prompt: boolean): number {
+function closingQuote({ text, offset }: Range, start: number, opening: string, prompt: boolean): number {
   const quotes = CLOSING[opening] ?? [opening];
   let inner = 0;
   let unpaired: number | undefined;
@@ -63,7 +66,7 @@ function closingQuote({ text, offset }: Span, start: number, opening: string, pr
   throw new SyntaxFault(offset + start - 1, 'This text is never closed.', `End the step with ${quotes[0]}).`);
 }
 
-function endOfBare({ text, offset }: Span, start: number): number {
+function endOfBare({ text, offset }: Range, start: number): number {
   let depth = 0;
   for (let at = start; at < text.length; at++) {
     const character = text[at];

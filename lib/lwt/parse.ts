@@ -3,7 +3,7 @@ import { LIMITS, limit } from './limits.ts';
 import { endOfThinking } from './reply.ts';
 import type { Script, Step } from './script.ts';
 import { OPERATIONS, parseStep } from './step.ts';
-import type { Span } from './template.ts';
+import type { Range } from './template.ts';
 
 export { inputsOf } from './references.ts';
 
@@ -72,7 +72,7 @@ function readSteps(text: string, { paperOnly = false, inputs }: ParseOptions): S
   return steps;
 }
 
-function linesOf(text: string): Span[] {
+function linesOf(text: string): Range[] {
   let offset = 0;
   return text.split('\n').map((line) => {
     const span = { text: line, offset };
@@ -81,7 +81,7 @@ function linesOf(text: string): Span[] {
   });
 }
 
-function nextHead(lines: Span[], after: number): number | undefined {
+function nextHead(lines: Range[], after: number): number | undefined {
   for (let index = after + 1; index < lines.length; index++) {
     const line = lines[index];
     if (line && HEAD.test(line.text)) return line.offset;
@@ -106,7 +106,7 @@ function numberOf(label: string, offset: number, taken: ReadonlySet<number>): nu
 }
 
 /** Prose is passed over, but never a line that was meant as a step: the script would give a wrong answer. */
-function checkProse({ text, offset }: Span, afterStep: boolean, mentions: Map<number, number>): void {
+function checkProse({ text, offset }: Range, afterStep: boolean, mentions: Map<number, number>): void {
   const start = offset + text.length - text.trimStart().length;
   if (afterStep && ELISION.test(text)) {
     throw new SyntaxFault(start, '"..." stands in place of steps.', 'Write out every step.');

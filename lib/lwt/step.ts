@@ -3,7 +3,7 @@ import { parseExpression } from './expression.ts';
 import { type Operand, readOperands } from './operands.ts';
 import { literalOf, soleReference } from './references.ts';
 import type { ExactOperation, Step, Template } from './script.ts';
-import { type Names, parseTemplate, type Span } from './template.ts';
+import { type Names, parseTemplate, type Range } from './template.ts';
 
 type Operation = 'LLM' | 'EACH' | ExactOperation;
 
@@ -21,7 +21,7 @@ export const OPERATIONS = Object.keys(FORMS) as Operation[];
 
 /** Parses what follows `(n)=`. The span runs up to the next step; `end` is where this one stops. */
 export function parseStep(
-  { text, offset }: Span,
+  { text, offset }: Range,
   place: Pick<Step, 'number' | 'line'>,
   names: Names,
   paperOnly: boolean,

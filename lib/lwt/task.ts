@@ -27,4 +27,4 @@ export const taskSchema = z.strictObject({
   fullExample: example(false).optional(),
 });
 
-export type Task = z.infer<typeof taskSchema>;
+export type PlannerTask = z.infer<typeof taskSchema>;

@@ -3,7 +3,7 @@ import { LIMITS } from './limits.ts';
 import type { Reference, Selector, Source, Template } from './script.ts';
 
 /** Text between a step's quotes, and where it starts in the script. */
-export interface Span {
+export interface Range {
   text: string;
   offset: number;
 }
@@ -26,7 +26,7 @@ const CONTROLS: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 /** `, ..., ` as a model puts it between the first and the last of a run of references. */
 export const ELISION = /^[\s,+'"]{0,8}(?:\.{3}|…)[\s,+'"]{0,8}(?:and )?$/;
 
-export function parseTemplate({ text, offset }: Span, names: Names): Template {
+export function parseTemplate({ text, offset }: Range, names: Names): Template {
   const template: Template = [];
   const tokens = new RegExp(TOKEN);
   let literal = '';
@@ -95,7 +95,7 @@ function sourceOf(name: string, offset: number, names: Names): Source {
 }
 
 /** Adds the selectors found at `start` and returns where they end. */
-function readSelectors({ text, offset }: Span, start: number, selectors: Selector[]): number {
+function readSelectors({ text, offset }: Range, start: number, selectors: Selector[]): number {
   let at = start;
   while (text[at] === '[') {
     const match = SELECTOR.exec(text.slice(at, at + 40));

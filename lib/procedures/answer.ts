@@ -41,7 +41,7 @@ export async function classifyText(ask: Ask, task: Task, text: string, manner: M
 }
 
 /** While teaching, a provider's bad moment must not pass for a wrong answer: it would change the steps. */
-export async function answerInLesson(...question: Parameters<typeof classifyText>): Promise<Answer> {
+export async function answerForTeaching(...question: Parameters<typeof classifyText>): Promise<Answer> {
   const answer = await classifyText(...question);
   if (answer.error?.transient) throw answer.error;
   return answer;

@@ -5,7 +5,7 @@ import { startNight } from '../../lib/features/nightly/schedules.ts';
 import { awsSetup } from '../../lib/hosts/aws/setup.ts';
 import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/providers/embedded/catalog.ts';
 import { toyRows } from '../support/fake-models.ts';
-import { testBed, writeJsonl } from '../support/harness.ts';
+import { testHarness, writeJsonl } from '../support/harness.ts';
 import { CHOICES, heldModels, shout } from './served.ts';
 
 const ceilings = { run: 4, day: 10 };
@@ -16,19 +16,19 @@ const codeOf = (promise) =>
     ({ code }) => code,
   );
 
-/** A deployment's terms on a test bed, whose model answers once it is released. */
+/** A deployment's terms on a test harness, whose model answers once it is released. */
 async function deployed(endpoint = 'default') {
   const { respond, release } = heldModels();
-  const bed = await testBed(respond);
-  const host = withCeilings(bed.host, ceilings);
-  const endpoints = { [endpoint]: { baseUrl: bed.url }, far: { baseUrl: 'https://llm.example/v1' } };
+  const harness = await testHarness(respond);
+  const host = withCeilings(harness.host, ceilings);
+  const endpoints = { [endpoint]: { baseUrl: harness.url }, far: { baseUrl: 'https://llm.example/v1' } };
   const choices = { ...CHOICES, models: { ...CHOICES.models, unpriced: { endpoint: 'far' } } };
   const client = runService(host, {
     ...awsSetup({ endpoints, choices, ceilings }),
     pathOf: async (file) => file,
   });
-  const finish = () => Promise.resolve(release()).then(bed.host.drain);
-  return { client, host, store: bed.store, finish };
+  const finish = () => Promise.resolve(release()).then(harness.host.drain);
+  return { client, host, store: harness.store, finish };
 }
 
 test.each([

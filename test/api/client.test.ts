@@ -7,19 +7,19 @@ import { caller } from '../../lib/client/remote/call.ts';
 import { remoteService } from '../../lib/client/remote/service.ts';
 import { InputError } from '../../lib/errors.ts';
 import { TOY_SCRIPT, toyRows } from '../support/fake-models.ts';
-import { tempFolder, testBed, writeJsonl } from '../support/harness.ts';
-import { heldModels, serve, servedBed, shout } from './served.ts';
+import { tempFolder, testHarness, writeJsonl } from '../support/harness.ts';
+import { heldModels, serve, servedHarness, shout } from './served.ts';
 
 const WAYS = {
-  local: testBed,
+  local: testHarness,
   async remote(respond?) {
-    const bed = await servedBed(respond);
-    return { ...bed, client: await connect({ url: bed.url }) };
+    const harness = await servedHarness(respond);
+    return { ...harness, client: await connect({ url: harness.url }) };
   },
   async 'remote, through serve --remote'(respond?) {
-    const bed = await servedBed(respond);
-    const { url } = await serve(remoteService(caller(bed.url)));
-    return { ...bed, client: await connect({ url }) };
+    const harness = await servedHarness(respond);
+    const { url } = await serve(remoteService(caller(harness.url)));
+    return { ...harness, client: await connect({ url }) };
   },
 };
 

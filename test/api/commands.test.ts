@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test, vi } from 'vitest';
 import { cli } from '../support/cli.ts';
-import { tempFolder, testBed } from '../support/harness.ts';
+import { tempFolder, testHarness } from '../support/harness.ts';
 
 /** Node options under which loading one of these packages is an error. */
 function forbidding(packages: RegExp) {
@@ -23,13 +23,13 @@ function forbidding(packages: RegExp) {
 
 test('a local command loads no AWS client, Hono or CDK', async () => {
   const NODE_OPTIONS = forbidding(/^(@aws-sdk|@smithy|@?hono|aws-cdk|constructs)/);
-  const { run } = cli({ NODE_OPTIONS, OPENAI_BASE_URL: (await testBed()).url });
+  const { run } = cli({ NODE_OPTIONS, OPENAI_BASE_URL: (await testHarness()).url });
   expect(await run('solve', 'a b')).toMatchObject({ status: 0 });
   expect((await run('runs', 'list', '--remote', 'http://127.0.0.1:9')).stderr).toContain('Loaded @');
 });
 
 test('serve prints its URL, passes the smoke test, keeps its port and stops on Ctrl-C', async () => {
-  const { start, run } = cli({ OPENAI_BASE_URL: (await testBed()).url });
+  const { start, run } = cli({ OPENAI_BASE_URL: (await testHarness()).url });
   const server = start('serve', '--port', '0');
   await vi.waitFor(() => expect(server.stderr()).toMatch(/http:\S+\n/), { timeout: 100_000 });
   const [url, port] = /http:\/\/127\.0\.0\.1:(\d+)/.exec(server.stderr());

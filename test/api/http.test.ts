@@ -9,7 +9,7 @@ import { apiApp } from '../../lib/api/app.ts';
 import { withinLambda } from '../../lib/api/lambda-limit.ts';
 import { sha256Of } from '../../lib/files/uploads.ts';
 import { writeJsonl } from '../support/harness.ts';
-import { serve, servedBed, shout } from './served.ts';
+import { serve, servedHarness, shout } from './served.ts';
 
 /** Not `fetch`, which sets Host and Sec-Fetch-* itself. */
 async function ask(url, method, body?, headers = {}) {
@@ -23,7 +23,7 @@ async function ask(url, method, body?, headers = {}) {
 const CSV = 'text,label\nant easy,ant\nbee easy,bee\n';
 
 test('a start answers 202, and the run then shows its progress and cost', async () => {
-  const { url, host } = await servedBed();
+  const { url, host } = await servedHarness();
   const { status, body } = await ask(`${url}/v1/runs`, 'POST', shout());
   expect(status).toBe(202);
   await host.drain();
@@ -65,7 +65,7 @@ test.each([
     'foreign_origin',
   ],
 ])('%s %s %j %j is a problem: %i %s', async (method, path, body, headers, status, code) => {
-  const { url, service } = await servedBed();
+  const { url, service } = await servedHarness();
   expect(await ask(url + path, method, body, headers)).toEqual({
     status,
     type: 'application/problem+json',
@@ -75,7 +75,7 @@ test.each([
 });
 
 test("the server's own pages are let in, and so is a link from elsewhere", async () => {
-  const { url } = await servedBed();
+  const { url } = await servedHarness();
   const own = { origin: url, 'sec-fetch-site': 'same-origin' };
   expect((await ask(`${url}/v1/estimates`, 'POST', shout(), own)).status).toBe(200);
   const link = { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'document' };
@@ -83,7 +83,7 @@ test("the server's own pages are let in, and so is a link from elsewhere", async
 });
 
 test('a file is an upload and never a path, wherever a request names it', async () => {
-  const { url, service } = await servedBed();
+  const { url, service } = await servedHarness();
   const path = writeJsonl([{ text: 'ant', label: 'ant' }]);
   const { file } = await service.upload({ name: 'a.csv', text: CSV });
   const paths = [
@@ -108,14 +108,14 @@ test('a file is an upload and never a path, wherever a request names it', async 
 });
 
 test('messages name the file, and not where it is kept', async () => {
-  const { service } = await servedBed();
+  const { service } = await servedHarness();
   const { file } = await service.upload({ name: 'mine.csv', text: 'text,label\n' });
   await expect(service.checkData({ file })).rejects.toThrow(/^mine\.csv has a header but no rows/);
   await expect(service.estimate({ command: 'teach', train: { file } })).rejects.toThrow(/^mine\.csv has/);
 });
 
 test('an upload URL takes only the file that was announced, and an upload expires', async () => {
-  const { url, service, uploads } = await servedBed();
+  const { url, service, uploads } = await servedHarness();
   const announced = { name: 'a.csv', bytes: CSV.length, sha256: sha256Of(Buffer.from(CSV)) };
   const { body: upload } = await ask(`${url}/v1/uploads`, 'POST', announced);
   const put = async (body) => (await fetch(upload.url, { method: 'PUT', body })).status;

@@ -7,7 +7,7 @@ import { Config } from '../../lib/models/config.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { FAKE_PRICE } from '../support/fake-provider.ts';
-import { tempFolder, testBed } from '../support/harness.ts';
+import { tempFolder, testHarness } from '../support/harness.ts';
 
 export const CHOICES = {
   teacher: 'fake-teacher',
@@ -42,12 +42,12 @@ export async function serve(service, uploads?) {
   return { url: server.url, errors };
 }
 
-/** A test bed behind the API. */
-export async function servedBed(respond?) {
-  const bed = await testBed(respond);
+/** A test harness behind the API. */
+export async function servedHarness(respond?) {
+  const harness = await testHarness(respond);
   const config = Config.parse(CHOICES);
-  const endpoints = new Endpoints(config, { OPENAI_BASE_URL: bed.url });
+  const endpoints = new Endpoints(config, { OPENAI_BASE_URL: harness.url });
   const uploads = uploadFolder(join(tempFolder(), 'uploads'));
-  const service = uploadService(bed.host, { config, endpoints }, { uploads });
-  return { ...bed, service, uploads, ...(await serve(service, uploads)) };
+  const service = uploadService(harness.host, { config, endpoints }, { uploads });
+  return { ...harness, service, uploads, ...(await serve(service, uploads)) };
 }

@@ -29,7 +29,7 @@ export function launch() {
 
 export const jsonl = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 
-export async function consoleBed(respond: Respond) {
+export async function consoleHarness(respond: Respond) {
   const folder = mkdtempSync(join(tmpdir(), 'thinksteps-'));
   const provider = await startProvider(respond);
   const host = localHost({

@@ -7,16 +7,16 @@ import { remoteService } from '../../lib/client/remote/service.ts';
 import { readStepsFile } from '../../lib/procedures/steps-file.ts';
 import { TOY_SCRIPT, toyModels, toyRows } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
-import { consoleBed, jsonl } from './harness.ts';
+import { consoleHarness, jsonl } from './harness.ts';
 import { audit, pages, press, sees } from './page.ts';
 
 const open = pages();
 const LABELS = ['ant', 'bee', 'cow'];
 
 async function bedWith(respond = toyModels) {
-  const bed = await consoleBed(respond);
-  onTestFinished(bed.close);
-  return bed;
+  const harness = await consoleHarness(respond);
+  onTestFinished(harness.close);
+  return harness;
 }
 
 /** Models that keep back their replies to some prompts until they are let go. */
@@ -41,17 +41,17 @@ async function drop(page, name, path) {
 }
 
 test('a dropped file becomes taught steps', async () => {
-  const bed = await bedWith();
-  const page = await open(bed.url);
+  const harness = await bedWith();
+  const page = await open(harness.url);
   await sees(page, 'No runs yet');
   await audit(page, 'empty');
   await press(page, 'Start a run');
-  const path = join(bed.folder, 'animals.jsonl');
+  const path = join(harness.folder, 'animals.jsonl');
   writeFileSync(path, jsonl(toyRows(LABELS, 12)));
   await drop(page, 'Training rows', path);
   for (const text of ['36 rows', '3 classes', 'Columns: id, text, label', 'Worst case'])
     await sees(page, text);
-  expect(bed.meter.requests).toEqual([]);
+  expect(harness.meter.requests).toEqual([]);
   await audit(page, 'dropped');
 
   await press(page, 'Start');
@@ -63,15 +63,15 @@ test('a dropped file becomes taught steps', async () => {
     expect.stringMatching(/^2\. Mind/),
   ]);
   const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download')]);
-  await download.saveAs(join(bed.folder, 'steps.json'));
-  expect(await readStepsFile(join(bed.folder, 'steps.json'))).toMatchObject({ steps, labels: LABELS });
+  await download.saveAs(join(harness.folder, 'steps.json'));
+  expect(await readStepsFile(join(harness.folder, 'steps.json'))).toMatchObject({ steps, labels: LABELS });
 });
 
 test("a query leads by keyboard to a node's reply, and an edit pays only for what changed", async () => {
   const { release, respond } = holding('Echo:');
-  const bed = await bedWith(respond);
+  const harness = await bedWith(respond);
   onTestFinished(release);
-  const page = await open(bed.url, '/new?command=solve');
+  const page = await open(harness.url, '/new?command=solve');
   await page.getByLabel('Query').fill('red fox');
   await press(page, 'Start');
   await page.getByRole('link', { name: /\(4\) LLM.*running/ }).waitFor();
@@ -86,22 +86,22 @@ test("a query leads by keyboard to a node's reply, and an edit pays only for wha
   await sees(page, /tokens in/);
   expect(await page.locator('.call .text').allTextContents()).toEqual(['Shout: red', 'RED']);
 
-  const paid = bed.meter.requests.length;
+  const paid = harness.meter.requests.length;
   await press(page, 'Edit and run again');
   await page.getByLabel('Script', { exact: true }).fill(TOY_SCRIPT.replace('"-"', '"+"'));
   await press(page, 'Start');
   await sees(page, 'succeeded');
-  expect(bed.meter.requests.slice(paid).map(promptOf)).toEqual(['Echo: RED RED+FOX']);
+  expect(harness.meter.requests.slice(paid).map(promptOf)).toEqual(['Echo: RED RED+FOX']);
   await page.getByRole('link', { name: /\(0\) LLM/ }).click();
   await sees(page, 'reused from another run');
 });
 
 test('a run is cancelled and resumed', async () => {
   const { release, respond } = holding('Words:');
-  const bed = await bedWith(respond);
+  const harness = await bedWith(respond);
   onTestFinished(release);
-  await bed.client.start({ command: 'script run', script: TOY_SCRIPT, inputs: { input: 'red fox' } });
-  const page = await open(bed.url);
+  await harness.client.start({ command: 'script run', script: TOY_SCRIPT, inputs: { input: 'red fox' } });
+  const page = await open(harness.url);
   await sees(page, '0 of 5 nodes');
   await page.getByRole('link', { name: /Script run/ }).click();
   await press(page, 'Cancel run');
@@ -110,12 +110,12 @@ test('a run is cancelled and resumed', async () => {
   await page.getByLabel('Total budget').fill('7');
   await press(page, 'Resume');
   await sees(page, 'succeeded');
-  expect((await bed.client.list()).runs).toMatchObject([{ status: 'succeeded', cost: { budget: 7 } }]);
+  expect((await harness.client.list()).runs).toMatchObject([{ status: 'succeeded', cost: { budget: 7 } }]);
 });
 
 test('a large file is uploaded whole, and a bad one and a lost server are explained', async () => {
-  const bed = await bedWith();
-  const page = await open(bed.url, '/new');
+  const harness = await bedWith();
+  const page = await open(harness.url, '/new');
   const choose = (name, text) =>
     page
       .getByLabel('Training rows')
@@ -133,8 +133,8 @@ test('a large file is uploaded whole, and a bad one and a lost server are explai
 });
 
 test("every other form starts its run, through a server that shows another's runs", async () => {
-  const bed = await bedWith();
-  const front = await startServer(remoteService(caller(bed.url)), { port: 0, report: console.error });
+  const harness = await bedWith();
+  const front = await startServer(remoteService(caller(harness.url)), { port: 0, report: console.error });
   onTestFinished(front.close);
   const page = await open(front.url, '/new?command=classify');
   const choose = (label, rows) =>
@@ -164,8 +164,8 @@ test("every other form starts its run, through a server that shows another's run
     ['a b', 'c d', 'e f', 'g h'].map((query) => ({ query, answer: query })),
   );
   await next('Teach');
-  await bed.host.drain();
-  expect((await bed.client.list()).runs.map(({ command }) => command)).toEqual([
+  await harness.host.drain();
+  expect((await harness.client.list()).runs.map(({ command }) => command)).toEqual([
     'script teach',
     'experiment',
     'pick',
@@ -175,16 +175,16 @@ test("every other form starts its run, through a server that shows another's run
 
 test('a confusion count opens its rows, and markup in them stays text in the console and the report', async () => {
   const markup = '<script>window.ran=1</script><img src=x onerror="window.ran=1">';
-  const bed = await bedWith();
+  const harness = await bedWith();
   const steps = { task: 'Which?', labels: LABELS, steps: '1. Mind ant. Mind bee. Mind cow.' };
-  const path = await bed.run({
+  const path = await harness.run({
     command: 'experiment',
     experiment: {
-      datasets: [{ name: markup, test: await bed.file(toyRows(LABELS, 6, markup)) }],
+      datasets: [{ name: markup, test: await harness.file(toyRows(LABELS, 6, markup)) }],
       methods: ['default', { name: markup, steps }],
     },
   });
-  const page = await open(bed.url, path);
+  const page = await open(harness.url, path);
   const inert = async (view) => {
     expect(await view.locator('body').textContent()).toContain(`bee tricky ${markup} 7`);
     expect(await view.locator('body :is(script, img)').count()).toBe(0);

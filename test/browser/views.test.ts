@@ -3,7 +3,7 @@ import { reportNights } from '../../lib/features/nightly/report.ts';
 import { startNight } from '../../lib/features/nightly/schedules.ts';
 import { kindOf, TOY_SCRIPT, textOf, toyModels, toyRows } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
-import { consoleBed } from './harness.ts';
+import { consoleHarness } from './harness.ts';
 import { audit, pages, sees } from './page.ts';
 
 const open = pages();
@@ -21,17 +21,17 @@ function models(body) {
   return toyModels(body);
 }
 
-let bed: Awaited<ReturnType<typeof consoleBed>>;
+let harness: Awaited<ReturnType<typeof consoleHarness>>;
 const paths = {};
 beforeAll(async () => {
-  bed = await consoleBed(models);
-  const train = await bed.file(toyRows(labels, 9), 'train.jsonl');
-  const held = await bed.file(toyRows(labels, 9, 'held-out'), 'test.jsonl');
-  const mislabelled = await bed.file([
+  harness = await consoleHarness(models);
+  const train = await harness.file(toyRows(labels, 9), 'train.jsonl');
+  const held = await harness.file(toyRows(labels, 9, 'held-out'), 'test.jsonl');
+  const mislabelled = await harness.file([
     ...toyRows(['ant', 'bee'], 9),
     ...toyRows(['ant'], 9, 'odd').map((row) => ({ ...row, label: 'cow' })),
   ]);
-  const queries = await bed.file(
+  const queries = await harness.file(
     Array.from({ length: 12 }, (_, i) => ({ query: `then${i} w${i}x`, answer: `W${i}X` })),
   );
   const requests = {
@@ -49,21 +49,21 @@ beforeAll(async () => {
       experiment: { datasets: [{ train, test: held }], methods: ['default', 'its', 'prts'] },
     },
   };
-  for (const [name, request] of Object.entries(requests)) paths[name] = await bed.run(request);
+  for (const [name, request] of Object.entries(requests)) paths[name] = await harness.run(request);
   const experiment = {
-    datasets: [{ test: await bed.file(toyRows(labels, 12)) }],
+    datasets: [{ test: await harness.file(toyRows(labels, 12)) }],
     methods: [{ steps }],
     schedule: { cron: '0 3 * * *' },
   };
-  await bed.client.putSchedule('animals', { command: 'experiment', experiment });
+  await harness.client.putSchedule('animals', { command: 'experiment', experiment });
   for (const day of [1, 2, 3]) {
     broken = day === 3;
-    await startNight(bed.host, 'animals', new Date(Date.UTC(2026, 0, day, 3)));
-    await bed.host.drain();
-    await reportNights(bed.host, 'animals', () => {});
+    await startNight(harness.host, 'animals', new Date(Date.UTC(2026, 0, day, 3)));
+    await harness.host.drain();
+    await reportNights(harness.host, 'animals', () => {});
   }
 });
-afterAll(() => bed.close());
+afterAll(() => harness.close());
 
 test.each([
   ['runs', () => '/', 'stopped at budget'],
@@ -83,7 +83,7 @@ test.each([
   ['nightly', () => '/nightly/animals', 'cow easy row 2'],
   ['missing', () => '/runs/nothing', 'There is no run "nothing"'],
 ])('%s has an address, fits its screen and passes axe', async (name, path, text) => {
-  const page = await open(bed.url, path());
+  const page = await open(harness.url, path());
   await sees(page, text);
   await audit(page, name);
 });

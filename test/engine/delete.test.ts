@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { deleteRun } from '../../lib/engine/delete.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { toyModels, toyRows } from '../support/fake-models.ts';
-import { tempFolder, testBed, writeJsonl } from '../support/harness.ts';
+import { tempFolder, testHarness, writeJsonl } from '../support/harness.ts';
 
 const teach = (name, more = {}) => ({
   command: 'teach',
@@ -14,7 +14,7 @@ const teach = (name, more = {}) => ({
 
 test.each([true, false])('deleting a run (cache: %s) leaves the store as it was before it', async (cache) => {
   const path = join(tempFolder(), 'store.db');
-  const { request, host } = await testBed(toyModels, { store: new SqliteStore(path) });
+  const { request, host } = await testHarness(toyModels, { store: new SqliteStore(path) });
   const everything = () =>
     new Database(path).prepare('SELECT partition, id, value FROM items ORDER BY 1, 2').raw().all();
   await request(teach('kept'));
@@ -25,14 +25,14 @@ test.each([true, false])('deleting a run (cache: %s) leaves the store as it was 
 });
 
 test('replies that a run only reused stay with the run that bought them', async () => {
-  const { request, host } = await testBed();
+  const { request, host } = await testHarness();
   await request(teach('row'));
   await deleteRun(host, (await request(teach('row'))).runId);
   expect((await request(teach('row'))).cost.calls).toBe(0);
 });
 
 test('a running run is not deleted, and a deletion that was cut short can be finished', async () => {
-  const { client, host, store, finish } = await testBed();
+  const { client, host, store, finish } = await testHarness();
   const run = await client.start(teach('row'));
   await expect(deleteRun(host, run.runId)).rejects.toMatchObject({ code: 'run_is_running' });
   await finish(run);

@@ -4,7 +4,7 @@ import { remoteService } from '../../lib/client/remote/service.ts';
 import { itemsOf } from '../../lib/engine/items.ts';
 import { kindOf, TOY_SCRIPT, toyModels, toyRows } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
-import { testBed, writeJsonl } from '../support/harness.ts';
+import { testHarness, writeJsonl } from '../support/harness.ts';
 
 const labels = ['ant', 'bee', 'cow'];
 const scriptRun = (script, input, terms = {}) => ({
@@ -25,7 +25,7 @@ async function everyPage(read, field) {
 test.each([true, false])(
   'nodes show just what the provider was sent and billed (cache: %s)',
   async (cache) => {
-    const { request, client, meter } = await testBed();
+    const { request, client, meter } = await testHarness();
     const words = Array.from({ length: 60 }, (_, i) => `w${i}`).join(' ');
     const { runId } = await request(scriptRun(TOY_SCRIPT, words, { cache }));
 
@@ -44,7 +44,7 @@ test.each([true, false])(
 );
 
 test('the critical path is the slowest chain, not the longest', async () => {
-  const { request, client, store } = await testBed();
+  const { request, client, store } = await testHarness();
   const { runId } = await request(scriptRun(TOY_SCRIPT, 'red fox'));
   const took = async (times) => {
     for (const [position, [startedAt, endedAt]] of times.entries())
@@ -66,7 +66,9 @@ test('the critical path is the slowest chain, not the longest', async () => {
 
 test('each revision of a repaired script keeps its own graph', async () => {
   const faulty = TOY_SCRIPT.replace('[0]', '[9]');
-  const { request, client } = await testBed((body) => (kindOf(body) === 'script' ? faulty : toyModels(body)));
+  const { request, client } = await testHarness((body) =>
+    kindOf(body) === 'script' ? faulty : toyModels(body),
+  );
   const { runId } = await request({ command: 'solve', query: 'red fox' });
 
   expect(await client.graph(runId)).toMatchObject({ revision: 1, revisions: 2, fault: undefined });
@@ -79,7 +81,7 @@ test('each revision of a repaired script keeps its own graph', async () => {
 });
 
 test('every count of a confusion matrix opens just its rows, across chunks and repeats', async () => {
-  const { request, client } = await testBed();
+  const { request, client } = await testHarness();
   const classified = await request({
     command: 'classify',
     data: { file: writeJsonl(toyRows(labels, 90)) },
@@ -115,7 +117,7 @@ test('every count of a confusion matrix opens just its rows, across chunks and r
 });
 
 test('the API gives what the local inspector does, for any row of a file', async () => {
-  const { request, client } = await testBed();
+  const { request, client } = await testHarness();
   const rows = { file: writeJsonl([{ input: 'red fox' }, { input: 'old hen' }]) };
   const { runId } = await request({ command: 'script run', script: TOY_SCRIPT, rows });
   const app = apiApp(client, { report: console.error });
@@ -136,7 +138,7 @@ test("a first EACH's time has its calls and not the planning", async () => {
   let time = Date.now();
   const clock = vi.spyOn(Date, 'now').mockImplementation(() => time);
   onTestFinished(() => clock.mockRestore());
-  const { request, client } = await testBed((body) => {
+  const { request, client } = await testHarness((body) => {
     time += kindOf(body) === 'step' ? 5000 : 20_000;
     return kindOf(body) === 'script' ? '(0)=EACH({(input)}, "Shout: {(item)}")' : toyModels(body);
   });

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { classifyOrder } from '../../lib/features/classify/plan.ts';
+import { planClassify } from '../../lib/features/classify/plan.ts';
 import { Worker } from '../../lib/models/client/worker.ts';
 import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
@@ -7,11 +7,11 @@ import { sleep } from '../../lib/time.ts';
 import { held } from '../models/harness.ts';
 import { startAwsStore } from '../support/aws-servers.ts';
 import { textOf, toyModels, toyRows } from '../support/fake-models.ts';
-import { datasetOf, KEY, tempFolder, testBed } from '../support/harness.ts';
+import { datasetOf, KEY, tempFolder, testHarness } from '../support/harness.ts';
 import { lambdas } from './lambdas.ts';
 
 const TASK = { task: 'Which animal?', labels: ['ant', 'bee'] };
-const classify = async (rows) => classifyOrder(await datasetOf(toyRows(TASK.labels, rows / 2)), TASK);
+const classify = async (rows) => planClassify(await datasetOf(toyRows(TASK.labels, rows / 2)), TASK);
 
 const STORES = {
   SQLite() {
@@ -28,7 +28,7 @@ const STORES = {
 
 /** A budget of what the provider bills for 500 calls. */
 async function budgetFor(respond) {
-  const { run, meter } = await testBed(respond);
+  const { run, meter } = await testHarness(respond);
   await run(classify(50));
   return meter.usd * 10;
 }
@@ -41,7 +41,7 @@ async function crowd(name, respond) {
     workers.push(new Worker({ id: `lambda-${workers.length}`, store, backend, sleep }));
     return { worker: workers.at(-1) };
   });
-  return { workers, ...(await testBed(respond, { store, lambda })) };
+  return { workers, ...(await testHarness(respond, { store, lambda })) };
 }
 
 /** Replies fill their cap, so that 256 reservations fit at once and one too many would show in the bill. */

@@ -4,13 +4,13 @@ import { resumeRun } from '../../lib/engine/resume.ts';
 import { held, until } from '../models/harness.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { apiError } from '../support/fake-provider.ts';
-import { testBed } from '../support/harness.ts';
+import { testHarness } from '../support/harness.ts';
 import { ORDERS } from './trial.ts';
 
 const WORKFLOWS = Object.keys(ORDERS);
 
 async function unbroken(name) {
-  const { run, meter } = await testBed();
+  const { run, meter } = await testHarness();
   return { result: (await run(ORDERS[name]())).result, calls: meter.requests.length, usd: meter.usd };
 }
 
@@ -31,7 +31,7 @@ test.each(WORKFLOWS)('%s hands back its progress near each deadline, and repeats
     skipped += 20_000;
     return toyModels(body);
   };
-  const { run, meter } = await testBed(slow, { lambda });
+  const { run, meter } = await testHarness(slow, { lambda });
   const { status, result } = await run(ORDERS[name](), { concurrency: 1, endpoint: { timeoutSeconds: 60 } });
 
   expect([status, result, meter.requests.length]).toEqual(['succeeded', expected.result, expected.calls]);
@@ -43,7 +43,7 @@ test.each(WORKFLOWS)(
   async (name) => {
     const expected = await unbroken(name);
     const { respond, release } = held(toyModels);
-    const { start, finish, resume, host, meter } = await testBed((body) =>
+    const { start, finish, resume, host, meter } = await testHarness((body) =>
       meter.requests.length > 10 ? respond(body) : toyModels(body),
     );
     const run = await start(ORDERS[name](), { concurrency: 1 });
@@ -63,7 +63,7 @@ test.each(WORKFLOWS)(
 
 test.each(WORKFLOWS)('%s stops at each budget, and ends the same for the same money', async (name) => {
   const expected = await unbroken(name);
-  const { run, resume, meter } = await testBed();
+  const { run, resume, meter } = await testHarness();
   let budget = 0;
   let report = await run(ORDERS[name](), { budget });
   expect([report.status, meter.requests.length]).toEqual(['stopped', 0]);
@@ -78,7 +78,7 @@ test.each(WORKFLOWS)('%s stops at each budget, and ends the same for the same mo
 
 test('a 401 ends a batch with no more than the calls in flight, and marks no row as failed', async () => {
   let fixed = false;
-  const { run, resume, meter } = await testBed((body) => (fixed ? toyModels(body) : apiError(401, {})));
+  const { run, resume, meter } = await testHarness((body) => (fixed ? toyModels(body) : apiError(401, {})));
   const { runId, status, error, result } = await run(ORDERS.classify(), { concurrency: 3 });
   expect([status, error.code, result.failed, meter.requests.length]).toEqual(['failed', 'bad_key', 0, 3]);
   fixed = true;
@@ -86,7 +86,7 @@ test('a 401 ends a batch with no more than the calls in flight, and marks no row
 });
 
 test('of two resumes at once, one goes ahead', async () => {
-  const { run, host } = await testBed();
+  const { run, host } = await testHarness();
   const { runId } = await run(ORDERS.classify(), { budget: 0 });
   const both = await Promise.allSettled([1, 2].map((budget) => resumeRun(host, runId, { budget })));
   expect(both.map(({ reason }) => reason?.code).sort()).toEqual(['run_is_running', undefined]);

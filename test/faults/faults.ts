@@ -39,7 +39,7 @@ export const FAULTS = [PASSING, FATAL, SWAP]
   .concat('outage', 'twice', 'twice at once', 'straggler', 'kill', 'cancel');
 
 /** The faults of one seed. Each kind strikes a limited number of times, so that every run can finish. */
-export function weather(seed) {
+export function seededFaults(seed) {
   let draws = 0;
   const random = () => Number.parseInt(digest([seed, draws++]).slice(0, 8), 16) / 2 ** 32;
   const pick = (list) => list[Math.floor(random() * list.length)];

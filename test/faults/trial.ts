@@ -4,15 +4,15 @@ import { readRun } from '../../lib/engine/read.ts';
 import { resumeRun } from '../../lib/engine/resume.ts';
 import { runKey } from '../../lib/engine/run.ts';
 import { startRun } from '../../lib/engine/start.ts';
-import { classifyOrder } from '../../lib/features/classify/plan.ts';
-import { scriptRowsOrder } from '../../lib/features/script/plan.ts';
-import { solveOrder } from '../../lib/features/solve/plan.ts';
+import { planClassify } from '../../lib/features/classify/plan.ts';
+import { planScriptRows } from '../../lib/features/script/plan.ts';
+import { planSolve } from '../../lib/features/solve/plan.ts';
 import { loadTask } from '../../lib/features/solve/task-file.ts';
-import { teachOrder } from '../../lib/features/teach/plan.ts';
+import { planTeach } from '../../lib/features/teach/plan.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { TOY_SCRIPT, toyRows } from '../support/fake-models.ts';
-import { datasetOf, nodesOfRun, rowsOf, termsFor, writeJsonl } from '../support/harness.ts';
-import { weather } from './faults.ts';
+import { datasetOf, nodesOfRun, rowsOf, settingsFor, writeJsonl } from '../support/harness.ts';
+import { seededFaults } from './faults.ts';
 import { world } from './world.ts';
 
 const LABELS = ['ant', 'bee'];
@@ -20,7 +20,7 @@ const ROWS = [...toyRows(LABELS, 8), ...toyRows(LABELS, 1), { text: 'ant overlon
 const PHRASES = ['a b', 'b c d', 'overlong', 'a b', 'e f', 'g'].map((text) => ({ text }));
 
 const teach = async (perClass, options) =>
-  teachOrder(await datasetOf(toyRows(LABELS, perClass)), {
+  planTeach(await datasetOf(toyRows(LABELS, perClass)), {
     ...options,
     test: await datasetOf(toyRows(LABELS, 1, 'new')),
   });
@@ -35,13 +35,13 @@ export const ORDERS = {
   // Whether there is a second pass depends on the money left, so a tight budget would rightly change the result.
   'teach by proven': () => teach(9, { method: 'proven', passes: 1, validationRows: 6 }),
   solve: async () =>
-    solveOrder({
+    planSolve({
       query: [...'abcdefghijklmnopqa'].join(' '),
       method: 'default',
       task: await loadTask('general'),
     }),
-  classify: async () => classifyOrder(await datasetOf(ROWS), { task: 'Which animal?', labels: LABELS }),
-  script: () => scriptRowsOrder(TOY_SCRIPT, writeJsonl(PHRASES)),
+  classify: async () => planClassify(await datasetOf(ROWS), { task: 'Which animal?', labels: LABELS }),
+  script: () => planScriptRows(TOY_SCRIPT, writeJsonl(PHRASES)),
 };
 
 /** Does what a user would until the run succeeds: starts it, resumes it, and raises its budget when it stops. */
@@ -62,7 +62,7 @@ async function seeThrough(order, { faults, store, onLambda, concurrency, allowan
     const { budget } = here;
     const begun = run
       ? resumeRun(host, runId, { budget })
-      : startRun(host, order, termsFor('http://127.0.0.1:9/v1', { budget, concurrency }), runId);
+      : startRun(host, order, settingsFor('http://127.0.0.1:9/v1', { budget, concurrency }), runId);
     // After a cancel the resume follows at once, beside the handlers that are still running.
     const cancelled = new Promise((resolve) => {
       const cancel = async () => resolve(await cancelRun(host, runId));
@@ -84,7 +84,7 @@ export const unbrokenRun = (order) =>
 
 /** Runs an order through one seed's faults, and gives the names of what it met. */
 export async function trial(seed, order, unbroken, store = new SqliteStore(':memory:')) {
-  const faults = weather(seed);
+  const faults = seededFaults(seed);
   const { output, violations, cost, meter, endings } = await seeThrough(order, {
     faults,
     store,

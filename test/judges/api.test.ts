@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { signerFor } from '../../lib/client/remote/sign.ts';
-import { servedBed, shout } from '../api/served.ts';
+import { servedHarness, shout } from '../api/served.ts';
 import { toyRows } from '../support/fake-models.ts';
 import { tempFolder, writeJsonl } from '../support/harness.ts';
 import { run, tool } from './ministack.ts';
@@ -13,7 +13,7 @@ const CHECKS =
   'not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance';
 
 test('schemathesis finds no 5xx and no reply outside the OpenAPI document', async () => {
-  const { url, client, service, host } = await servedBed();
+  const { url, client, service, host } = await servedHarness();
   // Things that exist, so that it sees successes as well as refusals.
   const test = writeJsonl(toyRows(['ant', 'bee'], 2));
   const experiment = { datasets: [{ test }], methods: ['default'], schedule: { cron: '0 3 * * *' } };

@@ -23,7 +23,7 @@ import { resolved, synthesise } from '../hosts/cdk/synth.ts';
 import { cli } from '../support/cli.ts';
 import { TOY_SCRIPT, toyModels, toyRows } from '../support/fake-models.ts';
 import { FAKE_PRICE, promptOf, startProvider } from '../support/fake-provider.ts';
-import { KEY, testBed, writeJsonl } from '../support/harness.ts';
+import { KEY, testHarness, writeJsonl } from '../support/harness.ts';
 import { isAllowed, machineCalls, startRecorder } from './aws-calls.ts';
 import { freePort, run, startMiniStack, tool, until } from './ministack.ts';
 
@@ -197,7 +197,7 @@ test('a scheduled evaluation fires, and gives the same cells as on a laptop', as
     }),
   );
 
-  const local = await (await testBed()).request({ command: 'experiment', experiment });
+  const local = await (await testHarness()).request({ command: 'experiment', experiment });
   await until('the alert', () => recorder.calls.some(({ action }) => action === 'sns:Publish'));
   const { nights } = await client.getSchedule('animals');
   expect(nights).toMatchObject([{ status: 'succeeded', gate: { passed: false } }]);

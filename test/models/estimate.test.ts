@@ -1,27 +1,27 @@
 import { expect, test } from 'vitest';
 import { estimate } from '../../lib/engine/estimate.ts';
-import { classifyOrder } from '../../lib/features/classify/plan.ts';
-import { scriptOrder, scriptRowsOrder } from '../../lib/features/script/plan.ts';
-import { solveOrder } from '../../lib/features/solve/plan.ts';
+import { planClassify } from '../../lib/features/classify/plan.ts';
+import { planScript, planScriptRows } from '../../lib/features/script/plan.ts';
+import { planSolve } from '../../lib/features/solve/plan.ts';
 import { loadTask } from '../../lib/features/solve/task-file.ts';
-import { teachOrder } from '../../lib/features/teach/plan.ts';
+import { planTeach } from '../../lib/features/teach/plan.ts';
 import { fingerprint, kindOf, TOY_SCRIPT, toyModels, toyRows } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
-import { datasetOf, fakeModel, termsFor, testBed, writeJsonl } from '../support/harness.ts';
+import { datasetOf, fakeModel, settingsFor, testHarness, writeJsonl } from '../support/harness.ts';
 
 const LABELS = ['ant', 'bee', 'cow'];
 const rows = (name) => datasetOf(toyRows(LABELS, 3, name));
-const teach = async (method) => teachOrder(await rows('行'.repeat(200)), { method, test: await rows('new') });
-const solve = async (query) => solveOrder({ query, method: 'default', task: await loadTask('general') });
+const teach = async (method) => planTeach(await rows('行'.repeat(200)), { method, test: await rows('new') });
+const solve = async (query) => planSolve({ query, method: 'default', task: await loadTask('general') });
 
 const ORDERS = {
   'teach by prts': () => teach('prts'),
   'teach by proven': () => teach('proven'),
   classify: async () =>
-    classifyOrder(await rows('row'), { task: 'Which?', labels: LABELS, steps: '1. Read.' }),
+    planClassify(await rows('row'), { task: 'Which?', labels: LABELS, steps: '1. Read.' }),
   solve: () => solve('a b c'),
-  'a script': () => scriptOrder(TOY_SCRIPT, { input: 'a b c' }),
-  'a script on rows': () => scriptRowsOrder(TOY_SCRIPT, writeJsonl([{ text: 'a b' }, { text: 'c d e' }])),
+  'a script': () => planScript(TOY_SCRIPT, { input: 'a b c' }),
+  'a script on rows': () => planScriptRows(TOY_SCRIPT, writeJsonl([{ text: 'a b' }, { text: 'c d e' }])),
 };
 
 /** Fills every cap, never names a class, and never says the same twice, so that no call is saved. */
@@ -37,8 +37,8 @@ function dearest(body) {
 }
 
 async function foreseenAndBilled(order, respond) {
-  const { run, url, meter } = await testBed(respond);
-  const terms = termsFor(url);
+  const { run, url, meter } = await testHarness(respond);
+  const terms = settingsFor(url);
   const foreseen = estimate(await order.workload(terms.models), terms);
   expect(meter.requests).toEqual([]);
   const { status, cost } = await run(order, { budget: 1000 });

@@ -7,7 +7,7 @@ import { toNanos } from '../../lib/models/cost.ts';
 import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { type Respond, startProvider } from '../support/fake-provider.ts';
-import { KEY, noWait, termsFor } from '../support/harness.ts';
+import { KEY, noWait, settingsFor } from '../support/harness.ts';
 
 export const question = (content, more = {}) => ({
   messages: [{ role: 'user', content }],
@@ -34,7 +34,7 @@ export function doorsTo(url, store = new SqliteStore(':memory:')) {
     return noWait(ms);
   };
   async function open({ runId = 'run', epoch = 1, retryFrom = 1, process = {}, caller, ...given } = {}) {
-    const { budget, concurrency, ...terms } = termsFor(url, given);
+    const { budget, concurrency, ...terms } = settingsFor(url, given);
     await openLedger(store, runId, { epoch, budget: toNanos(budget), concurrency });
     const backend = openAiBackend(async () => KEY);
     const worker = new Worker({ id: `worker-${++workers}`, store, backend, sleep: recorded, ...process });

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { scriptRowsOrder } from '../../lib/features/script/plan.ts';
+import { planScriptRows } from '../../lib/features/script/plan.ts';
 import { Config } from '../../lib/models/config.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
 import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
@@ -11,7 +11,7 @@ import { hiding } from '../../lib/models/providers/openai/secrets.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { listenOnLoopback, stopServer } from '../support/aws-servers.ts';
 import { apiError } from '../support/fake-provider.ts';
-import { fakeModel, KEY, tempFolder, testBed, writeJsonl } from '../support/harness.ts';
+import { fakeModel, KEY, tempFolder, testHarness, writeJsonl } from '../support/harness.ts';
 import { doorBed, doorsTo } from './harness.ts';
 
 const ECHO = `You sent ${KEY}.`;
@@ -39,8 +39,8 @@ test.each([
     states.push(payload, await outcome.catch((error) => error));
     return outcome;
   }
-  const { run, meter } = await testBed(respond, { store, lambda });
-  const report = await run(scriptRowsOrder('(0)=LLM("Say {(input)}")', writeJsonl([{ text: 'a' }])));
+  const { run, meter } = await testHarness(respond, { store, lambda });
+  const report = await run(planScriptRows('(0)=LLM("Say {(input)}")', writeJsonl([{ text: 'a' }])));
 
   expect([...meter.keys]).toEqual([`Bearer ${KEY}`]);
   const files = readdirSync(home).map((name) => readFileSync(join(home, name), 'latin1'));

@@ -9,7 +9,7 @@ import { KEY, writeJsonl } from '../support/harness.ts';
 export const CONCURRENCY = 16;
 
 /** The CLI, a file of rows to classify, and a fake provider. */
-export async function processBed(count, respond = toyModels) {
+export async function processHarness(count, respond = toyModels) {
   const { url, meter, stop } = await startProvider(respond);
   onTestFinished(stop);
   const thinksteps = cli({ OPENAI_BASE_URL: url, OPENAI_API_KEY: KEY });

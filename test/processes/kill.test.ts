@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textOf, toyModels } from '../support/fake-models.ts';
-import { CONCURRENCY, processBed } from './harness.ts';
+import { CONCURRENCY, processHarness } from './harness.ts';
 
 const [ROWS, KILLS] = [5000, 20];
 
@@ -12,7 +12,7 @@ test('20 kills at random moments of a 5,000-row run lose nothing', { timeout: 40
   const life = fc.record({ requests: fc.integer({ min: 1, max: 220 }), ms: fc.nat(15) });
   const lives = fc.sample(life, { seed: 4, numRuns: KILLS, unbiased: true });
   let onRequest = () => {};
-  const { classify, start, runs, meter, expected, written } = await processBed(ROWS, (body) => {
+  const { classify, start, runs, meter, expected, written } = await processHarness(ROWS, (body) => {
     onRequest();
     return toyModels(body);
   });

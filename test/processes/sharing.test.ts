@@ -5,15 +5,15 @@ import { held, until } from '../models/harness.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { apiError } from '../support/fake-provider.ts';
 import { KEY } from '../support/harness.ts';
-import { CONCURRENCY, processBed } from './harness.ts';
+import { CONCURRENCY, processHarness } from './harness.ts';
 
 /** A run whose first calls are all in flight, and stay so until `release`. */
 async function underWay(rows) {
   const { respond, release } = held(toyModels);
-  const bed = await processBed(rows, respond);
-  const running = bed.classify('--out', 'out.jsonl');
-  await until(() => expect(bed.meter.inFlight).toBe(CONCURRENCY));
-  return { ...bed, ...running, release };
+  const harness = await processHarness(rows, respond);
+  const running = harness.classify('--out', 'out.jsonl');
+  await until(() => expect(harness.meter.inFlight).toBe(CONCURRENCY));
+  return { ...harness, ...running, release };
 }
 
 async function expectResumed({ run, meter, written, expected }, runId, repeats = 0) {
@@ -36,57 +36,64 @@ test('two processes share a home, and make each call once between them', async (
 });
 
 test('Ctrl-C stores the calls in flight and makes no other', async () => {
-  const bed = await underWay(100);
-  bed.child.kill('SIGINT');
-  await until(async () => expect((await bed.runs())[0].status).toBe('cancelled'));
-  bed.release();
-  const { status, json } = await bed.ended;
+  const harness = await underWay(100);
+  harness.child.kill('SIGINT');
+  await until(async () => expect((await harness.runs())[0].status).toBe('cancelled'));
+  harness.release();
+  const { status, json } = await harness.ended;
 
   expect([status, json.status, json.cost.calls]).toEqual([1, 'cancelled', CONCURRENCY]);
   expect(json.result.pending).toBe(100 - CONCURRENCY);
-  await expectResumed(bed, json.runId);
+  await expectResumed(harness, json.runId);
 });
 
 test('a second Ctrl-C quits at once, and only the calls in flight are repeated', async () => {
-  const bed = await underWay(100);
-  bed.child.kill('SIGINT');
-  await until(() => expect(bed.stderr()).toContain('Cancelling'));
-  bed.child.kill('SIGINT');
-  expect((await bed.ended).status).toBe(130);
-  bed.release();
+  const harness = await underWay(100);
+  harness.child.kill('SIGINT');
+  await until(() => expect(harness.stderr()).toContain('Cancelling'));
+  harness.child.kill('SIGINT');
+  expect((await harness.ended).status).toBe(130);
+  harness.release();
 
-  const [{ runId, status, cost }] = await bed.runs();
+  const [{ runId, status, cost }] = await harness.runs();
   expect([status, cost.unknown.calls]).toEqual(['cancelled', CONCURRENCY]);
-  await expectResumed(bed, runId, CONCURRENCY);
+  await expectResumed(harness, runId, CONCURRENCY);
 });
 
 test('another process cannot resume a live run, and can cancel it', async () => {
-  const bed = await underWay(600);
-  const [{ runId }] = await bed.runs();
-  const refused = await bed.run('runs', 'resume', runId, '--json');
+  const harness = await underWay(600);
+  const [{ runId }] = await harness.runs();
+  const refused = await harness.run('runs', 'resume', runId, '--json');
   expect([refused.status, refused.json.error.code]).toEqual([2, 'run_is_running']);
 
-  expect((await bed.run('runs', 'cancel', runId, '--json')).json.status).toBe('cancelled');
-  bed.release();
-  expect([(await bed.ended).json.status, bed.meter.requests.length]).toEqual(['cancelled', CONCURRENCY]);
-  await expectResumed(bed, runId);
+  expect((await harness.run('runs', 'cancel', runId, '--json')).json.status).toBe('cancelled');
+  harness.release();
+  expect([(await harness.ended).json.status, harness.meter.requests.length]).toEqual([
+    'cancelled',
+    CONCURRENCY,
+  ]);
+  await expectResumed(harness, runId);
 });
 
 test('a run stops at its budget with status 3 and its rows so far, and a higher total carries on', async () => {
-  const bed = await processBed(100);
-  const { status, json, stderr } = await bed.classify('--out', 'out.jsonl', '--budget', '0.004').ended;
+  const harness = await processHarness(100);
+  const { status, json, stderr } = await harness.classify('--out', 'out.jsonl', '--budget', '0.004').ended;
   expect([status, json.status]).toEqual([3, 'stopped']);
   expect(stderr).toContain(`runs resume ${json.runId} --budget`);
-  expect(bed.meter.usd).toBeLessThanOrEqual(0.004);
-  expect(bed.written('out.jsonl').filter(({ prediction }) => prediction)).toHaveLength(bed.meter.billed);
+  expect(harness.meter.usd).toBeLessThanOrEqual(0.004);
+  expect(harness.written('out.jsonl').filter(({ prediction }) => prediction)).toHaveLength(
+    harness.meter.billed,
+  );
 
-  expect((await bed.run('runs', 'resume', json.runId)).status).toBe(3);
-  expect((await bed.run('runs', 'resume', json.runId, '--budget', '1')).status).toBe(0);
-  await expectResumed(bed, json.runId);
+  expect((await harness.run('runs', 'resume', json.runId)).status).toBe(3);
+  expect((await harness.run('runs', 'resume', json.runId, '--budget', '1')).status).toBe(0);
+  await expectResumed(harness, json.runId);
 });
 
 test('a dry run calls nothing, and a key that a 401 echoes is in no output or file', async () => {
-  const { classify, meter, home } = await processBed(10, () => apiError(401, { message: `Bad key ${KEY}.` }));
+  const { classify, meter, home } = await processHarness(10, () =>
+    apiError(401, { message: `Bad key ${KEY}.` }),
+  );
   expect((await classify('--dry-run').ended).json.estimate.likely.calls).toBe(10);
   expect(meter.requests).toEqual([]);
 

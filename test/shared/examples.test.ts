@@ -6,7 +6,7 @@ import { expand } from '../../lib/features/experiment/grid.ts';
 import { classesOf, fingerprint, kindOf, textOf, toyModels } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
 import { solverReply } from '../support/fake-solver.ts';
-import { tempFolder, testBed } from '../support/harness.ts';
+import { tempFolder, testHarness } from '../support/harness.ts';
 
 const FILES = [
   ...readdirSync('examples/experiments').map((name) => `experiments/${name}`),
@@ -35,7 +35,7 @@ test.each(FILES)('%s is priced at its full size, and runs through on a few rows'
     cutOff: false,
     usage: { input: 1, cachedInput: 0, cacheWrite: 0, output: 1, reasoning: 0 },
   });
-  const { client, request } = await testBed(undefined, { backend });
+  const { client, request } = await testHarness(undefined, { backend });
 
   const { likely, worst } = (await client.estimate({ command: 'experiment', experiment })).estimate;
   expect(likely.calls).toBeGreaterThanOrEqual(

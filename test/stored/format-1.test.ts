@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { startNight } from '../../lib/features/nightly/schedules.ts';
-import { testBed } from '../support/harness.ts';
+import { testHarness } from '../support/harness.ts';
 
 const linesOf = (name) =>
   readFileSync(new URL(`format-1.${name}.jsonl`, import.meta.url), 'utf8')
@@ -19,9 +19,9 @@ async function oldStore() {
     const usage = { input: 9, cachedInput: 0, cacheWrite: 0, output: 3, reasoning: 0 };
     return { text: 'Answer: ant', cutOff: false, usage };
   };
-  const bed = await testBed(undefined, { backend });
-  for (const [partition, id, value] of linesOf('items')) await bed.store.put({ partition, id }, value);
-  return { ...bed, asked };
+  const harness = await testHarness(undefined, { backend });
+  for (const [partition, id, value] of linesOf('items')) await harness.store.put({ partition, id }, value);
+  return { ...harness, asked };
 }
 
 test.each(REPORTS)('a $command run gives the report that it gave', async ({ cost, ...report }) => {

@@ -19,9 +19,9 @@ import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { toyModels } from './fake-models.ts';
 import { FAKE_PRICE, type Respond, startProvider } from './fake-provider.ts';
 
-import { termsFor } from './settings.ts';
+import { settingsFor } from './settings.ts';
 
-export { fakeModel, termsFor } from './settings.ts';
+export { fakeModel, settingsFor } from './settings.ts';
 
 export const KEY = 'sk-test-0123456789abcdef';
 
@@ -42,7 +42,7 @@ export function writeJsonl(rows, folder = tempFolder(), name = 'rows.jsonl') {
 export const datasetOf = (rows) => openDataset(writeJsonl(rows));
 
 /** The real definitions, handlers and door in one process, against a fake provider. Backoffs take no time. */
-export async function testBed(respond: Respond = toyModels, options = {}) {
+export async function testHarness(respond: Respond = toyModels, options = {}) {
   const provider = await startProvider(respond);
   onTestFinished(() => provider.stop());
   const store = options.store ?? new SqliteStore(':memory:');
@@ -57,7 +57,7 @@ export async function testBed(respond: Respond = toyModels, options = {}) {
     const [outcome] = await host.drain();
     return { ...(await readRun(host, runId)), outcome };
   };
-  const start = async (order, terms = {}) => startRun(host, await order, termsFor(provider.url, terms));
+  const start = async (order, terms = {}) => startRun(host, await order, settingsFor(provider.url, terms));
   const config = Config.parse({
     teacher: 'fake-teacher',
     student: 'fake-student',
@@ -102,7 +102,7 @@ export async function rowsOf(store, runId) {
   return rows;
 }
 
-export const storyOf = (store, runId) => followEvents((after) => eventsOf(store, runId, after))();
+export const eventsOfRun = (store, runId) => followEvents((after) => eventsOf(store, runId, after))();
 
 export const nodesOfRun = (store, runId, { script, revision }) =>
   nodesOf(itemsOf(store, runId), { job: 'main', chunk: 0, revision }, script);

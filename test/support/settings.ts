@@ -11,7 +11,7 @@ export function fakeModel(role, baseUrl, endpoint = {}) {
   };
 }
 
-export function termsFor(baseUrl, { endpoint, ...terms } = {}) {
+export function settingsFor(baseUrl, { endpoint, ...terms } = {}) {
   const models = {
     teacher: fakeModel('teacher', baseUrl, endpoint),
     student: fakeModel('student', baseUrl, endpoint),

@@ -1,17 +1,17 @@
 import { readTextFile } from '../../files/text.ts';
 import type { ProblemName } from '../../lwt/problems/index.ts';
-import { type ColumnFlags, fileFrom, type LessonFlags, lessonFrom, type ModelFlags } from '../options.ts';
+import { type ColumnFlags, fileFrom, type ModelFlags, type TeachingFlags, teachingFrom } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { place } from '../submit.ts';
 
-interface Flags extends ModelFlags, ColumnFlags, LessonFlags {
+interface Flags extends ModelFlags, ColumnFlags, TeachingFlags {
   problem?: ProblemName;
 }
 
 export async function teach(path: string, flags: Flags): Promise<Outcome> {
   const from = flags.from === undefined ? undefined : await readTextFile(flags.from);
   const lesson = {
-    ...lessonFrom(flags),
+    ...teachingFrom(flags),
     task: flags.task?.trim() || undefined,
     problem: flags.problem,
     from,

@@ -28,12 +28,12 @@ async function openRemote(url: string): Promise<Served> {
 }
 
 async function openLocal(): Promise<Served> {
-  const [{ openLaptop, readSetup }, { uploadService }] = await Promise.all([
+  const [{ openLocalHost, readSetup }, { uploadService }] = await Promise.all([
     import('../../hosts/local/open.ts'),
     import('../../client/service.ts'),
   ]);
   const setup = await readSetup(process.env);
-  const laptop = openLaptop(process.env, setup.endpoints, showDownload);
+  const laptop = openLocalHost(process.env, setup.endpoints, showDownload);
   const uploads = uploadFolder(join(homeOf(process.env), 'uploads'));
   await uploads.sweep();
   setInterval(() => uploads.sweep().catch(report), SWEEP_MS).unref();

@@ -1,10 +1,10 @@
 import { readStepsFile } from '../../procedures/steps-file.ts';
 import { type ClassFlags, taskFrom } from '../classes.ts';
-import { type ColumnFlags, fileFrom, type LessonFlags, lessonFrom, type ModelFlags } from '../options.ts';
+import { type ColumnFlags, fileFrom, type ModelFlags, type TeachingFlags, teachingFrom } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { place } from '../submit.ts';
 
-interface Flags extends ModelFlags, ColumnFlags, ClassFlags, LessonFlags {
+interface Flags extends ModelFlags, ColumnFlags, ClassFlags, TeachingFlags {
   method?: 'proven' | 'prts';
   test?: string;
   perClass?: number;
@@ -22,7 +22,7 @@ export async function teach(path: string, flags: Flags): Promise<Outcome> {
     command: 'teach',
     ...files,
     ...task,
-    ...lessonFrom(flags),
+    ...teachingFrom(flags),
     method,
     perClass,
     from: steps || undefined,

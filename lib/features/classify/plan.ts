@@ -1,9 +1,9 @@
-import { type Calls, capOf, type Span } from '../../engine/estimate.ts';
+import { type Calls, capOf, type Range } from '../../engine/estimate.ts';
 import { addedColumns } from '../../engine/export.ts';
 import { type ClassifyJob, MAIN_JOB } from '../../engine/jobs.ts';
-import { checkCount, meanBytes, renamedColumns, type Source, storeRows } from '../../engine/rows.ts';
+import { checkCount, meanBytes, type RowSource, renamedColumns, storeRows } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
-import type { Order } from '../../engine/start.ts';
+import type { Plan } from '../../engine/start.ts';
 import { InputError } from '../../errors.ts';
 import type { Dataset } from '../../files/dataset.ts';
 import { listOf } from '../../files/row.ts';
@@ -37,7 +37,7 @@ export function checkLabels(labels: string[], where: string): void {
 }
 
 /** A file's rows, with its labels spelled as the task spells them. */
-export function rowsToClassify(dataset: Dataset, labels: string[]): Source & { warnings: string[] } {
+export function rowsToClassify(dataset: Dataset, labels: string[]): RowSource & { warnings: string[] } {
   const spelling = new Map(labels.map((label) => [labelKey(label), label]));
   const spelled = new Map([...dataset.labels.keys()].map((label) => [label, spelling.get(labelKey(label))]));
   const strangers = [...spelled.keys()].filter((label) => spelled.get(label) === undefined);
@@ -68,7 +68,7 @@ interface Answers {
   most: number;
   textBytes: number;
   /** The steps, or while they are yet to be written, their size in tokens. */
-  steps?: string | Span;
+  steps?: string | Range;
   shown?: Example[];
   /** Whether each demonstration comes with the student's explanation. */
   explained?: boolean;
@@ -117,15 +117,15 @@ export function answerCalls(task: Task, models: Run['models'], answers: Answers)
   ];
 }
 
-export function batchInvocations(rows: number): Span {
+export function batchInvocations(rows: number): Range {
   const invocations = 1 + Math.ceil(rows / ROWS_A_CHUNK);
   return { likely: invocations, most: invocations };
 }
 
-export function classifyOrder(
+export function planClassify(
   dataset: Dataset,
   prompt: Task & Pick<ClassifyJob, 'reasoning' | 'batchApi'> & { steps?: string },
-): Order {
+): Plan {
   checkLabels(prompt.labels, 'The list of classes');
   const source = rowsToClassify(dataset, prompt.labels);
   // The plain prompt asks for no reasoning, so there would be none to keep.

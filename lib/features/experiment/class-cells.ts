@@ -7,8 +7,8 @@ import { labelKey } from '../../text/labels.ts';
 import { ROWS_A_CHUNK, rowsToClassify } from '../classify/plan.ts';
 import { classesOf } from '../teach/plan.ts';
 import { inSeededOrder, sampleBy } from '../teach/sample.ts';
-import { examplesOf, type LessonPlan, planLesson, withoutTestRows } from '../teach/teaching-plan.ts';
-import { classCellWorkload } from './class-estimate.ts';
+import { examplesOf, planTeaching, type TeachingPlan, withoutTestRows } from '../teach/teaching-plan.ts';
+import { estimateClassCell } from './class-estimate.ts';
 import { type Depth, type Draft, someOf } from './draft.ts';
 import { type GridCell, invalid, isTaught } from './grid.ts';
 import type { DatasetSpec, ExperimentSpec } from './spec.ts';
@@ -76,7 +76,7 @@ export async function draftClassCells(
     const { steps: savedSteps, ...task } = method.steps ?? { ...described, steps: undefined };
     if (method.classNames === 'plain') task.descriptions = undefined;
     const depth = depthOf(cell);
-    let lesson: { name: string; plan: LessonPlan } | undefined;
+    let lesson: { name: string; plan: TeachingPlan } | undefined;
     if (depth) {
       if (!training)
         throw invalid(
@@ -98,7 +98,7 @@ export async function draftClassCells(
             yield { ...row, label: spelling.get(labelKey(row.label)) ?? row.label };
         }
         const limits = { attempts, perClass, passes, validationRows, seed: seed + repeat };
-        const plan = await planLesson({ subject: 'steps', ...task }, respelled, { ...options, ...limits });
+        const plan = await planTeaching({ subject: 'steps', ...task }, respelled, { ...options, ...limits });
         return { ...plan, job: { ...plan.job, cast, repeat } };
       });
     }
@@ -124,7 +124,7 @@ export async function draftClassCells(
       };
       const teacher = lesson?.plan.job.cast?.teacher;
       return draft.job(job, rows, (models) =>
-        classCellWorkload(
+        estimateClassCell(
           job,
           { tested, pool, lesson: lesson?.plan },
           { ...models, teacher: models[teacher ?? ''] },

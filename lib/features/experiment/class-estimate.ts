@@ -1,25 +1,25 @@
-import type { Calls, Workload } from '../../engine/estimate.ts';
+import type { CallEstimate, Calls } from '../../engine/estimate.ts';
 import type { ClassifyJob, DataRow } from '../../engine/jobs.ts';
 import type { Run } from '../../engine/run.ts';
 import { type Example, excerpt } from '../../procedures/prompt.ts';
 import { EMBEDDED_AT_A_TIME } from '../../procedures/similarity.ts';
 import { answerCalls, batchInvocations, ROWS_A_CHUNK } from '../classify/plan.ts';
-import { stepsSpan } from '../teach/estimate.ts';
-import type { LessonPlan } from '../teach/teaching-plan.ts';
+import { procedureTokens } from '../teach/estimate.ts';
+import type { TeachingPlan } from '../teach/teaching-plan.ts';
 
 const meanOf = (texts: string[]) =>
   texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0) / Math.max(1, texts.length);
 
-export function classCellWorkload(
+export function estimateClassCell(
   job: Omit<ClassifyJob, 'data'>,
-  { tested, pool, lesson }: { tested: DataRow[]; pool: Example[]; lesson: LessonPlan | undefined },
+  { tested, pool, lesson }: { tested: DataRow[]; pool: Example[]; lesson: TeachingPlan | undefined },
   models: Run['models'],
-): Workload {
+): CallEstimate {
   const { shots, labels } = job;
   const training = lesson?.sample.flat() ?? [];
   const shownBytes = meanOf(training.map(({ text }) => excerpt(text)));
   const shown = shots ? labels.map((label) => ({ label, text: 'x'.repeat(Math.ceil(shownBytes)) })) : [];
-  const steps = typeof job.steps === 'object' ? lesson && stepsSpan(models, lesson.job) : job.steps;
+  const steps = typeof job.steps === 'object' ? lesson && procedureTokens(models, lesson.job) : job.steps;
   const textBytes = meanOf(tested.map(({ inputs }) => inputs.text ?? ''));
   const rows = { likely: tested.length, most: tested.length };
   const calls: Calls[] = answerCalls(job, models, {

@@ -3,7 +3,7 @@ import type { ClassifyJob } from '../../engine/jobs.ts';
 import type { Ask } from '../../models/client/client.ts';
 import { CallError } from '../../models/errors.ts';
 import { mapPool } from '../../pool.ts';
-import { answerInLesson } from '../../procedures/answer.ts';
+import { answerForTeaching } from '../../procedures/answer.ts';
 import {
   type Demonstration,
   type Example,
@@ -64,7 +64,7 @@ async function choose(
     if (shots.sampler === 'hard')
       return candidates.find((row) => hard.some(({ text }) => text === row.text)) ?? candidates[0];
     for (const row of candidates)
-      if ((await answerInLesson(ask, job, row.text)).prediction === row.label) return row;
+      if ((await answerForTeaching(ask, job, row.text)).prediction === row.label) return row;
     return candidates[0];
   });
   const shown = inSeededOrder(rows.filter((row) => row !== undefined));

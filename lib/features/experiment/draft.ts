@@ -1,14 +1,14 @@
 import { digest } from '../../digest.ts';
-import { castOf, sumOf, type Workload } from '../../engine/estimate.ts';
+import { type CallEstimate, modelsFor, sumOf } from '../../engine/estimate.ts';
 import type { Items } from '../../engine/items.ts';
 import type { BatchJob, Common, Data, TeachJob } from '../../engine/jobs.ts';
-import { type Source, storeRows } from '../../engine/rows.ts';
+import { type RowSource, storeRows } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
 import { InputError } from '../../errors.ts';
-import { lessonWorkload } from '../teach/estimate.ts';
-import { type LessonPlan, placeLesson } from '../teach/teaching-plan.ts';
+import { estimateTeaching } from '../teach/estimate.ts';
+import { saveTeaching, type TeachingPlan } from '../teach/teaching-plan.ts';
 
-type Cost = (models: Run['models']) => Workload;
+type Cost = (models: Run['models']) => CallEstimate;
 type WithoutData<J> = J extends unknown ? Omit<J, 'data'> : never;
 
 /** How far a teaching must go, least first. At `sample` only its training rows are wanted, and it is not run. */
@@ -20,19 +20,19 @@ const MOST_JOBS = 12_000;
 
 export interface Rows {
   name: string;
-  source: Source;
+  source: RowSource;
   rowsAChunk: number;
 }
 
 /** The jobs of an experiment as its cells ask for them. Cells that ask for the same thing share it. */
 export class Draft {
   readonly warnings: string[] = [];
-  readonly #lessons = new Map<string, { plan: LessonPlan; depth: Depth }>();
+  readonly #lessons = new Map<string, { plan: TeachingPlan; depth: Depth }>();
   readonly #jobs = new Map<string, { job: WithoutData<BatchJob>; rows: Rows; cost: Cost }>();
   readonly #extras: ((items: Items) => Promise<void>)[] = [];
 
   /** `key` names all that decides a teaching but its depth. */
-  async lesson(key: unknown, depth: Depth, plan: () => Promise<LessonPlan>) {
+  async lesson(key: unknown, depth: Depth, plan: () => Promise<TeachingPlan>) {
     const name = `t${digest(key).slice(0, 12)}`;
     const known = this.#lessons.get(name);
     const deeper =
@@ -57,7 +57,7 @@ export class Draft {
     this.#extras.push(store);
   }
 
-  #plans(): [string, LessonPlan, boolean][] {
+  #plans(): [string, TeachingPlan, boolean][] {
     return [...this.#lessons].map(([name, { plan, depth }]) => {
       const job: TeachJob = {
         ...plan.job,
@@ -80,16 +80,16 @@ export class Draft {
     return [...new Set(jobs.flatMap(({ cast = {} }) => Object.values(cast)))].sort().reverse();
   }
 
-  workload(models: Run['models']): Workload {
-    const played = (job: Common, cost: Cost): Workload => {
-      const cast = castOf(models, job);
+  workload(models: Run['models']): CallEstimate {
+    const played = (job: Common, cost: Cost): CallEstimate => {
+      const cast = modelsFor(models, job);
       const { calls, invocations } = cost(cast);
       const batched = 'batchApi' in job && job.batchApi === true;
       return { calls: calls.map((kind) => ({ ...kind, model: cast[kind.role], batched })), invocations };
     };
     return sumOf([
       ...this.#plans().flatMap(([, plan, runs]) =>
-        runs ? played(plan.job, (cast) => lessonWorkload(plan, cast)) : [],
+        runs ? played(plan.job, (cast) => estimateTeaching(plan, cast)) : [],
       ),
       ...[...this.#jobs.values()].map(({ job, cost }) => played(job, cost)),
     ]);
@@ -102,7 +102,7 @@ export class Draft {
       stored.set(rows.name, data);
       await items.job(name).put({ ...job, data });
     }
-    for (const [name, plan] of this.#plans()) await placeLesson(items, name, plan);
+    for (const [name, plan] of this.#plans()) await saveTeaching(items, name, plan);
     for (const store of this.#extras) await store(items);
   }
 }

@@ -1,5 +1,5 @@
 import { type CellPlan, MAIN_JOB } from '../../engine/jobs.ts';
-import type { Order } from '../../engine/start.ts';
+import type { Plan } from '../../engine/start.ts';
 import { draftClassCells } from './class-cells.ts';
 import { Draft } from './draft.ts';
 import { datasetNames, expand, kindOf } from './grid.ts';
@@ -7,10 +7,10 @@ import { draftQueryCells } from './query-cells.ts';
 import type { ExperimentSpec } from './spec.ts';
 
 /** `pathOf` gives the path on this machine of a file that the experiment names. */
-export async function experimentOrder(
+export async function planExperiment(
   spec: ExperimentSpec,
   pathOf = async (file: string) => file,
-): Promise<Order> {
+): Promise<Plan> {
   const grid = expand(spec);
   const names = datasetNames(spec);
   const draft = new Draft();

@@ -4,9 +4,9 @@ import { checkCount, meanBytes } from '../../engine/rows.ts';
 import { inputsOf, parseScript } from '../../lwt/parse.ts';
 import { DEFAULT_SIZE, generateProblems } from '../../lwt/problems/index.ts';
 import { batchInvocations, ROWS_A_CHUNK } from '../classify/plan.ts';
-import { scriptWorkload } from '../script/estimate.ts';
+import { estimateScript } from '../script/estimate.ts';
 import { rowsAsInputs } from '../script/plan.ts';
-import { solveWorkload } from '../solve/plan.ts';
+import { estimateSolve } from '../solve/plan.ts';
 import { readProblems } from '../solve/problem-file.ts';
 import { builtInTask } from '../solve/task-file.ts';
 import { type Baseline, baselineCalls, taskPromptOf } from './baselines/index.ts';
@@ -99,7 +99,7 @@ export async function draftQueryCells(
         const size = { rows: tested.length, chunks: Math.ceil(tested.length / ROWS_A_CHUNK), inputBytes };
         return plan(script, (repeat) =>
           draft.job({ kind: 'script-rows', script, cast, repeat }, rows, (models) =>
-            scriptWorkload(parseScript(script), size, models),
+            estimateScript(parseScript(script), size, models),
           ),
         );
       }
@@ -112,7 +112,7 @@ export async function draftQueryCells(
         ];
         return plan(parts.join('\n').trim(), (repeat) =>
           draft.job({ kind: 'solve-rows', task, method, omit, cast, repeat }, singly, (models) =>
-            timesOver(solveWorkload({ task, method, query }, models), each),
+            timesOver(estimateSolve({ task, method, query }, models), each),
           ),
         );
       }

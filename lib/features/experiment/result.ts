@@ -1,7 +1,7 @@
 import { digest } from '../../digest.ts';
 import { BEFORE_REVISION, type Items, itemsOf, totalOf } from '../../engine/items.ts';
 import { type BatchJob, type CellPlan, type Data, type ExperimentJob, MAIN_JOB } from '../../engine/jobs.ts';
-import { getRun, type Problem } from '../../engine/run.ts';
+import { type ErrorInfo, getRun } from '../../engine/run.ts';
 import { isRight } from '../../lwt/problems/index.ts';
 import { toUsd } from '../../models/cost.ts';
 import { mapPool } from '../../pool.ts';
@@ -16,7 +16,7 @@ export interface ExperimentResult extends Analysis {
   name: string;
   gate?: GateResult & { baselineRunId?: string };
   /** Answers lost to the provider rather than to the method, and the first such failure. */
-  lost: { answers: number; of: number; first?: Problem };
+  lost: { answers: number; of: number; first?: ErrorInfo };
 }
 
 const chunksOf = (data: Data) => [...Array(data.chunks).keys()];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PROBLEM_NAMES } from '../../lwt/problems/index.ts';
-import type { Task as PlannerTask } from '../../lwt/task.ts';
+import type { PlannerTask } from '../../lwt/task.ts';
 import { Budget } from '../../models/config.ts';
 import type { Steps } from '../../procedures/steps.ts';
 import { BASELINES } from './baselines/index.ts';

@@ -1,11 +1,11 @@
 import { reconcile } from '../../engine/end.ts';
 import type { Host } from '../../engine/host.ts';
 import { itemsOf } from '../../engine/items.ts';
-import { getRun, type Problem, type Run, runKey, type Status } from '../../engine/run.ts';
+import { type ErrorInfo, getRun, type Run, runKey, type Status } from '../../engine/run.ts';
 import { titleAmong } from '../../stats/analysis-data.ts';
 import type { Key, Store } from '../../store/store.ts';
 import type { ExperimentResult } from '../experiment/result.ts';
-import type { NightOrder } from './record.ts';
+import type { NightPlan } from './record.ts';
 
 export interface Night {
   schedule: string;
@@ -14,7 +14,7 @@ export interface Night {
   /** When it was due. */
   time: string;
   status: Status | 'starting' | 'not-started';
-  error?: Problem;
+  error?: ErrorInfo;
   /** Only a night that succeeded is judged. */
   gate?: { passed: boolean; message: string; baselineRunId?: string };
   /** `baseline` is the baseline's score on the rows that both have. */
@@ -23,11 +23,11 @@ export interface Night {
 
 export interface NightRecord extends Pick<Night, 'schedule' | 'runId' | 'time'> {
   /** Fixed by the first delivery of the trigger, so that any other does exactly the same. */
-  order?: NightOrder;
+  order?: NightPlan;
   baseline?: string;
   claimedAt: number;
   /** Why it has no run. */
-  refusal?: Problem;
+  refusal?: ErrorInfo;
   /** A missed night stands for all that were missed up to this time. */
   missedUntil?: string;
   /** How it ended, as reported. A resumed run has a later epoch, and is reported again. */
@@ -37,7 +37,10 @@ export interface NightRecord extends Pick<Night, 'schedule' | 'runId' | 'time'> 
 
 /** Longer than a Lambda can live. */
 const START_MS = 20 * 60_000;
-const ABANDONED: Problem = { code: 'interrupted', message: 'The process that was starting it ended first.' };
+const ABANDONED: ErrorInfo = {
+  code: 'interrupted',
+  message: 'The process that was starting it ended first.',
+};
 /** How far back nights are shown, and looked at for an end that nobody reported. */
 const RECENT = 60;
 

@@ -1,4 +1,4 @@
-import type { Terms } from '../../engine/start.ts';
+import type { RunSettings } from '../../engine/start.ts';
 import { InputError } from '../../errors.ts';
 import type { Key, Store } from '../../store/store.ts';
 import { update } from '../../store/update.ts';
@@ -18,9 +18,9 @@ export interface Baseline {
 }
 
 /** All that a night is started from. */
-export interface NightOrder {
+export interface NightPlan {
   template: Template;
-  terms: Terms;
+  terms: RunSettings;
   warnings: string[];
 }
 
@@ -30,7 +30,7 @@ export interface ScheduleRecord extends Timing {
   name: string;
   /** The experiment's own name. */
   experiment: string;
-  order: NightOrder;
+  order: NightPlan;
   likelyUsd: number;
   baseline?: Baseline;
   updatedAt: string;

@@ -6,7 +6,7 @@ import { messageOf, ThinkstepsError } from '../../errors.ts';
 import { update } from '../../store/update.ts';
 import { withBaseline } from './baseline.ts';
 import { type Night, type NightRecord, nightKey, readNight } from './night.ts';
-import { findSchedule, type NightOrder } from './record.ts';
+import { findSchedule, type NightPlan } from './record.ts';
 import { copyTemplate } from './template.ts';
 
 export interface NightOptions {
@@ -17,7 +17,7 @@ export interface NightOptions {
 async function begin(
   host: Host,
   { runId, baseline }: NightRecord,
-  order: NightOrder,
+  order: NightPlan,
   { admit }: NightOptions,
 ) {
   const { template, terms, warnings } = order;

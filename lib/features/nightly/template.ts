@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { itemsOf } from '../../engine/items.ts';
 import { type ExperimentJob, MAIN_JOB } from '../../engine/jobs.ts';
 import { RUN_FORMAT } from '../../engine/run.ts';
-import type { Order } from '../../engine/start.ts';
+import type { Plan } from '../../engine/start.ts';
 import { ThinkstepsError } from '../../errors.ts';
 import { partitionOf } from '../../store/keys.ts';
 import type { Store } from '../../store/store.ts';
@@ -22,7 +22,7 @@ export async function clearItems(store: Store, owner: string): Promise<void> {
   for await (const { id } of store.list(partition)) await store.delete({ partition, id });
 }
 
-export async function storeTemplate(store: Store, order: Order): Promise<Template> {
+export async function storeTemplate(store: Store, order: Plan): Promise<Template> {
   // No run's id has a colon.
   const id = `template:${randomUUID()}`;
   try {

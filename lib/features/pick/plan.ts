@@ -1,7 +1,7 @@
 import { addedColumns } from '../../engine/export.ts';
 import { MAIN_JOB, type PickJob } from '../../engine/jobs.ts';
 import { meanBytes, renamedColumns, storeRows } from '../../engine/rows.ts';
-import type { Order } from '../../engine/start.ts';
+import type { Plan } from '../../engine/start.ts';
 import type { Dataset } from '../../files/dataset.ts';
 import { AUTO, type Task } from '../../procedures/prompt.ts';
 import {
@@ -12,10 +12,10 @@ import {
   rowsToClassify,
 } from '../classify/plan.ts';
 
-export function pickOrder(
+export function planPick(
   dataset: Dataset,
   options: Task & Partial<Pick<PickJob, 'count' | 'samples' | 'teacherLabels'>>,
-): Order {
+): Plan {
   const { labels, count = Math.max(30, 5 * labels.length), samples = 5, teacherLabels = false } = options;
   checkLabels(labels, 'The list of classes');
   const source = rowsToClassify(dataset, labels);

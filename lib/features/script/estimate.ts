@@ -1,4 +1,4 @@
-import { type Calls, capOf, type Span, type Workload } from '../../engine/estimate.ts';
+import { type CallEstimate, type Calls, capOf, type Range } from '../../engine/estimate.ts';
 import type { Run } from '../../engine/run.ts';
 import { LIMITS } from '../../lwt/limits.ts';
 import type { Reference, Script, Template } from '../../lwt/script.ts';
@@ -8,7 +8,7 @@ import { STEP_TOKENS } from '../solve/prompts.ts';
 export const LIKELY = { replyTokens: 40, items: 12, stepsATask: 3 };
 
 /** Sizes of values are in tokens. */
-const add = (spans: Span[]): Span => ({
+const add = (spans: Range[]): Range => ({
   likely: spans.reduce((sum, span) => sum + span.likely, 0),
   most: Math.min(
     LIMITS.textCharacters,
@@ -16,23 +16,23 @@ const add = (spans: Span[]): Span => ({
   ),
 });
 
-const ofBytes = (bytes: number): Span => ({ likely: bytes / 4, most: bytes });
+const ofBytes = (bytes: number): Range => ({ likely: bytes / 4, most: bytes });
 
 /** Follows the sizes of values through the script, from its inputs and its replies' caps. */
-export function scriptWorkload(
+export function estimateScript(
   script: Script,
   { rows, chunks, inputBytes }: { rows: number; chunks: number; inputBytes: Map<string, number> },
   models: Run['models'],
-): Workload {
+): CallEstimate {
   const reply = { likely: LIKELY.replyTokens, most: capOf(models, 'student', STEP_TOKENS) };
-  const outputs = new Map<number, Span>();
-  const spanOf = ({ source, selectors }: Reference, item?: Span): Span => {
+  const outputs = new Map<number, Range>();
+  const spanOf = ({ source, selectors }: Reference, item?: Range): Range => {
     if ('item' in source) return item ?? reply;
     const whole =
       'step' in source ? (outputs.get(source.step) ?? reply) : ofBytes(inputBytes.get(source.input) ?? 0);
     return selectors.length > 0 ? { ...whole, likely: whole.likely / LIKELY.items } : whole;
   };
-  const rendered = (template: Template, item?: Span) =>
+  const rendered = (template: Template, item?: Range) =>
     add(
       template.map((part) =>
         typeof part === 'string' ? ofBytes(Buffer.byteLength(part)) : spanOf(part, item),

@@ -114,21 +114,21 @@ export async function graphOf(store: Store, run: Run, query: GraphQuery): Promis
   );
   const live = run.status === 'running' && !verdict;
   const stateOf = (position: number): NodeState => {
-    const cell = outcomes.get(position)?.cell;
-    if (cell === undefined)
+    const value = outcomes.get(position)?.value;
+    if (value === undefined)
       return live && dependencies[position]?.every((need) => outcomes.has(need)) ? 'running' : 'waiting';
-    return cell === null ? 'skipped' : typeof cell === 'string' ? 'done' : 'failed';
+    return value === null ? 'skipped' : typeof value === 'string' ? 'done' : 'failed';
   };
   const nodes = script.steps.map((step, position): GraphNode => {
-    const { cell = null, ms = null } = outcomes.get(position) ?? {};
+    const { value = null, ms = null } = outcomes.get(position) ?? {};
     return {
       step: step.number,
       line: step.line,
       operation: step.kind === 'exact' ? step.operation : step.kind === 'llm' ? 'LLM' : 'EACH',
       needs: (dependencies[position] ?? []).flatMap((need) => script.steps[need]?.number ?? []),
       state: stateOf(position),
-      ms: cell === null ? null : ms,
-      preview: oneLine(typeof cell === 'string' ? cell : (cell?.message ?? ''), 80),
+      ms: value === null ? null : ms,
+      preview: oneLine(typeof value === 'string' ? value : (value?.message ?? ''), 80),
     };
   });
   const fault = verdict?.fault?.message;

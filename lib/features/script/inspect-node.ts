@@ -72,9 +72,9 @@ function promptsAt(graph: Awaited<ReturnType<typeof openGraph>>, position: numbe
   const { script, dependencies, outcomes, inputs } = graph;
   const outputs = new Map<number, string>();
   for (const need of dependencies[position] ?? []) {
-    const [cell, read] = [outcomes.get(need)?.cell, script.steps[need]];
-    if (typeof cell !== 'string' || !read) return [];
-    outputs.set(read.number, cell);
+    const [value, read] = [outcomes.get(need)?.value, script.steps[need]];
+    if (typeof value !== 'string' || !read) return [];
+    outputs.set(read.number, value);
   }
   const step = script.steps[position];
   try {
@@ -98,12 +98,12 @@ export async function nodeOf(store: Store, run: Run, step: number, query: NodeQu
     characters += prompt.length;
     return i === 0 || characters <= PAGE.characters;
   });
-  const { cell = null, ms = null } = graph.outcomes.get(position) ?? {};
+  const { value = null, ms = null } = graph.outcomes.get(position) ?? {};
   return {
     step,
-    output: typeof cell === 'string' ? cell : null,
-    error: typeof cell === 'string' ? undefined : cell?.message,
-    ms: cell === null ? null : ms,
+    output: typeof value === 'string' ? value : null,
+    error: typeof value === 'string' ? undefined : value?.message,
+    ms: value === null ? null : ms,
     calls: await mapPool(page, 16, (prompt) => callOf(store, run, prompt)),
     totalCalls: prompts.length,
     next: first + page.length < prompts.length ? `${first + page.length}` : undefined,

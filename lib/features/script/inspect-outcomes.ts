@@ -1,4 +1,4 @@
-import type { Cell, StoredNode } from '../../engine/items.ts';
+import type { NodeOutput, StoredNode } from '../../engine/items.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import { partitionOf } from '../../store/keys.ts';
 import type { Store } from '../../store/store.ts';
@@ -9,11 +9,11 @@ export async function outcomesOf(
   runId: string,
   { chunk, row, revision }: Record<'chunk' | 'row' | 'revision', number>,
 ) {
-  const outcomes = new Map<number, { cell: Cell; ms: number }>();
+  const outcomes = new Map<number, { value: NodeOutput; ms: number }>();
   const prefix = `node#${MAIN_JOB}#${chunk}#${revision}#`;
   for await (const { id, value } of store.list<StoredNode>(partitionOf(runId), { prefix })) {
     outcomes.set(Number(id.slice(prefix.length)), {
-      cell: value.cells[row] ?? null,
+      value: value.cells[row] ?? null,
       ms: value.endedAt - value.startedAt,
     });
   }

@@ -1,7 +1,7 @@
 import { MAX_SLICES } from '../../../statemachines/compile.ts';
 import type { Context } from '../../engine/context.ts';
 import { failureOf } from '../../engine/failure.ts';
-import type { Cell } from '../../engine/items.ts';
+import type { NodeOutput } from '../../engine/items.ts';
 import type { DataRow, ScriptJob, SolveJob } from '../../engine/jobs.ts';
 import { StepError } from '../../lwt/errors.ts';
 import { computeExact, outputOf, promptsOf, type Scope } from '../../lwt/evaluate.ts';
@@ -17,7 +17,7 @@ import { STEP_TOKENS } from '../solve/prompts.ts';
 /** An EACH of up to this many calls is one iteration of its Map. */
 const SLICE_CALLS = 16;
 
-export type Graph = Context<SolveJob | ScriptJob>;
+export type ScriptContext = Context<SolveJob | ScriptJob>;
 
 /** A script with the chunk of rows that it runs on. A single input is a chunk of one. */
 export interface OpenScript {
@@ -32,26 +32,30 @@ const read = memoize((text) => {
   return { script, dependencies: dependenciesOf(script) };
 });
 
-export async function openScript({ at, job, items }: Graph): Promise<OpenScript> {
+export async function openScript({ at, job, items }: ScriptContext): Promise<OpenScript> {
   const text = 'script' in job ? job.script : (await items.script(at).need()).text;
   const rows = await items.rows(job.data.name, at.chunk).need();
   return { ...read(text), rows };
 }
 
 /** For each row, the cells of the steps at `positions`, by step number. */
-export async function cellsOf({ at, items }: Graph, { script, rows }: OpenScript, positions: number[]) {
+export async function nodeOutputsOf(
+  { at, items }: ScriptContext,
+  { script, rows }: OpenScript,
+  positions: number[],
+) {
   const nodes = await mapPool(positions, 32, async (position) => ({
     number: stepAt(script, position).number,
     cells: (await items.node(at, position).need()).cells,
   }));
   return rows.map(({ inputs }, row) => ({
     inputs,
-    outputs: new Map(nodes.map(({ number, cells }): [number, Cell] => [number, cells[row] ?? null])),
+    outputs: new Map(nodes.map(({ number, cells }): [number, NodeOutput] => [number, cells[row] ?? null])),
   }));
 }
 
-export function isComplete(row: { outputs: ReadonlyMap<number, Cell> }): row is Scope {
-  return [...row.outputs.values()].every((cell) => typeof cell === 'string');
+export function isComplete(row: { outputs: ReadonlyMap<number, NodeOutput> }): row is Scope {
+  return [...row.outputs.values()].every((value) => typeof value === 'string');
 }
 
 function stepAt(script: Script, position: number): Step {
@@ -61,7 +65,7 @@ function stepAt(script: Script, position: number): Step {
 }
 
 /** A step's fault belongs to its row: it is stored, and the rest of the graph and the other rows go on. */
-function orFailure<T>({ at }: Graph, work: () => T): T | Failure {
+function orFailure<T>({ at }: ScriptContext, work: () => T): T | Failure {
   try {
     return work();
   } catch (error) {
@@ -70,11 +74,11 @@ function orFailure<T>({ at }: Graph, work: () => T): T | Failure {
   }
 }
 
-/** For each row, the prompts that the step needs answered, or the cell itself if it needs none. */
-async function prepare(graph: Graph, open: OpenScript, position: number) {
+/** For each row, the prompts that the step needs answered, or the value itself if it needs none. */
+async function prepare(graph: ScriptContext, open: OpenScript, position: number) {
   const step = stepAt(open.script, position);
-  const scopes = await cellsOf(graph, open, open.dependencies[position] ?? []);
-  const rows = scopes.map((scope): string[] | Cell => {
+  const scopes = await nodeOutputsOf(graph, open, open.dependencies[position] ?? []);
+  const rows = scopes.map((scope): string[] | NodeOutput => {
     if (!isComplete(scope)) return null;
     return orFailure(graph, () =>
       step.kind === 'exact' ? computeExact(step, scope) : promptsOf(step, scope),
@@ -83,7 +87,11 @@ async function prepare(graph: Graph, open: OpenScript, position: number) {
   return { step, rows, prompts: rows.flatMap((row) => (Array.isArray(row) ? row : [])) };
 }
 
-function askAll({ at, run, ask }: Graph, step: Step, prompts: string[]): Promise<(string | Failure)[]> {
+function askAll(
+  { at, run, ask }: ScriptContext,
+  step: Step,
+  prompts: string[],
+): Promise<(string | Failure)[]> {
   return mapPool(prompts, run.concurrency, async (content) => {
     try {
       const { text, cutOff } = await ask('student', {
@@ -100,13 +108,13 @@ function askAll({ at, run, ask }: Graph, step: Step, prompts: string[]): Promise
   });
 }
 
-async function runStep(graph: Graph, open: OpenScript, position: number): Promise<void> {
+async function runStep(graph: ScriptContext, open: OpenScript, position: number): Promise<void> {
   const now = Date.now();
   const { step, rows, prompts } = await prepare(graph, open, position);
   const startedAt = (step.kind === 'each' && (await graph.items.opened(graph.at, position).get())) || now;
   const replies = await askAll(graph, step, prompts);
   let taken = 0;
-  const cells = rows.map((row): Cell => {
+  const cells = rows.map((row): NodeOutput => {
     if (!Array.isArray(row)) return row;
     const mine = replies.slice(taken, taken + row.length);
     taken += row.length;
@@ -119,7 +127,7 @@ async function runStep(graph: Graph, open: OpenScript, position: number): Promis
 }
 
 /** The compiler chose the waves: each one's steps side by side, one wave after another. */
-export async function runSteps(graph: Graph, { waves }: { waves: number[][] }) {
+export async function runSteps(graph: ScriptContext, { waves }: { waves: number[][] }) {
   const open = await openScript(graph);
   for (const wave of waves) await mapPool(wave, wave.length, (position) => runStep(graph, open, position));
   return null;
@@ -128,14 +136,17 @@ export async function runSteps(graph: Graph, { waves }: { waves: number[][] }) {
 const slicesFor = (calls: number) => Math.min(MAX_SLICES, Math.ceil(calls / SLICE_CALLS));
 
 /** The items of an EACH's Map, whose number the data decides. */
-export async function openEach(graph: Graph, { position }: { position: number }) {
+export async function openEach(graph: ScriptContext, { position }: { position: number }) {
   const { prompts } = await prepare(graph, await openScript(graph), position);
   await graph.items.opened(graph.at, position).put(Date.now());
   return [...Array(slicesFor(prompts.length)).keys()];
 }
 
 /** Makes one share of an EACH's calls. The step itself then runs as any other, and finds every reply stored. */
-export async function runSlice(graph: Graph, { position, slice }: { position: number; slice: number }) {
+export async function runSlice(
+  graph: ScriptContext,
+  { position, slice }: { position: number; slice: number },
+) {
   const { step, prompts } = await prepare(graph, await openScript(graph), position);
   const slices = slicesFor(prompts.length);
   await askAll(

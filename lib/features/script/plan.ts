@@ -1,7 +1,14 @@
 import { addedColumns } from '../../engine/export.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
-import { checkCount, meanBytes, oneRow, renamedColumns, type Source, storeRows } from '../../engine/rows.ts';
-import type { Order } from '../../engine/start.ts';
+import {
+  checkCount,
+  meanBytes,
+  oneRow,
+  type RowSource,
+  renamedColumns,
+  storeRows,
+} from '../../engine/rows.ts';
+import type { Plan } from '../../engine/start.ts';
 import { InputError } from '../../errors.ts';
 import { type ColumnOptions, chooseColumns } from '../../files/columns.ts';
 import { inputOf } from '../../files/dataset.ts';
@@ -10,16 +17,16 @@ import { listOf } from '../../files/row.ts';
 import { openTable } from '../../files/table.ts';
 import { inputsOf, parseScript } from '../../lwt/parse.ts';
 import { ROWS_A_CHUNK } from '../classify/plan.ts';
-import { scriptWorkload } from './estimate.ts';
+import { estimateScript } from './estimate.ts';
 
-function order(text: string, kind: 'script' | 'script-rows', source: Source, warnings: string[]): Order {
+function order(text: string, kind: 'script' | 'script-rows', source: RowSource, warnings: string[]): Plan {
   return {
     command: 'script run',
     cast: ['student'],
     warnings,
     async workload(models) {
       const size = { rows: source.count, chunks: Math.ceil(source.count / ROWS_A_CHUNK) };
-      return scriptWorkload(parseScript(text), { ...size, inputBytes: await meanBytes(source) }, models);
+      return estimateScript(parseScript(text), { ...size, inputBytes: await meanBytes(source) }, models);
     },
     async place(items) {
       await items
@@ -35,7 +42,7 @@ function unused(needed: string[], given: Record<string, string>): string[] {
 }
 
 /** Runs a script once, on named inputs. */
-export function scriptOrder(text: string, inputs: Record<string, string>): Order {
+export function planScript(text: string, inputs: Record<string, string>): Plan {
   const needed = inputsOf(parseScript(text));
   const missing = needed.find((name) => !Object.hasOwn(inputs, name));
   if (missing !== undefined) {
@@ -56,7 +63,7 @@ export async function rowsAsInputs(
   needed: string[],
   path: string,
   { constants = {}, ...options }: ColumnOptions & { constants?: Record<string, string> },
-): Promise<Source & { warnings: string[] }> {
+): Promise<RowSource & { warnings: string[] }> {
   const fromRows = needed.filter((name) => !Object.hasOwn(constants, name));
   if (fromRows.length === 0) {
     throw new InputError(
@@ -83,7 +90,7 @@ export async function rowsAsInputs(
   const lacksInput = bound.some(([, column]) => column === undefined);
   const textColumns = lacksInput ? (await chooseColumns(table, options, false)).textColumns : [];
 
-  const source: Source = {
+  const source: RowSource = {
     columns,
     count: table.count,
     async *rows() {
@@ -100,11 +107,11 @@ export async function rowsAsInputs(
   return { ...source, warnings: [...notes, ...unused(needed, constants)] };
 }
 
-export async function scriptRowsOrder(
+export async function planScriptRows(
   text: string,
   path: string,
   options: Parameters<typeof rowsAsInputs>[2] = {},
-): Promise<Order> {
+): Promise<Plan> {
   const source = await rowsAsInputs(inputsOf(parseScript(text)), path, options);
   return order(text, 'script-rows', source, [
     ...source.warnings,

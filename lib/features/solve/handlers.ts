@@ -4,7 +4,7 @@ import type { SolveJob } from '../../engine/jobs.ts';
 import { ScriptError } from '../../lwt/errors.ts';
 import { parseScript } from '../../lwt/parse.ts';
 import type { Failure } from '../../models/client/call-record.ts';
-import { type Graph, openScript } from '../script/nodes.ts';
+import { openScript, type ScriptContext } from '../script/nodes.ts';
 import { outcomesOf } from '../script/outcomes.ts';
 import { extractionMessages, PLANNER_TOKENS, repairMessages, translationMessages } from './prompts.ts';
 
@@ -30,13 +30,13 @@ async function briefOf({ at, job, items }: Context<SolveJob>) {
 
 /** A planner's failure is stored like a reply: among many queries, it is the failure of one. */
 export async function extractKnowledge(context: Context<SolveJob>) {
-  const { at, job, items, ask, tell } = context;
+  const { at, job, items, ask, emit } = context;
   const messages = extractionMessages(await briefOf(context));
   const reply = await ask('teacher', { messages, replyTokens: PLANNER_TOKENS.plan }).catch(asFailure(at));
   await items.plan(at).put('code' in reply ? reply : reply.text);
   if ('text' in reply) {
-    if (reply.cutOff) await tell({ type: 'warning', message: 'A plan was cut off at the output cap.' });
-    await tell({ type: 'plan', plan: reply.text });
+    if (reply.cutOff) await emit({ type: 'warning', message: 'A plan was cut off at the output cap.' });
+    await emit({ type: 'plan', plan: reply.text });
   }
   return { mayRepair: job.method !== 'knot' };
 }
@@ -56,7 +56,7 @@ async function askForScript(context: Context<SolveJob>, plan: string) {
 }
 
 export async function writeScript(context: Context<SolveJob>) {
-  const { at, items, tell } = context;
+  const { at, items, emit } = context;
   const plan = await items.plan(at).need();
   const reply = typeof plan === 'string' ? await askForScript(context, plan) : plan;
   if ('code' in reply) await items.script(at).put({ text: '', failure: reply });
@@ -64,20 +64,24 @@ export async function writeScript(context: Context<SolveJob>) {
     await items
       .script(at)
       .put({ text: reply.text, failure: reply.cutOff ? failureOf(CUT_OFF, at) : undefined });
-    await tell({ type: 'script', revision: at.revision, script: reply.text });
+    await emit({ type: 'script', revision: at.revision, script: reply.text });
   }
   return {};
 }
 
 /** Stores how a revision ended, and says whether the planner could mend it. */
-async function conclude({ at, job, items, tell }: Graph, answer: string | null, fault: Failure | undefined) {
+async function conclude(
+  { at, job, items, emit }: ScriptContext,
+  answer: string | null,
+  fault: Failure | undefined,
+) {
   await items.verdict(at).put({ answer, fault });
   if (fault && job.kind === 'solve')
-    await tell({ type: 'fault', revision: at.revision, message: fault.message });
+    await emit({ type: 'fault', revision: at.revision, message: fault.message });
   return { fault: fault !== undefined && MENDABLE.has(fault.code), machine: '' };
 }
 
-export async function compile(context: Graph) {
+export async function compile(context: ScriptContext) {
   const { at, job, items, machineFor } = context;
   if ('script' in job) return { fault: false, machine: await machineFor(parseScript(job.script)) };
   const { text, failure } = await items.script(at).need();
@@ -91,7 +95,7 @@ export async function compile(context: Graph) {
   }
 }
 
-export async function review(context: Graph) {
+export async function review(context: ScriptContext) {
   const [{ output = null, failure, warning } = {}] = await outcomesOf(context, await openScript(context));
   const unread =
     warning === undefined ? undefined : failureOf({ code: 'unread_items', message: warning }, context.at);

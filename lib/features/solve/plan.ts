@@ -1,9 +1,9 @@
 import { REPAIRS } from '../../../statemachines/solve.ts';
-import { type Calls, capOf, type Span, type Workload } from '../../engine/estimate.ts';
+import { type CallEstimate, type Calls, capOf, type Range } from '../../engine/estimate.ts';
 import { MAIN_JOB, type SolveJob } from '../../engine/jobs.ts';
 import { oneRow, storeRows } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
-import type { Order } from '../../engine/start.ts';
+import type { Plan } from '../../engine/start.ts';
 import { InputError } from '../../errors.ts';
 import { LIMITS } from '../../lwt/limits.ts';
 import { sizeOf } from '../../models/cost.ts';
@@ -23,7 +23,7 @@ const LIKELY_TOKENS = { plan: 250, script: 400 };
 const FEWEST_TOKENS_A_STEP = 10;
 
 /** So many runs of a script that is yet to be written. At worst it is the longest that the planner's cap allows. */
-export function unwrittenScriptCalls(models: Run['models'], queryBytes: number, runs: Span): Calls {
+export function unwrittenScriptCalls(models: Run['models'], queryBytes: number, runs: Range): Calls {
   const steps = Math.min(
     LIMITS.steps,
     Math.ceil(capOf(models, 'teacher', PLANNER_TOKENS.script) / FEWEST_TOKENS_A_STEP),
@@ -39,7 +39,7 @@ export function unwrittenScriptCalls(models: Run['models'], queryBytes: number, 
   };
 }
 
-export function solveWorkload(brief: Brief, models: Run['models']): Workload {
+export function estimateSolve(brief: Brief, models: Run['models']): CallEstimate {
   const repairs = brief.method === 'knot' ? 0 : REPAIRS;
   const plan = { likely: LIKELY_TOKENS.plan, most: capOf(models, 'teacher', PLANNER_TOKENS.plan) };
   const scriptCap = capOf(models, 'teacher', PLANNER_TOKENS.script);
@@ -82,7 +82,7 @@ export function solveWorkload(brief: Brief, models: Run['models']): Workload {
   };
 }
 
-export function solveOrder(brief: Brief): Order {
+export function planSolve(brief: Brief): Plan {
   const { query, task, method } = brief;
   if (query.trim() === '')
     throw new InputError('empty_query', 'The query is empty. Give the problem to solve.');
@@ -90,7 +90,7 @@ export function solveOrder(brief: Brief): Order {
     command: 'solve',
     cast: ['teacher', 'student'],
     warnings: [],
-    workload: async (models) => solveWorkload(brief, models),
+    workload: async (models) => estimateSolve(brief, models),
     async place(items) {
       const data = await storeRows(items, MAIN_JOB, oneRow({ input: query }), 1);
       await items.job(MAIN_JOB).put({ kind: 'solve', task, method, data });

@@ -1,4 +1,4 @@
-import type { Task } from '../../lwt/task.ts';
+import type { PlannerTask } from '../../lwt/task.ts';
 import type { Message } from '../../models/chat.ts';
 
 /** `knot` is the paper exactly. `default` has the whole language. */
@@ -11,14 +11,14 @@ export type SolveMethod = 'knot' | 'default';
 export type PromptPart = 1 | 2 | 3 | 4 | 5 | 6;
 
 interface Planning {
-  task: Task;
+  task: PlannerTask;
   query: string;
   method: SolveMethod;
   omit?: readonly PromptPart[];
 }
 
 /** A script that failed, and the message that said why. */
-export interface Attempt {
+export interface FailedScript {
   script: string;
   fault: string;
 }
@@ -89,7 +89,7 @@ export function translationMessages(planning: Planning & { plan: string }): Mess
 
 /** Continues the translation with each failed script and its fault, oldest first. The paper has no repair. */
 export function repairMessages(
-  repair: Omit<Planning, 'method'> & Attempt & { plan: string; earlier?: readonly Attempt[] },
+  repair: Omit<Planning, 'method'> & FailedScript & { plan: string; earlier?: readonly FailedScript[] },
 ): Message[] {
   return [
     ...translationMessages({ ...repair, method: 'default' }),

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../errors.ts';
 import { readSettingsFile } from '../../files/settings-file.ts';
-import { type Task, taskSchema } from '../../lwt/task.ts';
+import { type PlannerTask, taskSchema } from '../../lwt/task.ts';
 
 const FORM =
   'A task file has version: 1, name, context, example and, if you like, fullExample. Put a script on indented lines after "example: |".';
@@ -21,10 +21,11 @@ function builtInFolder(): string {
   return folder;
 }
 
-export const builtInTask = (name: string): Promise<Task> => readTask(join(builtInFolder(), `${name}.yaml`));
+export const builtInTask = (name: string): Promise<PlannerTask> =>
+  readTask(join(builtInFolder(), `${name}.yaml`));
 
 /** Loads a built-in task by its name, or a task file by its path. */
-export async function loadTask(nameOrPath: string): Promise<Task> {
+export async function loadTask(nameOrPath: string): Promise<PlannerTask> {
   const names = (await readdir(builtInFolder())).map((file) => file.replace(/\.yaml$/, ''));
   if (names.includes(nameOrPath)) return builtInTask(nameOrPath);
   if (statSync(nameOrPath, { throwIfNoEntry: false })?.isFile()) return readTask(nameOrPath);

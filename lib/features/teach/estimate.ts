@@ -1,4 +1,4 @@
-import { type Calls, capOf, type Span, type Workload } from '../../engine/estimate.ts';
+import { type CallEstimate, type Calls, capOf, type Range } from '../../engine/estimate.ts';
 import type { TeachJob } from '../../engine/jobs.ts';
 import type { Run } from '../../engine/run.ts';
 import { sizeOf } from '../../models/cost.ts';
@@ -16,7 +16,7 @@ import { unwrittenScriptCalls } from '../solve/plan.ts';
 import { PLANNER_TOKENS } from '../solve/prompts.ts';
 import { FRESH, VALIDATED_AT_A_TIME } from './methods.ts';
 import { initialScriptMessages, SCRIPT_REVISIONS, scriptAnalysisMessages } from './script-prompts.ts';
-import type { LessonPlan } from './teaching-plan.ts';
+import type { TeachingPlan } from './teaching-plan.ts';
 
 /** Assumptions, not measurements: the student misses one row in five, and a hard example takes one attempt. */
 const LIKELY = {
@@ -33,13 +33,13 @@ const meanOf = (rows: Example[]) =>
   rows.reduce((sum, row) => sum + bytesOf(row), 0) / Math.max(1, rows.length);
 const longest = (rows: Example[], count: number) =>
   rows.toSorted((a, b) => bytesOf(b) - bytesOf(a)).slice(0, count);
-const span = (of: (view: keyof Span) => number): Span => ({ likely: of('likely'), most: of('most') });
+const span = (of: (view: keyof Range) => number): Range => ({ likely: of('likely'), most: of('most') });
 
 const replyTokensOf = (job: TeachJob) =>
   job.subject === 'steps' ? REPLY_TOKENS.steps : PLANNER_TOKENS.script;
 
 /** The size in tokens of steps that are yet to be written. */
-export function stepsSpan(models: Run['models'], job: TeachJob): Span {
+export function procedureTokens(models: Run['models'], job: TeachJob): Range {
   return {
     likely: LIKELY.stepsTokens,
     most: Math.max(capOf(models, 'teacher', replyTokensOf(job)), job.from?.length ?? 0),
@@ -47,7 +47,7 @@ export function stepsSpan(models: Run['models'], job: TeachJob): Span {
 }
 
 /** How many hard examples, attempts and passes there are, and how many rows the student tries in all. */
-function countsOf({ job, sample, validation }: LessonPlan) {
+function countsOf({ job, sample, validation }: TeachingPlan) {
   const proven = job.method === 'proven';
   const passes = proven
     ? { likely: Math.min(job.passes, LIKELY.passes), most: job.passes }
@@ -68,8 +68,13 @@ function countsOf({ job, sample, validation }: LessonPlan) {
   return { examples, attempts, trials, validated };
 }
 
-function teacherCalls({ job }: LessonPlan, example: Example, attempts: Span, models: Run['models']): Calls[] {
-  const steps = stepsSpan(models, job);
+function teacherCalls(
+  { job }: TeachingPlan,
+  example: Example,
+  attempts: Range,
+  models: Run['models'],
+): Calls[] {
+  const steps = procedureTokens(models, job);
   const analysis = capOf(models, 'teacher', REPLY_TOKENS.analysis);
   const memory = Array.from({ length: job.attempts - 1 }, () => ({
     analysis: '',
@@ -102,7 +107,7 @@ function teacherCalls({ job }: LessonPlan, example: Example, attempts: Span, mod
   ];
 }
 
-export function lessonWorkload(plan: LessonPlan, models: Run['models']): Workload {
+export function estimateTeaching(plan: TeachingPlan, models: Run['models']): CallEstimate {
   const { job, sample, validation } = plan;
   const rows = sample.flat();
   const hardest =
@@ -139,7 +144,7 @@ export function lessonWorkload(plan: LessonPlan, models: Run['models']): Workloa
   calls.push(...teacherCalls(plan, example, attempts, models));
   if (job.subject === 'steps') {
     calls.push(
-      ...answerCalls(job, models, { ...tried, textBytes, steps: stepsSpan(models, job) }),
+      ...answerCalls(job, models, { ...tried, textBytes, steps: procedureTokens(models, job) }),
       ...answerCalls(job, models, { ...span(() => validation.length), textBytes }),
       ...answerCalls(job, models, { ...disputes, textBytes, steps: AUTO, role: 'teacher' }),
     );

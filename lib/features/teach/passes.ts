@@ -6,7 +6,7 @@ import type { Example } from '../../procedures/prompt.ts';
 import { chooseErrors, type Miss } from './fresh-errors.ts';
 import { isLosing } from './guards.ts';
 import { FRESH, PLAIN, VALIDATED_AT_A_TIME } from './methods.ts';
-import { type Lesson, saveSteps, subjectOf } from './procedure-kinds.ts';
+import { saveSteps, subjectOf, type TeachContext } from './procedure-kinds.ts';
 import { bestOf, scoresOf } from './proof.ts';
 import { inSeededOrder } from './sample.ts';
 
@@ -17,7 +17,7 @@ interface Pass {
 
 /** Scores steps on the validation rows, and stops as soon as they are losing to the best so far. */
 async function validate(
-  context: Lesson,
+  context: TeachContext,
   rows: Example[],
   id: string,
   best?: Validation,
@@ -42,7 +42,7 @@ async function validate(
 }
 
 /** Another pass is affordable if what is left covers one like the last, and the test rows after it. */
-async function budgetLasts({ at, job, items, worker }: Lesson, pass: number, costARow: number) {
+async function budgetLasts({ at, job, items, worker }: TeachContext, pass: number, costARow: number) {
   const ledger = await ledgerOf(worker.store, at.runId);
   const unseen = ledger.unknown.cost + holdingsOf(ledger, worker.isLive).dead.cost;
   const spent = Object.values(ledger.spent).reduce((sum, { cost }) => sum + cost, unseen);
@@ -51,8 +51,8 @@ async function budgetLasts({ at, job, items, worker }: Lesson, pass: number, cos
   return { spent, lasts: ledger.budget - spent > lastPass + 2 * testRows * costARow };
 }
 
-export async function validateSteps(context: Lesson, { pass, steps }: Pass) {
-  const { at, job, items, tell } = context;
+export async function validateSteps(context: TeachContext, { pass, steps }: Pass) {
+  const { at, job, items, emit } = context;
   const rows = await items.validationRows(at.job).need();
   const history: Validation[] = [];
   for (let stage = job.subject === 'steps' ? PLAIN : 0; stage <= pass; stage++) {
@@ -66,7 +66,7 @@ export async function validateSteps(context: Lesson, { pass, steps }: Pass) {
     history.push(validation);
     await item.put(validation);
     const [score = null] = scoresOf(job, rows, [validation]);
-    await tell({ type: 'validation', pass: stage, score, rows: validation.outcomes.length, of: rows.length });
+    await emit({ type: 'validation', pass: stage, score, rows: validation.outcomes.length, of: rows.length });
   }
 
   const taught = history.slice(-(pass + 1));
@@ -82,8 +82,8 @@ export async function validateSteps(context: Lesson, { pass, steps }: Pass) {
 }
 
 /** The first pass works on the hard examples. Later ones try rows that the teacher has not seen. */
-export async function findFreshErrors(context: Lesson, { pass, steps: id }: Pass) {
-  const { at, job, items, tell } = context;
+export async function findFreshErrors(context: TeachContext, { pass, steps: id }: Pass) {
+  const { at, job, items, emit } = context;
   const hard = await items.hard(at.job, Math.max(1, pass - 1)).need();
   if (pass === 1 && job.subject === 'steps' && hard.examples.length > 0)
     return { examples: hard.examples.length };
@@ -106,6 +106,6 @@ export async function findFreshErrors(context: Lesson, { pass, steps: id }: Pass
   });
   const fresh = chooseErrors(misses, FRESH.errors, job.subject === 'steps');
   await items.hard(at.job, pass).put({ ...hard, examples: [...known, ...fresh] });
-  await tell({ type: 'fresh-errors', pass, found: fresh.length });
+  await emit({ type: 'fresh-errors', pass, found: fresh.length });
   return { examples: known.length + fresh.length };
 }

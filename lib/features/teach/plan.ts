@@ -1,7 +1,7 @@
 import { sumOf } from '../../engine/estimate.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import { meanBytes, storeRows } from '../../engine/rows.ts';
-import type { Order } from '../../engine/start.ts';
+import type { Plan } from '../../engine/start.ts';
 import { InputError } from '../../errors.ts';
 import type { Dataset } from '../../files/dataset.ts';
 import { listOf } from '../../files/row.ts';
@@ -16,19 +16,19 @@ import {
   ROWS_A_CHUNK,
   rowsToClassify,
 } from '../classify/plan.ts';
-import { lessonWorkload, stepsSpan } from './estimate.ts';
+import { estimateTeaching, procedureTokens } from './estimate.ts';
 import { DEFAULT_SCRIPT_TASK } from './script-prompts.ts';
 import {
   type Examples,
   examplesOf,
-  type LessonOptions,
-  type LessonPlan,
-  placeLesson,
-  planLesson,
+  planTeaching,
+  saveTeaching,
+  type TeachingOptions,
+  type TeachingPlan,
   withoutTestRows,
 } from './teaching-plan.ts';
 
-export interface TeachOptions extends LessonOptions, Partial<Task> {
+export interface TeachOptions extends TeachingOptions, Partial<Task> {
   test?: Dataset;
 }
 
@@ -51,7 +51,7 @@ export function classesOf(dataset: Dataset, named: string[] = []): { labels: str
   };
 }
 
-function cautions({ job, sample }: LessonPlan): string[] {
+function cautions({ job, sample }: TeachingPlan): string[] {
   const empty = job.subject === 'steps' ? job.labels.filter((_, i) => sample[i]?.length === 0) : [];
   return [
     empty.length > 0 && `There are no training rows for ${listOf(empty)}.`,
@@ -61,25 +61,25 @@ function cautions({ job, sample }: LessonPlan): string[] {
   ].filter((caution) => typeof caution === 'string');
 }
 
-export async function teachOrder(train: Dataset, options: TeachOptions = {}): Promise<Order> {
+export async function planTeach(train: Dataset, options: TeachOptions = {}): Promise<Plan> {
   const { labels, examples } = classesOf(train, options.labels);
   const task = { task: options.task ?? DEFAULT_TASK, labels, descriptions: options.descriptions };
   const test = options.test && rowsToClassify(options.test, labels);
   const apart = options.test && (await withoutTestRows(examples, examplesOf(options.test)));
-  const lesson = await planLesson({ subject: 'steps', ...task }, apart?.examples ?? examples, options);
+  const lesson = await planTeaching({ subject: 'steps', ...task }, apart?.examples ?? examples, options);
   return {
     command: 'teach',
     cast: ['teacher', 'student'],
     warnings: [...train.notes, ...(test?.warnings ?? []), ...(apart?.warnings ?? []), ...cautions(lesson)],
     async workload(models) {
-      const teaching = lessonWorkload(lesson, models);
+      const teaching = estimateTeaching(lesson, models);
       if (!test) return teaching;
       const rows = {
         likely: test.count,
         most: test.count,
         textBytes: (await meanBytes(test)).get('text') ?? 0,
       };
-      const tests = [undefined, stepsSpan(models, lesson.job)].map((steps) => ({
+      const tests = [undefined, procedureTokens(models, lesson.job)].map((steps) => ({
         calls: answerCalls(task, models, { ...rows, steps }),
         invocations: batchInvocations(test.count),
       }));
@@ -96,25 +96,25 @@ export async function teachOrder(train: Dataset, options: TeachOptions = {}): Pr
         await items.job(tests.before).put(job);
         await items.job(tests.after).put({ ...job, steps: { taughtBy: MAIN_JOB } });
       }
-      await placeLesson(items, MAIN_JOB, { ...lesson, job: { ...lesson.job, tests } });
+      await saveTeaching(items, MAIN_JOB, { ...lesson, job: { ...lesson.job, tests } });
     },
   };
 }
 
-export async function scriptTeachOrder(
+export async function planScriptTeach(
   { problems, notes }: { problems: Problem[]; notes: string[] },
   {
     task = DEFAULT_SCRIPT_TASK,
     problem,
     ...options
-  }: LessonOptions & { task?: string; problem?: ProblemName } = {},
-): Promise<Order> {
+  }: TeachingOptions & { task?: string; problem?: ProblemName } = {},
+): Promise<Plan> {
   // Each block of them is a trial in the teaching's own history.
   if ((options.validationRows ?? 0) > 1000)
     throw new InputError('invalid_option', 'A script takes at most 1000 validation rows.');
   if (options.from !== undefined) parseScript(options.from, { inputs: ['input'] });
   const examples = () => problems.map(({ query, answer }) => ({ text: query, label: answer }));
-  const lesson = await planLesson({ subject: 'script', task, problem }, examples, {
+  const lesson = await planTeaching({ subject: 'script', task, problem }, examples, {
     ...options,
     validationRows: options.validationRows ?? 100,
     method: 'proven',
@@ -123,7 +123,7 @@ export async function scriptTeachOrder(
     command: 'script teach',
     cast: ['teacher', 'student'],
     warnings: [...notes, ...cautions(lesson)],
-    workload: async (models) => lessonWorkload(lesson, models),
-    place: (items) => placeLesson(items, MAIN_JOB, lesson),
+    workload: async (models) => estimateTeaching(lesson, models),
+    place: (items) => saveTeaching(items, MAIN_JOB, lesson),
   };
 }

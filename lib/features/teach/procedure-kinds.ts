@@ -8,14 +8,14 @@ import type { Outcome, Subject } from './procedure-kind.ts';
 import { scriptSubject } from './script-kind.ts';
 import { stepsSubject } from './steps-kind.ts';
 
-export type Lesson = Context<TeachJob>;
+export type TeachContext = Context<TeachJob>;
 
-export function subjectOf(context: Lesson): Subject {
+export function subjectOf(context: TeachContext): Subject {
   const { job } = context;
   return job.subject === 'steps' ? stepsSubject(context, job) : scriptSubject(context, job);
 }
 
-export async function tryOne(context: Lesson, steps: string, example: Example): Promise<Outcome> {
+export async function tryOne(context: TeachContext, steps: string, example: Example): Promise<Outcome> {
   const [trial] = await subjectOf(context).try([{ steps, rows: [example] }]);
   if (!trial?.outcomes[0]) throw new Error('A trial of one row gave no outcome.');
   return trial.outcomes[0];
@@ -23,7 +23,7 @@ export async function tryOne(context: Lesson, steps: string, example: Example): 
 
 /** The steps in a teacher's reply. Beyond the paper, steps that memorise a row or grow too long are refused. */
 export async function readLesson(
-  context: Lesson,
+  context: TeachContext,
   reply: Reply,
   seen: Example[],
 ): Promise<ReturnType<Subject['read']>> {
@@ -39,7 +39,7 @@ export async function readLesson(
 }
 
 /** Gives the id by which states carry these steps. */
-export async function saveSteps({ items }: Lesson, steps: string): Promise<string> {
+export async function saveSteps({ items }: TeachContext, steps: string): Promise<string> {
   const id = digest(steps);
   await items.steps(id).put(steps);
   return id;

@@ -5,7 +5,7 @@ import { mapPool } from '../../pool.ts';
 import { REPLY_TOKENS, revisionMessages } from '../../procedures/prompt.ts';
 import { bestCandidate, type Candidate, contenders } from './checking.ts';
 import { isLosing } from './guards.ts';
-import { type Lesson, readLesson, saveSteps, subjectOf, tryOne } from './procedure-kinds.ts';
+import { readLesson, saveSteps, subjectOf, type TeachContext, tryOne } from './procedure-kinds.ts';
 
 /** Beyond the paper, checking looks at the standings after this many examples. */
 const CHECKED_AT_A_TIME = 10;
@@ -18,7 +18,7 @@ export interface Turn {
   attempt: number;
 }
 
-async function openTurn({ at, items }: Lesson, turn: Turn) {
+async function openTurn({ at, items }: TeachContext, turn: Turn) {
   const { examples } = await items.hard(at.job, turn.pass).need();
   const example = examples[turn.example];
   if (!example) throw new Error(`There is no hard example ${turn.example}.`);
@@ -32,10 +32,10 @@ async function openTurn({ at, items }: Lesson, turn: Turn) {
   return { examples, example, attempt, note, steps: await items.steps(turn.steps).need() };
 }
 
-export async function studentAnswers(context: Lesson, turn: Turn) {
+export async function studentAnswers(context: TeachContext, turn: Turn) {
   const { examples, example, steps } = await openTurn(context, turn);
   const { prediction, right } = await tryOne(context, steps, example);
-  await context.tell({
+  await context.emit({
     type: 'example',
     example: turn.example,
     of: examples.length,
@@ -46,8 +46,8 @@ export async function studentAnswers(context: Lesson, turn: Turn) {
   return { right };
 }
 
-export async function teacherRevises(context: Lesson, turn: Turn) {
-  const { at, items, tell } = context;
+export async function teacherRevises(context: TeachContext, turn: Turn) {
+  const { at, items, emit } = context;
   const subject = subjectOf(context);
   const { examples, example, steps, note } = await openTurn(context, turn);
   // The student has already tried these steps here, first or as a candidate, so this costs nothing.
@@ -64,7 +64,7 @@ export async function teacherRevises(context: Lesson, turn: Turn) {
   const ask = (messages: Message[], replyTokens: number) =>
     context.ask('teacher', { messages, replyTokens }).catch(async (error) => {
       if (!(error instanceof CallError) || error.transient) throw error;
-      await tell({
+      await emit({
         type: 'warning',
         message: `The teacher gave no reply on a hard example: ${error.message}`,
       });
@@ -89,7 +89,7 @@ export async function teacherRevises(context: Lesson, turn: Turn) {
   return {};
 }
 
-export async function studentRetries(context: Lesson, turn: Turn) {
+export async function studentRetries(context: TeachContext, turn: Turn) {
   const { example, attempt, note } = await openTurn(context, turn);
   const record = await attempt.need();
   const tried = await subjectOf(context).try(
@@ -104,7 +104,7 @@ export async function studentRetries(context: Lesson, turn: Turn) {
 }
 
 /** Scores each contender on the earlier hard examples, which is what defeats a shortcut. */
-export async function checkCandidates(context: Lesson, turn: Turn) {
+export async function checkCandidates(context: TeachContext, turn: Turn) {
   const { at, job, items } = context;
   const { examples, attempt } = await openTurn(context, turn);
   const record = await attempt.need();
@@ -132,12 +132,12 @@ export async function checkCandidates(context: Lesson, turn: Turn) {
   return {};
 }
 
-export async function keepCandidate(context: Lesson, turn: Turn) {
+export async function keepCandidate(context: TeachContext, turn: Turn) {
   const { steps: before, attempt } = await openTurn(context, turn);
   const record = await attempt.need();
   const best = bestCandidate(record.candidates);
   const kept = best ? record.candidates.indexOf(best) : null;
-  await context.tell({
+  await context.emit({
     type: 'attempt',
     example: turn.example,
     attempt: turn.attempt,
@@ -149,14 +149,14 @@ export async function keepCandidate(context: Lesson, turn: Turn) {
 }
 
 /** Revisions towards a label that the teacher itself disputes would teach the error, so they are undone. */
-export async function closeExample(context: Lesson, turn: Turn & { right: boolean; before: string }) {
-  const { at, job, items, tell } = context;
+export async function closeExample(context: TeachContext, turn: Turn & { right: boolean; before: string }) {
+  const { at, job, items, emit } = context;
   const { example } = await openTurn(context, turn);
   const disputed =
     turn.right || job.method === 'prts' ? undefined : await subjectOf(context).dispute(example);
   const steps = disputed === undefined ? turn.steps : turn.before;
   await items.round(at.job, turn.example).put({ attempts: turn.attempt, right: turn.right, steps, disputed });
   if (disputed !== undefined)
-    await tell({ type: 'disputed', example: turn.example, label: example.label, teacher: disputed });
+    await emit({ type: 'disputed', example: turn.example, label: example.label, teacher: disputed });
   return { steps };
 }

@@ -1,19 +1,19 @@
 import { mostRowsFailed } from '../../engine/rows-result.ts';
-import type { Problem } from '../../engine/run.ts';
+import type { ErrorInfo } from '../../engine/run.ts';
 import { ThinkstepsError } from '../../errors.ts';
 import { mapPool } from '../../pool.ts';
-import { answerInLesson } from '../../procedures/answer.ts';
+import { answerForTeaching } from '../../procedures/answer.ts';
 import type { Task } from '../../procedures/prompt.ts';
 import { CUT_OFF } from './procedure-kind.ts';
-import { type Lesson, readLesson, saveSteps, subjectOf } from './procedure-kinds.ts';
+import { readLesson, saveSteps, subjectOf, type TeachContext } from './procedure-kinds.ts';
 import { inSeededOrder, type Ranked } from './sample.ts';
 
 /** The solved queries from which a first script is written. */
 const FIRST_QUERIES = 4;
 
 /** A class's rows go one at a time, so no call is made past its first miss and timing cannot change the pick. */
-async function firstMisses({ at, run, job, items, ask, tell }: Lesson, task: Task) {
-  const failures: Problem[] = [];
+async function firstMisses({ at, run, job, items, ask, emit }: TeachContext, task: Task) {
+  const failures: ErrorInfo[] = [];
   let asked = 0;
   const checkFailures = () => {
     const problem = mostRowsFailed(failures.length, asked, failures[0]);
@@ -21,7 +21,7 @@ async function firstMisses({ at, run, job, items, ask, tell }: Lesson, task: Tas
   };
   const firstMiss = async (rows: Ranked[]) => {
     for (const row of rows) {
-      const { prediction, error } = await answerInLesson(ask, task, row.text, { steps: job.from });
+      const { prediction, error } = await answerForTeaching(ask, task, row.text, { steps: job.from });
       asked++;
       if (!error && prediction !== row.label) return [row];
       if (error && failures.push(error) >= 20) checkFailures();
@@ -33,16 +33,16 @@ async function firstMisses({ at, run, job, items, ask, tell }: Lesson, task: Tas
   checkFailures();
   if (failures.length > 0) {
     const message = `Passed over ${failures.length} of the training rows, which got no reply. The first: ${failures[0]?.message}`;
-    await tell({ type: 'warning', message });
+    await emit({ type: 'warning', message });
   }
   const examples = inSeededOrder(misses.flat());
   const classesWithoutMiss = task.labels.filter((_, i) => sample[i]?.length && misses[i]?.length === 0);
-  await tell({ type: 'hard-examples', found: examples.length, classesWithoutMiss });
+  await emit({ type: 'hard-examples', found: examples.length, classesWithoutMiss });
   return { examples, classesWithoutMiss };
 }
 
 /** Also tells the machine how this teaching goes. A script has no hard examples until there is a script. */
-export async function findHardExamples(context: Lesson) {
+export async function findHardExamples(context: TeachContext) {
   const { at, job, items } = context;
   const ended = await items.ended(at.job).get();
   const none = { examples: [], classesWithoutMiss: [] };
@@ -60,7 +60,7 @@ export async function findHardExamples(context: Lesson) {
   };
 }
 
-async function askForSteps(context: Lesson): Promise<string> {
+async function askForSteps(context: TeachContext): Promise<string> {
   const { at, run, job, items, ask } = context;
   const subject = subjectOf(context);
   const shown =
@@ -89,16 +89,16 @@ async function askForSteps(context: Lesson): Promise<string> {
   );
 }
 
-export async function writeInitialSteps(context: Lesson) {
-  const { at, job, items, tell } = context;
+export async function writeInitialSteps(context: TeachContext) {
+  const { at, job, items, emit } = context;
   const steps = job.from ?? (await askForSteps(context));
   const id = await saveSteps(context, steps);
   await items.initialSteps(at.job).put(id);
-  await tell({ type: 'initial-steps', steps });
+  await emit({ type: 'initial-steps', steps });
   return { steps: id };
 }
 
-export async function closeLesson({ at, items }: Lesson) {
+export async function closeTeaching({ at, items }: TeachContext) {
   await items.ended(at.job).put(true);
   return {};
 }

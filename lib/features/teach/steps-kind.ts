@@ -1,7 +1,7 @@
 import type { Context } from '../../engine/context.ts';
 import { type CallNotes, totalOf } from '../../engine/items.ts';
 import { mapPool } from '../../pool.ts';
-import { answerInLesson } from '../../procedures/answer.ts';
+import { answerForTeaching } from '../../procedures/answer.ts';
 import {
   AUTO,
   analysisMessages,
@@ -22,7 +22,7 @@ export function stepsSubject({ run, ask, askNoting }: Context, task: Task): Subj
         const notes: CallNotes = {};
         const noting = askNoting(notes);
         const outcomes = await mapPool(rows, run.concurrency, async ({ text, label }) => {
-          const { prediction, reasoning, error } = await answerInLesson(noting, task, text, { steps });
+          const { prediction, reasoning, error } = await answerForTeaching(noting, task, text, { steps });
           return { prediction, reasoning, right: prediction === label, failed: error !== undefined };
         });
         return { outcomes, cost: totalOf(notes).cost };
@@ -37,7 +37,7 @@ export function stepsSubject({ run, ask, askNoting }: Context, task: Task): Subj
       return steps === null ? { fault: reply.cutOff ? CUT_OFF : 'It held no list of steps.' } : { steps };
     },
     async dispute({ text, label }) {
-      const { prediction } = await answerInLesson(ask, task, text, { steps: AUTO, role: 'teacher' });
+      const { prediction } = await answerForTeaching(ask, task, text, { steps: AUTO, role: 'teacher' });
       return prediction === null || prediction === label ? undefined : prediction;
     },
   };

@@ -10,7 +10,7 @@ import { type Ranked, sampleBy, setAside } from './sample.ts';
 
 export type Examples = () => AsyncIterable<Example> | Iterable<Example>;
 
-export interface LessonOptions
+export interface TeachingOptions
   extends Partial<Pick<TeachJob, 'method' | 'checking' | 'attempts' | 'passes' | 'from'>> {
   seed?: number;
   /** How many rows of a class the student may try before we conclude that it has no hard one. */
@@ -19,7 +19,7 @@ export interface LessonOptions
 }
 
 /** A teach job with the rows that it is given. */
-export interface LessonPlan {
+export interface TeachingPlan {
   job: TeachJob;
   sample: Ranked[][];
   validation: Example[];
@@ -44,11 +44,11 @@ export async function withoutTestRows(train: Examples, test: Examples) {
   return shared === 0 ? { examples: train, warnings: [] } : { examples, warnings: [warning] };
 }
 
-export async function planLesson(
+export async function planTeaching(
   subject: Subject,
   train: Examples,
-  options: LessonOptions,
-): Promise<LessonPlan> {
+  options: TeachingOptions,
+): Promise<TeachingPlan> {
   const {
     method = 'proven',
     checking = true,
@@ -93,10 +93,10 @@ export async function planLesson(
   return { job, sample: kept.map((rows) => rows.slice(0, perClass)), validation };
 }
 
-export async function placeLesson(
+export async function saveTeaching(
   items: Items,
   name: string,
-  { job, sample, validation }: LessonPlan,
+  { job, sample, validation }: TeachingPlan,
 ): Promise<void> {
   await items.sample(name).put(sample);
   if (job.method === 'proven') await items.validationRows(name).put(validation);

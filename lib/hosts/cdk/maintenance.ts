@@ -8,17 +8,17 @@ import type { Functions } from './functions.ts';
 import { allow } from './grants.ts';
 import type { Storage } from './storage.ts';
 
-interface UpkeepProps {
+interface MaintenanceProps {
   site: Site;
   functions: Functions;
   storage: Storage;
 }
 
 /** What no execution can do for itself: record that it was cut short, and delete its graph. */
-export class Upkeep extends Construct {
+export class Maintenance extends Construct {
   readonly functions: IFunction[];
 
-  constructor(scope: Construct, id: string, { site, functions, storage }: UpkeepProps) {
+  constructor(scope: Construct, id: string, { site, functions, storage }: MaintenanceProps) {
     super(scope, id);
     const { machineArn, graphPrefix, resources } = namesOf(site);
 

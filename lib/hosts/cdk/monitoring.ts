@@ -25,7 +25,7 @@ interface MonitoringProps {
   machines: Machines;
   gateway: HttpApi;
   table: Table;
-  upkeep: IFunction[];
+  maintenance: IFunction[];
   dailySpendAlarmUsd: number;
 }
 
@@ -37,7 +37,7 @@ export class Monitoring extends Construct {
 
   constructor(scope: Construct, id: string, props: MonitoringProps) {
     super(scope, id);
-    const { site, machines, gateway, table, upkeep, dailySpendAlarmUsd } = props;
+    const { site, machines, gateway, table, maintenance, dailySpendAlarmUsd } = props;
     // Not encrypted: CloudWatch cannot publish under AWS's own key, and an alarm holds nothing private.
     this.topic = new Topic(this, 'Alarms', { enforceSSL: true });
     // The policy that enforces TLS replaces the default one, which is what lets alarms publish.
@@ -69,7 +69,7 @@ export class Monitoring extends Construct {
         metric: gateway.metricServerError(SUM),
         threshold: 5,
       }),
-      ...upkeep.map((lambda) =>
+      ...maintenance.map((lambda) =>
         this.#alarm(`${lambda.node.id}-failed`, "The function failed. The functions' log says why.", {
           metric: lambda.metricErrors(),
         }),

@@ -4,7 +4,7 @@ import { Budget } from '../../models/config.ts';
 import { Choices, type Deployment } from '../aws/deployment.ts';
 
 /** The settings that the construct and the ready stack share. */
-export const Terms = z.object({
+export const RunSettings = z.object({
   ...Choices.shape,
   /** The most that one run's budget may be. */
   maxRunUsd: Budget.default(20),
@@ -18,8 +18,8 @@ export const Terms = z.object({
 const MOST_BYTES = 2800;
 
 /** What requests may choose and spend. A fault shows at synthesis rather than in the first run. */
-export function describeTerms(given: z.input<typeof Terms>, endpoints: Deployment['endpoints']) {
-  const { data, error } = Terms.safeParse(given);
+export function describeTerms(given: z.input<typeof RunSettings>, endpoints: Deployment['endpoints']) {
+  const { data, error } = RunSettings.safeParse(given);
   if (error) throw new InputError('invalid_config', z.prettifyError(error));
   const { maxRunUsd: run, maxDayUsd: day, requestsPerSecond, ...choices } = data;
   if ((choices.budget ?? 0) > Math.min(run, day))

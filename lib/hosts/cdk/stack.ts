@@ -4,7 +4,7 @@ import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../errors.ts';
 import { DeployedEndpoint } from '../aws/deployment.ts';
-import { Terms } from './settings.ts';
+import { RunSettings } from './settings.ts';
 import { Thinksteps } from './thinksteps.ts';
 
 const Endpoint = DeployedEndpoint.omit({ secretId: true }).extend({
@@ -16,7 +16,7 @@ const Settings = z.strictObject({
   endpoints: z.record(z.string(), Endpoint).optional(),
   dailySpendAlarmUsd: z.number().positive().optional(),
   alarmEmail: z.email().optional(),
-  ...Terms.shape,
+  ...RunSettings.shape,
 });
 
 /** The context key `thinksteps` is an object in cdk.json, and JSON text after `--context`. */

@@ -9,21 +9,21 @@ import type { Topic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import type { z } from 'zod';
 import { InputError } from '../../errors.ts';
-import { HANDLERS, type HandlerRole } from '../../features/index.ts';
+import { HANDLERS, type HandlerName } from '../../features/index.ts';
 import { DEPLOYMENT_VARIABLE, type Deployment, namesOf } from '../aws/deployment.ts';
 import { Api } from './api.ts';
 import { describeEndpoints, type EndpointProps } from './endpoints.ts';
 import { Functions } from './functions.ts';
 import { allow } from './grants.ts';
 import { Machines, machineRole } from './machines.ts';
-import { Upkeep } from './maintenance.ts';
+import { Maintenance } from './maintenance.ts';
 import { Monitoring } from './monitoring.ts';
 import { graphNeeds } from './needs.ts';
 import { Nightly } from './nightly.ts';
-import { describeTerms, type Terms } from './settings.ts';
+import { describeTerms, type RunSettings } from './settings.ts';
 import { Storage } from './storage.ts';
 
-export interface ThinkstepsProps extends z.input<typeof Terms> {
+export interface ThinkstepsProps extends z.input<typeof RunSettings> {
   /** Starts the names of the functions and machines, so it is unique in a region. Default: `thinksteps`. */
   name?: string;
   /** Default: OpenAI as `default`, with its key in the secret `NAME/openai-api-key`. */
@@ -37,7 +37,7 @@ export interface ThinkstepsProps extends z.input<typeof Terms> {
 }
 
 /** The roles that call `machineFor`. They may create machines and cannot read keys; the others, the reverse. */
-const COMPILERS: ReadonlySet<string> = new Set<HandlerRole>(['compile-script', 'open-batch']);
+const COMPILERS: ReadonlySet<string> = new Set<HandlerName>(['compile-script', 'open-batch']);
 
 /** The API, machines, functions and store that do runs on AWS. */
 export class Thinksteps extends Construct {
@@ -111,10 +111,10 @@ export class Thinksteps extends Construct {
 
     const functionArn = (role: string) => functions.get(role).functionArn;
     const machines = new Machines(this, 'Machines', { site, logs: machineLogs, functionArn });
-    const upkeep = new Upkeep(this, 'Upkeep', { site, functions, storage }).functions;
+    const maintenance = new Maintenance(this, 'Upkeep', { site, functions, storage }).functions;
     this.#api = new Api(this, 'Api', { site, functions, storage, logRetention, requestsPerSecond });
     const { gateway, role } = this.#api;
-    const watched = { site, machines, gateway, table: storage.table, upkeep, dailySpendAlarmUsd };
+    const watched = { site, machines, gateway, table: storage.table, maintenance, dailySpendAlarmUsd };
     this.alarms = new Monitoring(this, 'Monitoring', watched).topic;
     new Nightly(this, 'Nightly', { site, functions, storage, topic: this.alarms }).grantSchedules(role);
     this.url = gateway.apiEndpoint;

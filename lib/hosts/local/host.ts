@@ -15,7 +15,7 @@ import type { Store } from '../../store/store.ts';
 import { type Sleep, sleep } from '../../time.ts';
 import { type Outcome, Runner } from './asl/runner.ts';
 import type { Presence } from './presence.ts';
-import { LOCAL, machineArn, roleOf } from './resources.ts';
+import { handlerOf, LOCAL, machineArn } from './resources.ts';
 
 const WATCH_MS = 2000;
 
@@ -25,7 +25,7 @@ export interface LocalOptions {
   presence: Pick<Presence, 'id' | 'isDead'>;
   sleep?: Sleep;
   /** Stands between a Task and its handler, where Lambda would. `call` takes the time that the handler is given. */
-  lambda?(call: (ms: number) => Promise<Json>, role: string, payload: Json): Promise<Json>;
+  lambda?(call: (ms: number) => Promise<Json>, name: string, payload: Json): Promise<Json>;
 }
 
 export interface LocalHost extends CancellingHost {
@@ -49,17 +49,17 @@ export function localHost({
     return arn;
   };
   const handlers = new Map(
-    Object.entries(HANDLERS).map(([role, make]) => [role, make({ worker, machineFor })]),
+    Object.entries(HANDLERS).map(([name, make]) => [name, make({ worker, machineFor })]),
   );
   const runner = new Runner({
     sleep: wait,
     async invoke(name, payload) {
       // SQLite never waits, so work that is all stored would otherwise keep timers and Ctrl-C from being heard.
       await setImmediate();
-      const handler = handlers.get(roleOf(name));
+      const handler = handlers.get(handlerOf(name));
       if (!handler) throw new Error(`There is no handler ${name}.`);
       const call = (ms: number) => handler(payload, { getRemainingTimeInMillis: () => ms } as LambdaContext);
-      return lambda ? lambda(call, roleOf(name), payload) : call(Infinity);
+      return lambda ? lambda(call, handlerOf(name), payload) : call(Infinity);
     },
   });
   for (const [name, define] of Object.entries(MACHINES))

@@ -28,7 +28,7 @@ export interface Laptop extends LocalHost {
 }
 
 /** The host whose state is a folder. Any number of processes may have it open. */
-export function openLaptop(env: Env, endpoints: Endpoints, onDownload: OnDownload): Laptop {
+export function openLocalHost(env: Env, endpoints: Endpoints, onDownload: OnDownload): Laptop {
   const home = homeOf(env);
   const store = new SqliteStore(join(home, 'store.db'));
   const presence = enter(home);

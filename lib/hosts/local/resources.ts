@@ -6,6 +6,6 @@ const FUNCTION = 'arn:aws:lambda:us-east-1:000000000000:function:thinksteps-';
 export const machineArn = (name: string): string =>
   `arn:aws:states:us-east-1:000000000000:stateMachine:thinksteps-${name}`;
 
-export const LOCAL: Resources = { handler: (role) => FUNCTION + role, machine: machineArn };
+export const LOCAL: Resources = { handler: (name) => FUNCTION + name, machine: machineArn };
 
-export const roleOf = (functionArn: string): string => functionArn.slice(FUNCTION.length);
+export const handlerOf = (functionArn: string): string => functionArn.slice(FUNCTION.length);

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
-import { classifyOrder } from '../../../lib/features/classify/plan.ts';
+import { planClassify } from '../../../lib/features/classify/plan.ts';
 import { kindOf, textOf, toyModels, toyRows } from '../../support/fake-models.ts';
 import { apiError } from '../../support/fake-provider.ts';
-import { datasetOf, rowsOf, testBed } from '../../support/harness.ts';
+import { datasetOf, rowsOf, testHarness } from '../../support/harness.ts';
 
 const TASK = { task: 'Which animal?', labels: ['ant', 'bee'] };
-const classify = async (rows, prompt = {}) => classifyOrder(await datasetOf(rows), { ...TASK, ...prompt });
+const classify = async (rows, prompt = {}) => planClassify(await datasetOf(rows), { ...TASK, ...prompt });
 const tooLong = () => apiError(400, { code: 'context_length_exceeded', message: 'Too many tokens.' });
 
 test('1,000 rows keep their columns and order, are scored, and take at most 60 transitions', async () => {
-  const { run, store, meter } = await testBed();
+  const { run, store, meter } = await testHarness();
   const rows = toyRows(TASK.labels, 500).map((row) => ({ ...row, extra: { nested: [row.id] } }));
   const { runId, result, outcome, cost } = await run(classify(rows), { concurrency: 32 });
 
@@ -30,7 +30,7 @@ test('1,000 rows keep their columns and order, are scored, and take at most 60 t
 });
 
 test('a reply with no class or a cut-off one gets one follow-up, and then the prediction is null', async () => {
-  const { run, store, meter } = await testBed((body) => {
+  const { run, store, meter } = await testHarness((body) => {
     const text = textOf(body);
     if (kindOf(body) === 'follow-up') return text === 'mute' ? 'Hard to say.' : 'bee';
     return text === 'cut' ? { text: 'Answer: ant', finish: 'length' } : 'Hmm.';
@@ -45,7 +45,7 @@ test('a reply with no class or a cut-off one gets one follow-up, and then the pr
 });
 
 test("an input column named like one of ours is kept, and the file's labels take the task's spelling", async () => {
-  const { run, store } = await testBed();
+  const { run, store } = await testHarness();
   const { runId, result } = await run(classify([{ text: 'ant easy', label: 'ANT', prediction: 'old' }]));
 
   expect(await rowsOf(store, runId)).toEqual([
@@ -65,7 +65,7 @@ test('labels of which none is a class are refused before the run', async () => {
 
 test('one bad row carries its error and counts as wrong, and only --failed tries it again', async () => {
   let broken = true;
-  const { run, resume, store, meter } = await testBed((body) =>
+  const { run, resume, store, meter } = await testHarness((body) =>
     broken && textOf(body).endsWith(' 1') ? tooLong() : toyModels(body),
   );
   const first = await run(classify(toyRows(TASK.labels, 2)));
@@ -83,7 +83,7 @@ test('one bad row carries its error and counts as wrong, and only --failed tries
 });
 
 test('a run in which most rows fail stops early, and a short one fails at its end', async () => {
-  const { run, meter } = await testBed(tooLong);
+  const { run, meter } = await testHarness(tooLong);
   const long = await run(classify(toyRows(TASK.labels, 1000)));
   expect([long.status, long.error.code]).toEqual(['failed', 'most_rows_failed']);
   expect(meter.requests.length).toBeLessThan(100);
@@ -94,7 +94,7 @@ test('a run in which most rows fail stops early, and a short one fails at its en
 
 test('a stretch of bad rows in a file that is mostly good does not stop it', async () => {
   const bad = (body) => Math.floor(Number(textOf(body).split(' ').at(-1)) / 50) === 10;
-  const { run } = await testBed((body) => (bad(body) ? tooLong() : toyModels(body)));
+  const { run } = await testHarness((body) => (bad(body) ? tooLong() : toyModels(body)));
   expect(await run(classify(toyRows(TASK.labels, 400)))).toMatchObject({
     status: 'succeeded',
     result: { failed: 50 },
@@ -103,7 +103,7 @@ test('a stretch of bad rows in a file that is mostly good does not stop it', asy
 
 test('an outage ends the run, and a plain resume redoes the rows that it hit', async () => {
   let [served, down] = [0, true];
-  const { run, resume } = await testBed((body) =>
+  const { run, resume } = await testHarness((body) =>
     down && ++served > 300 ? apiError(503, {}) : toyModels(body),
   );
   const first = await run(classify(toyRows(TASK.labels, 300)));

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { kindOf, textOf, toyModels, toyRows } from '../../support/fake-models.ts';
 import { promptOf } from '../../support/fake-provider.ts';
 import { solverReply } from '../../support/fake-solver.ts';
-import { testBed, writeJsonl } from '../../support/harness.ts';
+import { testHarness, writeJsonl } from '../../support/harness.ts';
 
 const LABELS = ['ant', 'bee', 'cow'];
 const animals = (more = {}) => ({
@@ -26,7 +26,7 @@ const table = ({ cells }) =>
   cells.map(({ method, setting, score }) => [method, setting, Math.round(100 * score)]);
 
 test('the 11 prompt cells share one teaching a repeat, and test rows never reach the teacher', async () => {
-  const { request, meter, client } = await testBed();
+  const { request, meter, client } = await testHarness();
   const grid = experiment({
     methods: ['default', 'auto', 'its', 'prts'],
     settings: ['zero-shot', 'few-shot', 'few-shot-cot'],
@@ -70,7 +70,7 @@ test('the 11 prompt cells share one teaching a repeat, and test rows never reach
 });
 
 test("the same experiment again costs nothing, and each cell still shows its method's cost", async () => {
-  const { request, meter } = await testBed();
+  const { request, meter } = await testHarness();
   const grid = experiment({ methods: ['default', 'prts'] });
   const [first, again] = [await request(grid), await request(grid)];
 
@@ -82,8 +82,8 @@ test("the same experiment again costs nothing, and each cell still shows its met
 
 test('cells share one budget, and a resume ends where an unbroken run does', async () => {
   const grid = { methods: ['default', 'auto', 'prts'], repeats: 2 };
-  const whole = await (await testBed()).request(experiment(grid));
-  const { request, resume, meter } = await testBed();
+  const whole = await (await testHarness()).request(experiment(grid));
+  const { request, resume, meter } = await testHarness();
   const stopped = await request(experiment(grid, { budget: whole.cost.usd * 0.7 }));
 
   expect(stopped.status).toBe('stopped');
@@ -116,7 +116,7 @@ test.each([
   ],
   ['similar', (shown, text) => shown.length === 3 && shown.at(-1) === text.replace('held-out', 'row')],
 ])('the %s sampler shows its kind of demonstrations, with no teacher', async (sampler, fits) => {
-  const { request, meter } = await testBed();
+  const { request, meter } = await testHarness();
   await request(
     experiment({ methods: [{ method: 'default', sampler }], settings: ['zero-shot', 'few-shot'] }),
   );
@@ -139,7 +139,7 @@ test('with an embedder, its vectors decide what is similar', async () => {
     seen.push({ messages });
     return { text: 'Answer: ant', cutOff: false, usage };
   };
-  const { request } = await testBed(undefined, { backend });
+  const { request } = await testHarness(undefined, { backend });
   await request(
     experiment({
       methods: [{ method: 'default', sampler: 'similar' }],
@@ -156,7 +156,7 @@ test('with an embedder, its vectors decide what is similar', async () => {
 });
 
 test('each round is credited with the test rows that it put right', async () => {
-  const { request } = await testBed();
+  const { request } = await testHarness();
   const { result } = await request(experiment({ methods: [{ method: 'prts', rounds: true }] }));
   const { rounds } = result.cells[0].teaching;
 
@@ -166,7 +166,7 @@ test('each round is credited with the test rows that it put right', async () => 
 });
 
 test('steps move to another student, and class names are plain or described', async () => {
-  const { request, meter } = await testBed();
+  const { request, meter } = await testHarness();
   const methods = [
     { method: 'prts', taughtFor: 'fake-student', classNames: 'plain' },
     { method: 'default', classNames: 'described' },
@@ -188,7 +188,7 @@ test('steps move to another student, and class names are plain or described', as
 
 test('baselines, knot, our default and a saved script run on generated problems', async () => {
   const calc = '(0)=CALC({(input)})';
-  const { request, meter } = await testBed((body) => {
+  const { request, meter } = await testHarness((body) => {
     if (kindOf(body) === 'script') return promptOf(body).includes('CALC') ? calc : 'No script from me.';
     return solverReply(body.messages) ?? toyModels(body);
   });
@@ -212,7 +212,7 @@ test('baselines, knot, our default and a saved script run on generated problems'
 
 test('a gate asks afresh, calls no teacher for saved steps, and fails on a drop, naming the class', async () => {
   let broken = false;
-  const { request, meter } = await testBed((body) =>
+  const { request, meter } = await testHarness((body) =>
     broken && textOf(body).startsWith('cow') ? 'Answer: ant' : toyModels(body),
   );
   const steps = { task: 'Which?', labels: LABELS, steps: '1. Mind ant. Mind bee. Mind cow.' };
@@ -242,7 +242,7 @@ test.each([
     /both called "sorting"/,
   ],
 ])('%j is refused before anything is spent', async (spec, message) => {
-  const { request, client } = await testBed();
+  const { request, client } = await testHarness();
   await expect(request(experiment(spec))).rejects.toThrow(message);
   expect((await client.list()).runs).toEqual([]);
 });

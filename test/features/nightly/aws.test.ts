@@ -7,7 +7,7 @@ import { launch } from '../../../lib/engine/start.ts';
 import { awsTimer } from '../../../lib/hosts/aws/schedule-timer.ts';
 import { DEPLOYMENT, fakeStepFunctions } from '../../hosts/aws/fake-aws.ts';
 import { listenOnLoopback, startAwsStore, stopServer } from '../../support/aws-servers.ts';
-import { day, nightly, scheduleBed } from './harness.ts';
+import { day, nightly, scheduleHarness } from './harness.ts';
 
 afterEach(() => {
   vi.unstubAllEnvs();
@@ -86,8 +86,8 @@ test('the handlers start a night once, and send one message for a bad one even i
     if (String(line).includes('"_aws"')) metrics.push(JSON.parse(String(line)));
     return true;
   });
-  const bed = await scheduleBed({ store: aws.store, timer: awsTimer(DEPLOYMENT) });
-  await bed.schedules.putSchedule('pets', nightly());
+  const harness = await scheduleHarness({ store: aws.store, timer: awsTimer(DEPLOYMENT) });
+  await harness.schedules.putSchedule('pets', nightly());
 
   async function fire(number) {
     const { Input } = schedules.get('acme-nightly/pets').Target;
@@ -97,8 +97,8 @@ test('the handlers start a night once, and send one message for a bad one even i
   }
   /** The fake Step Functions runs nothing, so the embedded runner does the work. */
   async function work(input) {
-    await launch(bed.host, await getRun(aws.store, JSON.parse(input).at.runId), 5);
-    await bed.host.drain();
+    await launch(harness.host, await getRun(aws.store, JSON.parse(input).at.runId), 5);
+    await harness.host.drain();
     return input;
   }
   const ended = (input, status = 'SUCCEEDED') => nightEnded({ detail: { status, input } });
@@ -107,7 +107,7 @@ test('the handlers start a night once, and send one message for a bad one even i
   await ended(await work(await fire(1)));
   expect([sfn.executions.size, messages]).toEqual([1, []]);
 
-  bed.model.broken = true;
+  harness.model.broken = true;
   const second = await work(await fire(2));
   const third = await fire(3);
   expect(messages).toMatchObject([

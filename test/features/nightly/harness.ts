@@ -4,7 +4,7 @@ import { Config } from '../../../lib/models/config.ts';
 import { Endpoints } from '../../../lib/models/endpoints.ts';
 import { textOf, toyModels, toyRows } from '../../support/fake-models.ts';
 import { FAKE_PRICE } from '../../support/fake-provider.ts';
-import { testBed, writeJsonl } from '../../support/harness.ts';
+import { testHarness, writeJsonl } from '../../support/harness.ts';
 
 export const LABELS = ['ant', 'bee', 'cow'];
 const STEPS = { task: 'Which?', labels: LABELS, steps: '1. Mind ant. Mind bee. Mind cow.' };
@@ -30,20 +30,20 @@ function breakable() {
   return { model, respond };
 }
 
-export async function scheduleBed({ timer = localTimer, ...options } = {}) {
+export async function scheduleHarness({ timer = localTimer, ...options } = {}) {
   const { model, respond } = breakable();
-  const bed = await testBed(respond, options);
+  const harness = await testHarness(respond, options);
   const config = Config.parse({ student: 'fake-student', models: { 'fake-student': { price: FAKE_PRICE } } });
-  const endpoints = new Endpoints(config, { OPENAI_BASE_URL: bed.url });
-  const schedules = scheduleService(bed.host, { config, endpoints, pathOf: async (file) => file }, timer);
+  const endpoints = new Endpoints(config, { OPENAI_BASE_URL: harness.url });
+  const schedules = scheduleService(harness.host, { config, endpoints, pathOf: async (file) => file }, timer);
   const told = [];
-  const report = (onNight = (night) => told.push(night)) => reportNights(bed.host, 'pets', onNight);
+  const report = (onNight = (night) => told.push(night)) => reportNights(harness.host, 'pets', onNight);
   /** Runs one night of the schedule `pets` to its end, and gives what was reported. */
   async function night(number, nightOptions?) {
-    await startNight(bed.host, 'pets', day(number), nightOptions);
-    await bed.host.drain();
+    await startNight(harness.host, 'pets', day(number), nightOptions);
+    await harness.host.drain();
     await report();
     return told.at(-1);
   }
-  return { ...bed, model, schedules, told, report, night };
+  return { ...harness, model, schedules, told, report, night };
 }

@@ -8,12 +8,12 @@ import { needsAlert } from '../../../lib/features/nightly/verdict.ts';
 import { partitionOf } from '../../../lib/store/keys.ts';
 import { toyRows } from '../../support/fake-models.ts';
 import { collect, writeJsonl } from '../../support/harness.ts';
-import { day, LABELS, nightly, scheduleBed } from './harness.ts';
+import { day, LABELS, nightly, scheduleHarness } from './harness.ts';
 
 const templateOf = async (store) => partitionOf((await needSchedule(store, 'pets')).order.template.id);
 
 test('nights run from a copy, ask afresh, and are held to the first that passed until another is pinned', async () => {
-  const { schedules, night, model, meter, store, client } = await scheduleBed();
+  const { schedules, night, model, meter, store, client } = await scheduleHarness();
   const request = nightly();
   expect((await schedules.putSchedule('pets', request)).likelyUsd).toBeGreaterThan(0);
   expect([meter.requests, (await client.list()).runs]).toEqual([[], []]);
@@ -38,7 +38,7 @@ test('nights run from a copy, ask afresh, and are held to the first that passed 
 });
 
 test('a night under the floor is no baseline, and only a file that names one moves it, with a warning', async () => {
-  const { schedules, night, model } = await scheduleBed();
+  const { schedules, night, model } = await scheduleHarness();
   await schedules.putSchedule('pets', nightly({ gate: { floor: 0.9 } }));
   model.broken = true;
   const low = await night(1);
@@ -57,7 +57,7 @@ test('a night under the floor is no baseline, and only a file that names one mov
 });
 
 test('a trigger delivered twice makes one run and one report', async () => {
-  const { schedules, host, client, meter, night, report, told } = await scheduleBed();
+  const { schedules, host, client, meter, night, report, told } = await scheduleHarness();
   await schedules.putSchedule('pets', nightly());
   await Promise.all([1, 1, 1].map((number) => startNight(host, 'pets', day(number))));
   await host.drain();
@@ -68,7 +68,7 @@ test('a trigger delivered twice makes one run and one report', async () => {
 });
 
 test('a night that starts while its schedule is replaced runs the old version whole', async () => {
-  const { schedules, night, meter, store } = await scheduleBed();
+  const { schedules, night, meter, store } = await scheduleHarness();
   await schedules.putSchedule('pets', nightly());
   const old = await templateOf(store);
   const smaller = nightly({ datasets: [{ name: 'animals', test: writeJsonl(toyRows(LABELS, 2)) }] });
@@ -84,7 +84,7 @@ test('a night that starts while its schedule is replaced runs the old version wh
 });
 
 test('a night that is refused, has lost its data or has no execution alerts', async () => {
-  const { schedules, night, host, store, meter } = await scheduleBed();
+  const { schedules, night, host, store, meter } = await scheduleHarness();
   await schedules.putSchedule('pets', nightly());
   const admit = () => Promise.reject(new InputError('daily_ceiling', 'No more today.'));
   const refused = await night(1, { admit });
@@ -105,7 +105,7 @@ test('a night that is refused, has lost its data or has no execution alerts', as
 });
 
 test('a night at its budget alerts, again if the alert failed, and is judged once resumed', async () => {
-  const { schedules, host, report, told, resume, store } = await scheduleBed();
+  const { schedules, host, report, told, resume, store } = await scheduleHarness();
   const { warnings } = await schedules.putSchedule('pets', nightly({ budget: 0.000001 }));
   expect(warnings).toEqual([expect.stringContaining('likely stop at its budget')]);
   const { runId } = await startNight(host, 'pets', day(1));
@@ -130,7 +130,7 @@ test('removing a schedule stops its timer and deletes its data, but not its runs
     set: async (name, timing) => timers.set(name, timing),
     remove: async (name) => timers.delete(name),
   };
-  const { schedules, night, store, host, client } = await scheduleBed({ timer });
+  const { schedules, night, store, host, client } = await scheduleHarness({ timer });
   await schedules.putSchedule('pets', nightly());
   expect(timers.get('pets')).toEqual({ cron: '0 3 * * *', timeZone: 'UTC' });
   const [{ runId }, template] = [await night(1), await templateOf(store)];
@@ -153,7 +153,7 @@ test.each([
   ['pets', { gate: { baseline: 'nothing' } }, /no run "nothing"/],
   ['pets', {}, /The timer is down/],
 ])('%s with %j is not added', async (name, spec, message) => {
-  const { schedules } = await scheduleBed({
+  const { schedules } = await scheduleHarness({
     timer: { set: () => Promise.reject(new Error('The timer is down.')) },
   });
   await expect(schedules.putSchedule(name, nightly(spec))).rejects.toThrow(message);
@@ -161,7 +161,7 @@ test.each([
 });
 
 test('a schedule from a newer version is neither run nor overwritten', async () => {
-  const { schedules, store, host } = await scheduleBed();
+  const { schedules, store, host } = await scheduleHarness();
   await store.put(scheduleKey('pets'), { format: 2, name: 'pets' });
   const tooNew = { code: 'schedule_too_new' };
   await expect(startNight(host, 'pets', day(1))).rejects.toMatchObject(tooNew);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { saveResult } from '../../../lib/cli/outputs.ts';
 import { textOf, toyModels, toyRows } from '../../support/fake-models.ts';
-import { rowsOf, tempFolder, testBed, writeJsonl } from '../../support/harness.ts';
+import { rowsOf, tempFolder, testHarness, writeJsonl } from '../../support/harness.ts';
 
 const LABELS = ['ant', 'bee', 'cow'];
 const ROWS = toyRows(LABELS, 12).map(({ id, text }) => ({ id, text }));
@@ -32,7 +32,7 @@ function wavering() {
 }
 
 test('the least sure rows are picked, spread over the classes, and left for a person to label', async () => {
-  const { request, meter, store } = await testBed(wavering());
+  const { request, meter, store } = await testHarness(wavering());
   const { runId, result } = await request(pick());
 
   expect(meter.requests).toHaveLength(ROWS.length * 5);
@@ -50,7 +50,7 @@ test('the least sure rows are picked, spread over the classes, and left for a pe
 });
 
 test("the teacher's labels are marked model-labelled, and teach takes the file", async () => {
-  const { request, client, store } = await testBed(wavering());
+  const { request, client, store } = await testHarness(wavering());
   const picked = await request(pick({ teacherLabels: true }));
   for (const row of await rowsOf(store, picked.runId)) {
     expect(row).toMatchObject({ label: row.text.split(' ')[0], labelled_by: 'model-labelled' });

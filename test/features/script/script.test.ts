@@ -1,22 +1,22 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { scriptOrder, scriptRowsOrder } from '../../../lib/features/script/plan.ts';
+import { planScript, planScriptRows } from '../../../lib/features/script/plan.ts';
 import { runInOrder } from '../../lwt/in-order.ts';
 import { fingerprint, TOY_SCRIPT, toyStep } from '../../support/fake-models.ts';
 import { promptOf } from '../../support/fake-provider.ts';
 import { arithmeticTree, carryChain, fanOut, randomDag, twoChains } from '../../support/graphs.ts';
-import { nodesOfRun, rowsOf, testBed, writeJsonl } from '../../support/harness.ts';
+import { nodesOfRun, rowsOf, testHarness, writeJsonl } from '../../support/harness.ts';
 
 const THREE = '(0)=LLM("Words: {(input)}")\n(1)=LLM("Echo: {(0)}[0] {(0)}[1] {(0)}[2]")';
 
 test('on random graphs, every node is what running the steps in order gives', async () => {
   const model = (prompt) => JSON.stringify([fingerprint(prompt), fingerprint(`${prompt}!`)]);
-  const { run, store } = await testBed((body) => model(promptOf(body)));
+  const { run, store } = await testHarness((body) => model(promptOf(body)));
   await fc.assert(
     fc.asyncProperty(fc.integer({ min: 1, max: 40 }), fc.nat(1e6), async (steps, seed) => {
       const script = randomDag(steps, seed, { eachShare: 0.15 });
       const inputs = { input: `["x", "y${seed}"]` };
-      const { runId, result } = await run(scriptOrder(script, inputs));
+      const { runId, result } = await run(planScript(script, inputs));
       const expected = runInOrder(script, inputs, model);
       expect(result.answer).toBe(expected.answer);
       expect((await nodesOfRun(store, runId, result)).map((node) => node.output)).toEqual([
@@ -33,16 +33,16 @@ test.each([
   ['carry chain', carryChain(10)],
   ['two chains', twoChains(8, 20)],
 ])('a whole run of a %s of about 30 steps takes at most 1.5 transitions a step', async (_name, script) => {
-  const { run } = await testBed();
-  const { outcome, result } = await run(scriptOrder(script, { input: 'x' }));
+  const { run } = await testHarness();
+  const { outcome, result } = await run(planScript(script, { input: 'x' }));
   expect(result.answer).toBe(runInOrder(script, { input: 'x' }, toyStep).answer);
   expect(outcome.transitions / script.trim().split('\n').length).toBeLessThanOrEqual(1.5);
 });
 
 test("a 2,000-step script runs within AWS's limits", async () => {
-  const { run } = await testBed();
+  const { run } = await testHarness();
   const script = randomDag(2000, 1);
-  const { result } = await run(scriptOrder(script, { input: 'x' }), { concurrency: 64 });
+  const { result } = await run(planScript(script, { input: 'x' }), { concurrency: 64 });
   expect(result.answer).toBe(runInOrder(script, { input: 'x' }, toyStep).answer);
 });
 
@@ -52,7 +52,7 @@ test('the data decides how wide an EACH is', async () => {
     if (role === 'run-slice') slices.push(payload.slice);
     return call(Infinity);
   };
-  const { run } = await testBed(undefined, { lambda });
+  const { run } = await testHarness(undefined, { lambda });
   for (const [width, iterations] of [
     [0, 0],
     [3, 1],
@@ -61,7 +61,7 @@ test('the data decides how wide an EACH is', async () => {
   ]) {
     const items = Array.from({ length: width }, (_, i) => `w${i}`);
     const { result } = await run(
-      scriptOrder('(0)=EACH({(input)}, "Shout: {(item)}")', { input: JSON.stringify(items) }),
+      planScript('(0)=EACH({(input)}, "Shout: {(item)}")', { input: JSON.stringify(items) }),
     );
     expect(JSON.parse(result.answer)).toEqual(items.map((item) => item.toUpperCase()));
     expect(slices.splice(0)).toHaveLength(iterations);
@@ -69,34 +69,34 @@ test('the data decides how wide an EACH is', async () => {
 });
 
 test('with no planner, a missing item fails the run and an unread one warns', async () => {
-  const { run } = await testBed();
-  expect(await run(scriptOrder(THREE, { input: 'a b' }))).toMatchObject({
+  const { run } = await testHarness();
+  expect(await run(planScript(THREE, { input: 'a b' }))).toMatchObject({
     status: 'failed',
     error: { code: 'missing_item' },
   });
-  expect(await run(scriptOrder(THREE, { input: 'a b c d' }))).toMatchObject({
+  expect(await run(planScript(THREE, { input: 'a b c d' }))).toMatchObject({
     status: 'succeeded',
     result: { answer: 'a b c', fault: { code: 'unread_items' } },
   });
 });
 
 test('a reply that was cut off is not passed on as if it were whole', async () => {
-  const { run, meter } = await testBed(() => ({ text: 'a, b, c', finish: 'length' }));
-  expect((await run(scriptOrder(THREE, { input: 'a b c' }))).error.code).toBe('cut_off');
+  const { run, meter } = await testHarness(() => ({ text: 'a, b, c', finish: 'length' }));
+  expect((await run(planScript(THREE, { input: 'a b c' }))).error.code).toBe('cut_off');
   expect(meter.requests).toHaveLength(1);
 });
 
 test('an input that is not given is refused before the run', async () => {
   const script = '(0)=LLM("{(first)} {(second)}")';
-  expect(() => scriptOrder(script, { first: 'a' })).toThrow(/--set "second=VALUE"/);
-  await expect(scriptRowsOrder(script, writeJsonl([{ first: 'a' }]))).rejects.toThrow(/no such column/);
+  expect(() => planScript(script, { first: 'a' })).toThrow(/--set "second=VALUE"/);
+  await expect(planScriptRows(script, writeJsonl([{ first: 'a' }]))).rejects.toThrow(/no such column/);
 });
 
 test('over a file, columns are the inputs, and a row with a fault does not sink the rest', async () => {
-  const { run, store, meter } = await testBed();
+  const { run, store, meter } = await testHarness();
   const path = writeJsonl([{ Words: 'a b c' }, { Words: 'a b' }, { Words: 'a b c d' }]);
   const script = `${THREE.replace('input', 'words')}\n(2)=LLM("Echo: {(1)}{(mark)}")`;
-  const { runId, status } = await run(scriptRowsOrder(script, path, { constants: { mark: '!' } }));
+  const { runId, status } = await run(planScriptRows(script, path, { constants: { mark: '!' } }));
 
   expect(status).toBe('succeeded');
   expect(await rowsOf(store, runId)).toEqual([
@@ -108,10 +108,10 @@ test('over a file, columns are the inputs, and a row with a fault does not sink 
 });
 
 test('transitions grow by the chunk, not by the row', async () => {
-  const { run, store } = await testBed();
+  const { run, store } = await testHarness();
   const over = (count) =>
     run(
-      scriptRowsOrder(TOY_SCRIPT, writeJsonl(Array.from({ length: count }, (_, i) => ({ text: `a${i} b` })))),
+      planScriptRows(TOY_SCRIPT, writeJsonl(Array.from({ length: count }, (_, i) => ({ text: `a${i} b` })))),
     );
   const [some, chunk, two] = [await over(70), await over(250), await over(500)];
 

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { solveOrder } from '../../../lib/features/solve/plan.ts';
+import { planSolve } from '../../../lib/features/solve/plan.ts';
 import { loadTask } from '../../../lib/features/solve/task-file.ts';
 import { kindOf, toyModels } from '../../support/fake-models.ts';
 import { promptOf } from '../../support/fake-provider.ts';
-import { nodesOfRun, testBed } from '../../support/harness.ts';
+import { nodesOfRun, testHarness } from '../../support/harness.ts';
 
 const solve = async (query, method = 'default') =>
-  solveOrder({ query, method, task: await loadTask('general') });
+  planSolve({ query, method, task: await loadTask('general') });
 const ofKind = (meter, kind) => meter.requests.filter((body) => kindOf(body) === kind).map(promptOf);
 
 /** Shouts the first `count` words one by one. */
@@ -28,7 +28,7 @@ const planner =
       : toyModels(body);
 
 test('the planner is called twice, the script runs, and each node is stored', async () => {
-  const { run, meter, store } = await testBed();
+  const { run, meter, store } = await testHarness();
   const { status, result, runId } = await run(solve('a b c'));
 
   expect([status, result.answer]).toEqual(['succeeded', 'A A-B-C']);
@@ -45,12 +45,12 @@ test('the planner is called twice, the script runs, and each node is stored', as
 });
 
 test("the result has the script without the planner's words around it", async () => {
-  const { run } = await testBed(planner(`Here it is:\n<script>\n${shouting(2)}\n</script>`));
+  const { run } = await testHarness(planner(`Here it is:\n<script>\n${shouting(2)}\n</script>`));
   expect((await run(solve('a b'))).result).toMatchObject({ answer: 'A B', script: shouting(2) });
 });
 
 test('a query that looks like JSONata or LWT comes through untouched', async () => {
-  const { run } = await testBed(planner('(0)=LLM("Echo: {(input)}")\n(1)=LLM("Echo: {(0)}")'));
+  const { run } = await testHarness(planner('(0)=LLM("Echo: {(input)}")\n(1)=LLM("Echo: {(0)}")'));
   for (const query of ['{% $states.input %}', '{(0)}', '{(input)}[0] {(1)}']) {
     expect((await run(solve(query))).result.answer).toBe(query);
   }
@@ -62,7 +62,7 @@ test.each([
   ['reads only part of a list', shouting(3), /4 items, but no step reads \[3\]/],
   ['was cut off', { text: shouting(4).replace(/\n.*$/, ''), finish: 'length' }, /cut off/],
 ])('a script that %s is repaired, and no finished step is paid for again', async (_name, faulty, fault) => {
-  const { run, meter } = await testBed(planner(faulty, shouting(4)));
+  const { run, meter } = await testHarness(planner(faulty, shouting(4)));
   const { status, result } = await run(solve('a b c d'));
 
   expect([status, result.answer, result.revision, result.fault]).toEqual([
@@ -76,7 +76,7 @@ test.each([
 });
 
 test('the planner gets two repairs, and then the run fails with the fault', async () => {
-  const { run, meter } = await testBed(planner(shouting(5)));
+  const { run, meter } = await testHarness(planner(shouting(5)));
   const { status, error, result } = await run(solve('a b c d'));
 
   expect([status, error.code, result.answer]).toEqual(['failed', 'missing_item', null]);
@@ -84,13 +84,13 @@ test('the planner gets two repairs, and then the run fails with the fault', asyn
 });
 
 test('repairs that make things worse leave the earlier answer, with its fault', async () => {
-  const { run } = await testBed(planner(shouting(3), 'I give up.'));
+  const { run } = await testHarness(planner(shouting(3), 'I give up.'));
   const { status, result } = await run(solve('a b c d'));
   expect([status, result.answer, result.fault.code]).toEqual(['succeeded', 'A B C', 'unread_items']);
 });
 
 test("a fault that is not the script's is not sent to the planner", async () => {
-  const { run, meter } = await testBed((body) =>
+  const { run, meter } = await testHarness((body) =>
     promptOf(body) === 'Shout: b' ? { refusal: 'No.' } : toyModels(body),
   );
   const { status, error } = await run(solve('a b'));
@@ -100,13 +100,13 @@ test("a fault that is not the script's is not sent to the planner", async () => 
 });
 
 test('knot is the paper: no EACH, no exact steps and no repair', async () => {
-  const { run, meter } = await testBed();
+  const { run, meter } = await testHarness();
   const { status, error } = await run(solve('a b', 'knot'));
 
   expect([status, error.code]).toEqual(['failed', 'invalid_script']);
   expect(meter.requests.map(kindOf)).toEqual(['plan', 'script']);
   expect(meter.requests.map(promptOf).join()).not.toMatch(/EACH|CALC|SPLIT/);
 
-  const paper = await testBed(planner(shouting(2)));
+  const paper = await testHarness(planner(shouting(2)));
   expect((await paper.run(solve('a b', 'knot'))).result.answer).toBe('A B');
 });

@@ -9,7 +9,7 @@ import {
   toyRows,
 } from '../../support/fake-models.ts';
 import { promptOf } from '../../support/fake-provider.ts';
-import { storyOf, testBed, writeJsonl } from '../../support/harness.ts';
+import { eventsOfRun, testHarness, writeJsonl } from '../../support/harness.ts';
 
 const LABELS = ['ant', 'bee', 'cow'];
 const teach = (rows, more = {}) => ({ command: 'teach', train: { file: writeJsonl(rows) }, ...more });
@@ -18,7 +18,7 @@ const scoresOf = ({ validation }) =>
   Object.fromEntries(validation.contenders.map(({ name, score }) => [name, score]));
 
 test("a helpful teacher's steps are returned, with their score, interval and cost", async () => {
-  const { request } = await testBed();
+  const { request } = await testHarness();
   const { status, result } = await request(teach(toyRows(LABELS, 100)));
 
   expect(status).toBe('succeeded');
@@ -31,7 +31,9 @@ test("a helpful teacher's steps are returned, with their score, interval and cos
 });
 
 test('a harmful teacher leaves the plain prompt and says so, and its steps are dropped early', async () => {
-  const { request } = await testBed((body) => (kindOf(body) === 'guided' ? 'Answer: ant' : toyModels(body)));
+  const { request } = await testHarness((body) =>
+    kindOf(body) === 'guided' ? 'Answer: ant' : toyModels(body),
+  );
   const test = { file: writeJsonl(toyRows(LABELS, 3, 'held-out')) };
   const { result } = await request(teach(toyRows(LABELS, 200), { test }));
 
@@ -44,7 +46,7 @@ test('a harmful teacher leaves the plain prompt and says so, and its steps are d
 });
 
 test('a gain on a handful of rows is called too few to tell', async () => {
-  const { request } = await testBed();
+  const { request } = await testHarness();
   const { result } = await request(teach(toyRows(LABELS, 12)));
   expect(result.validation).toMatchObject({ best: 'pass 1', verdict: 'too-few-rows' });
 
@@ -54,7 +56,7 @@ test('a gain on a handful of rows is called too few to tell', async () => {
 });
 
 test('no validation or test row reaches the teacher, even one that is also a training row', async () => {
-  const { request, meter, store } = await testBed();
+  const { request, meter, store } = await testHarness();
   const rows = toyRows(LABELS, 30).map((row) => ({ ...row, text: `${row.text};` }));
   const tested = rows.filter(({ id }) => id < 45);
   const { runId, warnings } = await request(
@@ -88,7 +90,7 @@ const sortedRows = () =>
   });
 
 test('further passes work on fresh errors, the most confused pair first, until nothing is left to gain', async () => {
-  const { request, store } = await testBed(twoSorts);
+  const { request, store } = await testHarness(twoSorts);
   const { runId, result } = await request(teach(sortedRows()));
 
   const scores = scoresOf(result);
@@ -96,14 +98,14 @@ test('further passes work on fresh errors, the most confused pair first, until n
   expect(scores[result.validation.best]).toBe(1);
   expect(result.validation.contenders.at(-1).name).toBe(result.validation.best);
   expect(result.hardExamples[3].label).toBe('cow');
-  expect((await storyOf(store, runId)).filter(({ type }) => type === 'fresh-errors').length).toBeGreaterThan(
-    0,
-  );
+  expect(
+    (await eventsOfRun(store, runId)).filter(({ type }) => type === 'fresh-errors').length,
+  ).toBeGreaterThan(0);
 });
 
 test('a pass that the budget would not cover is not begun', async () => {
-  const onePass = await (await testBed(twoSorts)).request(teach(sortedRows(), { passes: 1 }));
-  const { status, result } = await (await testBed(twoSorts)).request(
+  const onePass = await (await testHarness(twoSorts)).request(teach(sortedRows(), { passes: 1 }));
+  const { status, result } = await (await testHarness(twoSorts)).request(
     teach(sortedRows(), { budget: onePass.cost.usd * 1.3 + 0.002 }),
   );
   expect([status, result.validation.best]).toEqual(['succeeded', 'pass 1']);
@@ -111,7 +113,7 @@ test('a pass that the budget would not cover is not begun', async () => {
 
 test('a planted wrong label is listed, and what was revised towards it is undone', async () => {
   const rows = [...toyRows(['ant', 'bee'], 9), { text: 'ant easy but mislabelled', label: 'cow' }];
-  const { request } = await testBed();
+  const { request } = await testHarness();
   const { result } = await request(teach(rows));
 
   expect(result.possibleLabelErrors).toEqual([
@@ -129,11 +131,11 @@ test('candidates that quote a training row or outgrow the cap are rejected, but 
     return `${mind} ${'Be careful. '.repeat(400)}`;
   };
   const rows = toyRows(LABELS, 9, 'with a few more words');
-  const { request, store } = await testBed(memorising);
+  const { request, store } = await testHarness(memorising);
   const { runId, result } = await request(teach(rows, { attempts: 1 }));
 
   expect(result.steps).not.toContain('Mind');
-  const { rejected, candidates } = (await storyOf(store, runId)).find(({ type }) => type === 'attempt');
+  const { rejected, candidates } = (await eventsOfRun(store, runId)).find(({ type }) => type === 'attempt');
   expect([candidates, rejected[0], rejected[1]]).toEqual([
     [],
     'It quoted a training row.',
@@ -145,7 +147,7 @@ test('candidates that quote a training row or outgrow the cap are rejected, but 
 });
 
 test('--from continues from given steps, and the teacher writes no initial ones', async () => {
-  const { request, meter } = await testBed();
+  const { request, meter } = await testHarness();
   const { result } = await request(teach(toyRows(LABELS, 30), { from: '1. Mind ant. Mind bee.' }));
 
   expect(result.hardExamples.map(({ label }) => label)).toEqual(['cow']);
@@ -154,7 +156,7 @@ test('--from continues from given steps, and the teacher writes no initial ones'
 });
 
 test('descriptions of classes reach the student and the teacher', async () => {
-  const { request, meter } = await testBed();
+  const { request, meter } = await testHarness();
   await request(teach(toyRows(LABELS, 6), { labels: LABELS, descriptions: { bee: 'It buzzes.' } }));
   for (const body of meter.requests) expect(promptOf(body)).toContain('- ant\n- bee: It buzzes.\n- cow');
 });
@@ -164,7 +166,7 @@ test('steps with fewer rows right but a higher macro-F1 are not dropped', async 
     text: `${i % 10 ? 'ant' : 'bee'} ${i}`,
     label: i % 10 ? 'ant' : 'bee',
   }));
-  const { request } = await testBed((body) => {
+  const { request } = await testHarness((body) => {
     if (!isStudent(body)) return toyModels(body);
     const [label, number] = textOf(body).split(' ');
     return `Answer: ${kindOf(body) === 'guided' && (label === 'bee' || number % 10 > 6) ? 'bee' : 'ant'}`;
@@ -175,7 +177,7 @@ test('steps with fewer rows right but a higher macro-F1 are not dropped', async 
 
 test('a teaching that has ended is not replayed, so its test scores stay those of its steps', async () => {
   let refusing = true;
-  const { request, resume } = await testBed((body) =>
+  const { request, resume } = await testHarness((body) =>
     refusing && kindOf(body) === 'analysis' ? { refusal: 'No.' } : toyModels(body),
   );
   const first = await request(
@@ -188,6 +190,6 @@ test('a teaching that has ended is not replayed, so its test scores stay those o
 test('a test file that holds every training row is refused', async () => {
   const rows = toyRows(LABELS, 3);
   await expect(
-    (await testBed()).request(teach(rows, { test: { file: writeJsonl(rows) } })),
+    (await testHarness()).request(teach(rows, { test: { file: writeJsonl(rows) } })),
   ).rejects.toMatchObject({ code: 'no_training_rows' });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { kindOf, toyStep } from '../../support/fake-models.ts';
 import { promptOf } from '../../support/fake-provider.ts';
-import { rowsOf, testBed, writeJsonl } from '../../support/harness.ts';
+import { rowsOf, testHarness, writeJsonl } from '../../support/harness.ts';
 
 /** The task is to shout a query's last word. Every fourth query has only one word. */
 const queries = (count, name) =>
@@ -22,7 +22,7 @@ function teacher(body) {
 }
 
 test('a script with one wrong step is repaired, and then holds on rows that it never saw', async () => {
-  const { request, meter, store } = await testBed(teacher);
+  const { request, meter, store } = await testHarness(teacher);
   const { status, result } = await request({
     command: 'script teach',
     train: { file: writeJsonl(queries(60, 'w')) },
@@ -49,7 +49,7 @@ test('a script with one wrong step is repaired, and then holds on rows that it n
 });
 
 test('a first script that does not parse gets its fault back, once', async () => {
-  const { request, meter } = await testBed(() => '(0)=LLM("{(9)}")');
+  const { request, meter } = await testHarness(() => '(0)=LLM("{(9)}")');
   const { status, error } = await request({
     command: 'script teach',
     train: { file: writeJsonl(queries(8, 'w')) },

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { teachOrder } from '../../../lib/features/teach/plan.ts';
+import { planTeach } from '../../../lib/features/teach/plan.ts';
 import { LIMITS } from '../../../statemachines/asl.ts';
 import {
   currentStepsOf,
@@ -10,16 +10,16 @@ import {
   toyRows,
 } from '../../support/fake-models.ts';
 import { promptOf } from '../../support/fake-provider.ts';
-import { datasetOf, storyOf, testBed } from '../../support/harness.ts';
+import { datasetOf, eventsOfRun, testHarness } from '../../support/harness.ts';
 
 const LABELS = ['ant', 'bee', 'cow'];
 const teach = async (options = {}, rows = toyRows(LABELS, 6)) =>
-  teachOrder(await datasetOf(rows), { method: 'prts', ...options });
+  planTeach(await datasetOf(rows), { method: 'prts', ...options });
 const ofKind = (meter, kind) => meter.requests.filter((body) => kindOf(body) === kind);
 const isStudent = (body) => body.model === 'fake-student';
 
 test('the teacher revises on each hard example, and the test rows show a before and an after', async () => {
-  const { run, meter } = await testBed();
+  const { run, meter } = await testHarness();
   const { status, result, cost } = await run(
     teach({ test: await datasetOf(toyRows(LABELS, 3, 'held-out')) }),
   );
@@ -43,7 +43,7 @@ test('the teacher revises on each hard example, and the test rows show a before 
 });
 
 test('a student that is never right gets exactly 5 attempts a class, and the run ends with steps', async () => {
-  const { run, meter } = await testBed((body) =>
+  const { run, meter } = await testHarness((body) =>
     isStudent(body) ? `Answer: ${textOf(body).startsWith('ant') ? 'bee' : 'ant'}` : toyModels(body),
   );
   const { status, result } = await run(teach());
@@ -77,7 +77,7 @@ function withShortcut(body) {
 }
 
 test('checking rejects a shortcut that breaks earlier examples, which wins with checking off', async () => {
-  const { run } = await testBed(withShortcut);
+  const { run } = await testHarness(withShortcut);
   const rows = toyRows(['ant', 'bee'], 6);
   const checked = (await run(teach({}, rows))).result;
   const unchecked = (await run(teach({ checking: false }, rows))).result;
@@ -87,7 +87,7 @@ test('checking rejects a shortcut that breaks earlier examples, which wins with 
 });
 
 test('a class with no miss gets no revision, and the result says so', async () => {
-  const { run, meter } = await testBed();
+  const { run, meter } = await testHarness();
   const rows = toyRows(LABELS, 6).filter(({ text }) => !text.startsWith('bee tricky'));
   const { result } = await run(teach({}, rows));
 
@@ -96,7 +96,7 @@ test('a class with no miss gets no revision, and the result says so', async () =
 });
 
 test('with no hard example at all there are still steps, and the search stops at its limit', async () => {
-  const { run, meter } = await testBed();
+  const { run, meter } = await testHarness();
   const rows = toyRows(LABELS, 30).filter(({ text }) => text.includes('easy'));
   const { result } = await run(teach({ perClass: 4 }, rows));
 
@@ -105,7 +105,7 @@ test('with no hard example at all there are still steps, and the search stops at
 });
 
 test('the seed decides the hard examples, and the order of the file does not', async () => {
-  const { run } = await testBed();
+  const { run } = await testHarness();
   const rows = toyRows(LABELS, 30);
   const picked = async (options, file) =>
     (await run(teach(options, file))).result.hardExamples.map(({ text }) => text);
@@ -116,17 +116,17 @@ test('the seed decides the hard examples, and the order of the file does not', a
 
 test('cut-off teacher output never becomes the steps', async () => {
   const cutOff = { text: '1. Mind ant. Mind bee. Mind cow.\n2. And th', finish: 'length' };
-  const revising = await testBed((body) => (kindOf(body) === 'revision' ? cutOff : toyModels(body)));
+  const revising = await testHarness((body) => (kindOf(body) === 'revision' ? cutOff : toyModels(body)));
   expect((await revising.run(teach())).result.steps).toBe('1. Read the text.');
 
-  const starting = await testBed((body) => (kindOf(body) === 'initial' ? cutOff : toyModels(body)));
+  const starting = await testHarness((body) => (kindOf(body) === 'initial' ? cutOff : toyModels(body)));
   const { status, error, result } = await starting.run(teach());
   expect([status, error.code, result.steps]).toEqual(['failed', 'no_steps', null]);
   expect(error.message).toContain('maxOutputTokens');
 });
 
 test('a teacher that refuses one example costs that example its revision only', async () => {
-  const { run } = await testBed((body) =>
+  const { run } = await testHarness((body) =>
     kindOf(body) === 'analysis' && rightClassOf(body) === 'bee'
       ? { refusal: 'Not this one.' }
       : toyModels(body),
@@ -141,7 +141,7 @@ test('a teacher that refuses one example costs that example its revision only', 
 test('text that looks like JSONata or LWT comes through untouched, and no state carries it', async () => {
   const trap = '{% $states.input %} {(0)}';
   const payloads = [];
-  const { run, meter, store } = await testBed(
+  const { run, meter, store } = await testHarness(
     (body) => (kindOf(body) === 'initial' ? `1. ${trap}` : toyModels(body)),
     {
       async lambda(call, _role, payload) {
@@ -156,7 +156,7 @@ test('text that looks like JSONata or LWT comes through untouched, and no state 
   expect(result.steps.split('\n')[0]).toBe(`1. ${trap}`);
   expect(result.task).toBe('{% $states.input %}');
   for (const body of ofKind(meter, 'guided')) expect(textOf(body)).toContain(` ${trap} `);
-  expect((await storyOf(store, runId)).find(({ type }) => type === 'example').text).toContain(trap);
+  expect((await eventsOfRun(store, runId)).find(({ type }) => type === 'example').text).toContain(trap);
   expect(JSON.stringify(payloads)).not.toMatch(/states\.input|tricky|Mind/);
 });
 
@@ -175,7 +175,7 @@ test('150 classes at their worst fit the history limit', async () => {
       usage: { input: 1, cachedInput: 0, cacheWrite: 0, output: 1, reasoning: 0 },
     };
   };
-  const { run } = await testBed(toyModels, { backend });
+  const { run } = await testHarness(toyModels, { backend });
   const { status, result, outcome } = await run(teach({}, toyRows(labels, 1)));
 
   expect(status).toBe('succeeded');

@@ -5,10 +5,10 @@ import { LIMITS } from '../../../statemachines/asl.ts';
 import { kindOf, textOf, toyModels, toyRows } from '../../support/fake-models.ts';
 import { apiError } from '../../support/fake-provider.ts';
 import { KEY, rowsOf, writeJsonl } from '../../support/harness.ts';
-import { batchBed, classify, HOUR, LABELS, sizesOf } from './harness.ts';
+import { batchHarness, classify, HOUR, LABELS, sizesOf } from './harness.ts';
 
 test('gives the rows of an ordinary run for half the money, from results in any order', async () => {
-  const { run, client, provider, store } = await batchBed({ fate: () => ({ ms: HOUR }) });
+  const { run, client, provider, store } = await batchHarness({ fate: () => ({ ms: HOUR }) });
   const batched = await run(classify(600));
   expect([batched.status, sizesOf(provider).sort(), provider.direct.billed]).toEqual([
     'succeeded',
@@ -38,7 +38,7 @@ test('gives the rows of an ordinary run for half the money, from results in any 
 test('a follow-up goes in a further batch, and a text in two chunks is bought once', async () => {
   const vague = (body) =>
     kindOf(body) === 'plain' && textOf(body).includes('tricky') ? 'Hm.' : toyModels(body);
-  const { run, provider } = await batchBed({}, vague);
+  const { run, provider } = await batchHarness({}, vague);
   const rows = toyRows(LABELS, 3);
   const { status, result } = await run(classify(Array.from({ length: 300 }, (_, i) => rows[i % 6])));
   expect([status, result.pending, result.unreadable, provider.batched.billed]).toEqual([
@@ -51,7 +51,7 @@ test('a follow-up goes in a further batch, and a text in two chunks is bought on
 
 test('an expired batch is paid for as far as it got, and only the rest goes again', async () => {
   const fate = (batch) => (batch < 2 ? { status: 'expired', answers: 4, ms: 24 * HOUR } : {});
-  const { run, provider } = await batchBed({ fate });
+  const { run, provider } = await batchHarness({ fate });
   const { status, result, cost } = await run(classify(10));
   expect([status, result.failed, sizesOf(provider), provider.files.size]).toEqual([
     'succeeded',
@@ -65,7 +65,7 @@ test('an expired batch is paid for as far as it got, and only the rest goes agai
 
 test('a call that expires three times fails its row, and --failed tries it again', async () => {
   const fate = (batch, calls) => (batch < 3 ? { status: 'expired', answers: calls - 1 } : {});
-  const { run, resume, provider } = await batchBed({ fate });
+  const { run, resume, provider } = await batchHarness({ fate });
   const { runId, result } = await run(classify(10));
   expect([result.failed, result.firstFailure.code, sizesOf(provider)]).toEqual([
     1,
@@ -87,7 +87,7 @@ test('each line has its own outcome', async () => {
     return apiError(500, {});
   };
   const spoil = ([, ...lines]) => ['{"custom_id', ...lines, lines[0], lines[0].replace('call-', 'other-')];
-  const { run, provider, store } = await batchBed(
+  const { run, provider, store } = await batchHarness(
     { fate: (batch) => (batch === 0 ? { spoil } : {}) },
     respond,
   );
@@ -107,7 +107,7 @@ test.each([
   ['batch_failed', { status: 'failed', error: { code: 'invalid_request', message: `Not ${KEY}.` } }, 10],
   ['batch_cancelled', { status: 'cancelled', answers: 4 }, 6],
 ])('%s ends the run, and a resume submits what is left', async (code, first, left) => {
-  const { run, resume, provider } = await batchBed({ fate: (batch) => (batch === 0 ? first : {}) });
+  const { run, resume, provider } = await batchHarness({ fate: (batch) => (batch === 0 ? first : {}) });
   const { runId, status, error, result, cost } = await run(classify(10));
   expect([status, error.code, result.pending, cost.held]).toEqual(['failed', code, left, undefined]);
   expect(error.message).not.toContain(KEY);
@@ -117,7 +117,7 @@ test.each([
 test("batches shrink to fit the provider's queue, and a queue that takes none ends the run", async () => {
   let room = 3;
   const full = { status: 'failed', error: { code: 'token_limit_exceeded', message: 'Enqueued limit.' } };
-  const { run, provider } = await batchBed({ fate: (_, calls) => (calls > room ? full : {}) });
+  const { run, provider } = await batchHarness({ fate: (_, calls) => (calls > room ? full : {}) });
   expect([(await run(classify(10))).status, provider.batched.billed]).toEqual(['succeeded', 10]);
   room = 0;
   const { error, cost } = await run(classify(2, { cache: false }));
@@ -126,7 +126,7 @@ test("batches shrink to fit the provider's queue, and a queue that takes none en
 
 test('chunks share the budget, use 90% of it, and a resume buys only the rest', async () => {
   const fills = (body) => toyModels(body).padStart(4 * body.max_tokens);
-  const { run, resume, provider } = await batchBed({}, fills);
+  const { run, resume, provider } = await batchHarness({}, fills);
   const budget = 0.2;
   const { runId, status, result, cost } = await run(classify(600, { budget }));
   expect([status, cost.held, result.rows - result.pending]).toEqual([
@@ -151,7 +151,7 @@ const experiment = (methods, dataset = {}) => ({
 });
 
 test("an experiment's cells go in batches and cost half, while its teaching does not", async () => {
-  const { run, provider } = await batchBed();
+  const { run, provider } = await batchHarness();
   const request = experiment(['prts']);
   request.experiment.settings = ['zero-shot', 'few-shot-cot'];
   const batched = await run(request);
@@ -173,7 +173,7 @@ test("an experiment's cells go in batches and cost half, while its teaching does
 });
 
 test('a baseline of many calls takes a batch for each of its stages', async () => {
-  const { run, provider } = await batchBed({}, () => '[1, 2]');
+  const { run, provider } = await batchHarness({}, () => '[1, 2]');
   const grid = { datasets: [{ problem: 'sorting', size: 16, rows: 3 }], methods: ['cot-sc', 'got'] };
   const batched = await run({ command: 'experiment', experiment: { ...grid, batchApi: true } });
   const ordinary = await run({ command: 'experiment', experiment: grid, cache: false });
@@ -185,7 +185,7 @@ test('a baseline of many calls takes a batch for each of its stages', async () =
 
 test('an endpoint or an embedded model with no Batch API is refused before anything is spent', async () => {
   const intercept = async (route, serve) => (route.includes('chat') ? serve() : apiError(404, {}));
-  const { run, client, provider } = await batchBed({ intercept });
+  const { run, client, provider } = await batchHarness({ intercept });
   const embedded = classify(2, { student: DEFAULT_EMBEDDED_MODEL });
   for (const request of [classify(2), experiment(['prts']), embedded]) {
     const { error, cost } = await run(request);
@@ -205,6 +205,6 @@ test('a download that comes back empty is read again, not bought again', async (
   let emptied = 0;
   const intercept = (route, serve) =>
     route === 'GET /files/ID/content' && emptied++ === 0 ? Promise.resolve(new Response('')) : serve();
-  const { run, provider } = await batchBed({ intercept });
+  const { run, provider } = await batchHarness({ intercept });
   expect([(await run(classify(10))).status, sizesOf(provider), emptied]).toEqual(['succeeded', [10], 2]);
 });

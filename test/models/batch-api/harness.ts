@@ -36,7 +36,7 @@ function skippingClock() {
 }
 
 /** The real definitions, handlers and client against the fake Batch API. `open` starts another process. */
-export async function batchBed(script = {}, respond = toyModels) {
+export async function batchHarness(script = {}, respond = toyModels) {
   const provider = await startBatchProvider(respond, script);
   onTestFinished(() => provider.stop());
   const sleep = skippingClock();

@@ -4,7 +4,7 @@ import { cancelRun } from '../../../lib/engine/end.ts';
 import { HANDLERS } from '../../../lib/features/index.ts';
 import { Worker } from '../../../lib/models/client/worker.ts';
 import { apiError } from '../../support/fake-provider.ts';
-import { batchBed, classify, HOUR, sizesOf } from './harness.ts';
+import { batchHarness, classify, HOUR, sizesOf } from './harness.ts';
 
 const never = () => new Promise(() => {});
 
@@ -36,7 +36,7 @@ test.each([
   'a %s %s any write submits nothing twice and counts each call once',
   { timeout: 120_000 },
   async (fault, when) => {
-    const { open, run, resume, store, provider } = await batchBed({ fate: () => ({ ms: 1000 }) });
+    const { open, run, resume, store, provider } = await batchHarness({ fate: () => ({ ms: 1000 }) });
     // Room for two calls' worst case, so that the three rows take two batches.
     const rows = ['ant easy', 'bee easy', 'ant plain'].map((text) => ({ text }));
     const request = classify(rows, { cache: false, budget: 0.0016 });
@@ -82,14 +82,14 @@ test.each(
     if (route !== broken || left-- <= 0) return serve();
     return fault === 'lost answer' ? serve().then(() => 'reset') : apiError(Number(fault), {});
   };
-  const { run, provider } = await batchBed({ intercept });
+  const { run, provider } = await batchHarness({ intercept });
   const { status, cost } = await run(classify(6));
   expect([status, provider.batched.billed, cost.calls]).toEqual(['succeeded', 6, 6]);
   expect(cost.usd).toBeCloseTo(provider.usd(), 9);
 });
 
 test('handlers that run twice at once, in two processes, submit each call once', async () => {
-  const { open, provider, store, sleep } = await batchBed();
+  const { open, provider, store, sleep } = await batchHarness();
   const backend = Object.assign(() => never(), { batches: open().host.batches });
   const twin = HANDLERS['classify-chunk']({ worker: new Worker({ id: 'twin', store, backend, sleep }) });
   const lambda = async (call, role, payload) => {
@@ -102,15 +102,15 @@ test('handlers that run twice at once, in two processes, submit each call once',
 
 /** A run that has submitted its batch and is in its first Wait, which never ends. */
 async function waiting(fate) {
-  const bed = await batchBed({ fate: (batch) => (batch === 0 ? fate : {}) });
+  const harness = await batchHarness({ fate: (batch) => (batch === 0 ? fate : {}) });
   let onWait = () => {};
   const asleep = new Promise((resolve) => {
     onWait = resolve;
   });
-  const first = bed.open({ sleep: () => never(onWait()) });
+  const first = harness.open({ sleep: () => never(onWait()) });
   const { runId } = await first.client.start(classify(10));
   await asleep;
-  return { ...bed, first, runId };
+  return { ...harness, first, runId };
 }
 
 test('a cancel reaches the provider, and a resume with no budget collects what was paid for', async () => {

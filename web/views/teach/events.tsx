@@ -23,11 +23,11 @@ function chaptersOf(events: RunEvent[]): (Round | Told<'fresh-errors'>)[] {
   return [...chapters.values()];
 }
 
-export function Story({ run, result }: { run: RunSummary; result: TeachResult }) {
+export function Rounds({ run, result }: { run: RunSummary; result: TeachResult }) {
   const { subject, initialSteps, classesWithoutMiss, hardExamples } = result;
   const live = run.status === 'running';
   const read = useMemo(() => eventReader(run.runId), [run.runId]);
-  const story = useLoad([run.runId], async () => chaptersOf(await read()), live);
+  const rounds = useLoad([run.runId], async () => chaptersOf(await read()), live);
   return (
     <Section
       title="Rounds"
@@ -43,7 +43,7 @@ export function Story({ run, result }: { run: RunSummary; result: TeachResult })
           <Quoted name="Before any revision" text={initialSteps} code={subject === 'script'} />
         </details>
       )}
-      <Await of={story} what="Loading the rounds">
+      <Await of={rounds} what="Loading the rounds">
         {(chapters) => {
           if (chapters.length === 0)
             return <Empty title={live ? 'Looking for hard examples' : 'There were no rounds'} />;

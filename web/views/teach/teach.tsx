@@ -10,7 +10,7 @@ import { Scroll, Section } from '../../parts/page.tsx';
 import { Empty, Notice } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
 import { BeforeAndAfter } from './before-after.tsx';
-import { Story } from './events.tsx';
+import { Rounds } from './events.tsx';
 
 interface Props {
   run: RunSummary;
@@ -105,7 +105,7 @@ export function TeachView({ run, result }: Props) {
           />
         </Section>
       )}
-      <Story run={run} result={result} />
+      <Rounds run={run} result={result} />
       {test && <BeforeAndAfter run={run} {...test} />}
     </>
   );
