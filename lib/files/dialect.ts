@@ -75,13 +75,14 @@ function split(lines: string[], dialect: Dialect): SampleRow[] {
 async function quotesEnclose(source: Source, dialect: Dialect): Promise<boolean> {
   const splitter = new Splitter(source.path, { ...dialect, quotes: true });
   const widths = new Set<number>();
+  let multiline = false;
   try {
     for await (const lines of readLines(source)) {
       for (const line of lines) {
         const width = line.text.split('\t').length;
         const title = widths.size === 0 && width === 1 && !line.text.startsWith('"');
         if (!title && line.text.trim() !== '') widths.add(width);
-        splitter.push(line);
+        if (!splitter.push(line)) multiline = true;
       }
     }
     splitter.end();
@@ -90,5 +91,5 @@ async function quotesEnclose(source: Source, dialect: Dialect): Promise<boolean>
     throw error;
   }
   const everyLineIsARow = widths.size === 1 && !widths.has(1);
-  return !(everyLineIsARow && (splitter.multiline || splitter.strayLine !== undefined));
+  return !(everyLineIsARow && (multiline || splitter.strayLine !== undefined));
 }

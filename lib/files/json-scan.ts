@@ -1,73 +1,75 @@
+import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
+import type { Json } from '../../statemachines/asl.ts';
+import { InputError, messageOf } from '../errors.ts';
 import { decodeFile } from './encoding.ts';
-import { invalidJson, parseJson, tooDeep } from './json-value.ts';
+import { invalidJson, keepNumbers, tooDeep } from './json-value.ts';
 import { FILE_LIMITS, rowTooLong } from './limits.ts';
-import { cellText, excerpt, type Source } from './row.ts';
-import type { Line } from './text.ts';
+import type { Source } from './row.ts';
 
-export interface Item extends Line {
+interface Item {
+  line: number;
+  value: Json;
   /** The key of the list that holds the item, where the document is an object. */
   list: string;
 }
 
-/**
- * Streams the unparsed values that stand inside the given brackets: `''` for values one after another, `'['` for
- * a list's items, `'{['` for the items of each list in an object.
- */
-export async function* scanJson(source: Source, within: '' | '[' | '{['): AsyncGenerator<Item[]> {
-  const { path, notes } = source;
-  let brackets = '';
+/** Where the rows are: one after another, in a list, or in the lists of an object. */
+export type RowPath = '$' | '$.*' | '$.*.*';
+
+/** Up to the last comma or line end that is outside a string. */
+const WHOLE_TOKENS = /^(?:"[^"\\]*(?:\\.[^"\\]*)*"|[^"])*[,\n]/;
+
+/** Streams the values at the given path, each with the line that it starts on. */
+export async function* scanJson(source: Source, rowPath: RowPath): AsyncGenerator<Item[]> {
+  const { path } = source;
+  const rowDepth = rowPath.split('.').length - 1;
+  // With this separator, each line end is a token that can be counted.
+  const tokenizer = new Tokenizer({ separator: '\n' });
+  const parser = new TokenParser({
+    paths: [rowPath],
+    keepStack: false,
+    separator: rowDepth ? undefined : '',
+  });
+  const items: Item[] = [];
   let line = 1;
-  let inString = false;
-  let escaped = false;
-  let ended = false;
-  let key = '';
-  let list = '';
-  let item: Item | undefined;
+  let depth = 0;
+  let start = { line, offset: 0 };
+  let comma = false;
 
-  for await (const piece of decodeFile(path, notes)) {
-    const items: Item[] = [];
-    let start = 0;
-    const finish = (end: number) => {
-      if (item) items.push({ ...item, text: item.text + piece.slice(start, end) });
-      item = undefined;
-    };
-    for (let at = 0; at < piece.length; at++) {
-      const char = piece.charAt(at);
-      if (inString) {
-        if (char === '\n') throw invalidJson(path, line, 'a string is not closed on its line');
-        inString = escaped || char !== '"';
-        escaped = !escaped && char === '\\';
-        if (!item && brackets === '{' && key.length < FILE_LIMITS.rowCharacters) key += char;
-        continue;
-      }
-      if (char === '\n') line++;
-      if (char === '\n' || char === ' ' || char === '\t') continue;
-      const closes = char === ']' || char === '}';
-      if (ended || (within && !brackets && char !== within[0])) {
-        throw invalidJson(path, line, `${excerpt(char)} stands outside the document`);
-      }
-      if (char === '/') throw invalidJson(path, line, 'a comment');
-      if (brackets === within && (closes || char === ',')) finish(at);
-      else if (brackets === within && !item) [item, start] = [{ line, list, text: '' }, at];
+  tokenizer.onToken = (found) => {
+    const { token, offset } = found;
+    if (token === TokenType.SEPARATOR) return void line++;
+    if (depth <= rowDepth) start = { line, offset };
+    if (offset - start.offset > FILE_LIMITS.rowCharacters) throw rowTooLong(path, start.line);
+    // A comma waits for the next token, because people leave one after the last row.
+    if (comma && depth > 0 && token !== TokenType.RIGHT_BRACKET)
+      parser.write({ token: TokenType.COMMA, value: ',' });
+    comma = token === TokenType.COMMA;
+    if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth++;
+    if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
+    if (depth > rowDepth + FILE_LIMITS.nesting) throw tooDeep(path, line);
+    if (!comma) parser.write(found);
+  };
+  parser.onValue = ({ value, key, stack }) => {
+    if (typeof key !== 'string')
+      items.push({ line: start.line, value: value as Json, list: String(stack[1]?.key) });
+  };
 
-      if (char === '"') {
-        inString = true;
-        if (brackets === '{') key = char;
-      } else if (char === '[' || char === '{') {
-        if (!item && key && brackets === '{') list = cellText(parseJson(source, { line, text: key }));
-        brackets += char;
-        if (brackets.length > FILE_LIMITS.nesting + within.length) throw tooDeep(path, line);
-      } else if (closes) {
-        if (!brackets.endsWith(char === ']' ? '[' : '{')) throw invalidJson(path, line, `unexpected ${char}`);
-        brackets = brackets.slice(0, -1);
-        if (!brackets && within) ended = true;
-        else if (!brackets) finish(at + 1);
-      }
+  let held = '';
+  try {
+    for await (const piece of decodeFile(source)) {
+      const [whole = ''] = WHOLE_TOKENS.exec(held + piece) ?? [];
+      held = (held + piece).slice(whole.length);
+      tokenizer.write(keepNumbers(source, whole));
+      if (held.length > FILE_LIMITS.rowCharacters) throw rowTooLong(path, line);
+      yield items.splice(0);
     }
-    if (item) item.text += piece.slice(start);
-    const long = [...items, item].find((one) => one && one.text.length > FILE_LIMITS.rowCharacters);
-    if (long) throw rowTooLong(path, long.line);
-    yield items;
+    tokenizer.write(keepNumbers(source, held));
+  } catch (error) {
+    throw error instanceof InputError
+      ? error
+      : invalidJson(path, line, messageOf(error).replace(/ (?:at chunk|in state).*/s, ''));
   }
-  if (brackets || inString || item) throw invalidJson(path, line, 'the file ends too early');
+  if (depth > 0) throw invalidJson(path, line, 'the file ends too early');
+  yield items;
 }

@@ -7,16 +7,21 @@ import type { Line } from './text.ts';
 const MAY_LOSE_A_VALUE = /\d[\d.]{15}|\d[eE][-+]?\d{3}|NaN/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|NaN/g;
 
-/** `JSON.parse`, but a number that a double would change becomes its digits, and Python's NaN becomes null. */
-export function parseJson({ path, notes }: Source, { line, text }: Line): Json {
-  const keep = (token: string) => {
+/** Rewrites JSON text: a number that a double would change is put in quotes, and Python's NaN becomes null. */
+export function keepNumbers({ notes }: Source, text: string): string {
+  if (!MAY_LOSE_A_VALUE.test(text)) return text;
+  return text.replace(STRING_OR_NUMBER, (token) => {
     if (token.startsWith('"') || (token !== 'NaN' && fitsDouble(token))) return token;
     notes.add(token === 'NaN' ? 'NaN was read as null.' : 'Numbers too long for a double were kept as text.');
     return token === 'NaN' ? 'null' : `"${token}"`;
-  };
+  });
+}
+
+export function parseJson(source: Source, { line, text }: Line): Json {
+  const { path } = source;
   let value: Json;
   try {
-    value = JSON.parse(MAY_LOSE_A_VALUE.test(text) ? text.replace(STRING_OR_NUMBER, keep) : text);
+    value = JSON.parse(keepNumbers(source, text));
   } catch (cause) {
     const position = Number(/position (\d+)/.exec(messageOf(cause))?.[1] ?? 0);
     const at = line + text.slice(0, position).split('\n').length - 1;

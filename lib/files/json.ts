@@ -1,6 +1,6 @@
 import type { Json } from '../../statemachines/asl.ts';
 import { InputError } from '../errors.ts';
-import { scanJson } from './json-scan.ts';
+import { type RowPath, scanJson } from './json-scan.ts';
 import { parseJson } from './json-value.ts';
 import { FILE_LIMITS, tooManyColumns } from './limits.ts';
 import { choosePart } from './parts.ts';
@@ -13,10 +13,10 @@ export async function openJson(source: Source, head: string, extension: string):
   const start = head.trim();
   const minified = !start.includes('\n');
   if (source.part === undefined && isJsonLines(start, extension)) return openLines(source);
-  if (source.part === undefined && /^\}\n+\{/m.test(start)) return openItems(source, '', minified);
+  if (source.part === undefined && /^\}\n+\{/m.test(start)) return openItems(source, '$', minified);
   if (start.startsWith('{')) return openObject(source, minified);
   choosePart(source, 'list', [], []);
-  return openItems(source, '[', minified);
+  return openItems(source, '$.*', minified);
 }
 
 function isJsonLines(start: string, extension: string): boolean {
@@ -42,18 +42,13 @@ function openLines(source: Source): Promise<Table> {
   return tableOfRecords(source, { format: 'jsonl', unit: 'line', batches });
 }
 
-function openItems(
-  source: Source,
-  within: '' | '[' | '{[',
-  minified: boolean,
-  list?: string,
-): Promise<Table> {
+function openItems(source: Source, rowPath: RowPath, minified: boolean, list?: string): Promise<Table> {
   async function* batches() {
     let row = 0;
-    for await (const items of scanJson(source, within)) {
+    for await (const items of scanJson(source, rowPath)) {
       yield items
         .filter((item) => list === undefined || item.list === list)
-        .map((item) => ({ line: minified ? ++row : item.line, value: parseJson(source, item) }));
+        .map((item) => ({ line: minified ? ++row : item.line, value: item.value }));
     }
   }
   return tableOfRecords(source, { format: 'json', unit: minified ? 'row' : 'line', batches });
@@ -62,8 +57,8 @@ function openItems(
 /** An object that wraps a list of rows, holds several such lists, holds columns, or is itself one row. */
 async function openObject(source: Source, minified: boolean): Promise<Table> {
   const holdsRows = new Map<string, boolean>();
-  for await (const items of scanJson(source, '{[')) {
-    for (const { list, text } of items) holdsRows.set(list, holdsRows.get(list) || /^[[{]/.test(text));
+  for await (const items of scanJson(source, '$.*.*')) {
+    for (const { list, value } of items) holdsRows.set(list, holdsRows.get(list) || value instanceof Object);
     if (holdsRows.size > FILE_LIMITS.columns) throw tooManyColumns(source.path);
   }
   const names = [...holdsRows.keys()];
@@ -72,7 +67,7 @@ async function openObject(source: Source, minified: boolean): Promise<Table> {
     const list = choosePart(source, 'list', names, withRows);
     if (source.part === undefined)
       source.notes.add(`The rows are the list ${excerpt(list)}; other keys were skipped.`);
-    return openItems(source, '{[', minified, list);
+    return openItems(source, '$.*.*', minified, list);
   }
   const text = await readTextFile(source.path).catch((error) => {
     if (!(error instanceof InputError && error.code === 'file_too_large')) throw error;

@@ -1,10 +1,11 @@
+import Papa from 'papaparse';
 import { InputError } from '../errors.ts';
 import { FILE_LIMITS, rowTooLong } from './limits.ts';
 import type { Cells } from './row.ts';
 import type { Line } from './text.ts';
 
 export interface Dialect {
-  /** `\n`, which no line holds, makes each line one cell. */
+  /** `\n` means that each line is one cell. */
   separator: string;
   /** Whether a quote at the start of a cell encloses it. */
   quotes: boolean;
@@ -12,60 +13,60 @@ export interface Dialect {
   spaced: boolean;
 }
 
-/**
- * Splits lines into cells as RFC 4180 does, and keeps a quote that encloses nothing as text. A CSV parser's
- * lenient mode would not do: there a stray quote joins rows without a word, and here that is an error.
- */
+/** Each stray quote has its row parsed again, so their number needs a limit. */
+const MOST_STRAY_QUOTES = 50;
+
+/** Turns lines into rows of cells. Papa Parse gets one row at a time, so that each row keeps its line number. */
 export class Splitter {
-  /** The first line with a cell that starts with a quote but is not enclosed by it. */
+  /** The first line with a stray quote: one that starts a cell but does not enclose it, as in `"Up" is good`. */
   strayLine: number | undefined;
-  /** Whether any row went on past the end of a line. */
-  multiline = false;
   readonly #path: string;
   readonly #dialect: Dialect;
-  #open: (Cells & { quoted: string; length: number }) | undefined;
+  readonly #parser: Papa.Parser;
+  /** The lines so far of a row that has a quoted cell still open. */
+  #open: Line | undefined;
 
   constructor(path: string, dialect: Dialect) {
     this.#path = path;
     this.#dialect = dialect;
+    // Papa Parse needs some separator, and decoded text never holds a CRLF.
+    this.#parser = new Papa.Parser({ delimiter: dialect.separator.replace('\n', '\r\n') });
   }
 
   /** The row that this line completes, if any. */
-  push({ line, text }: Line): Cells | undefined {
+  push(next: Line): Cells | undefined {
     const { separator, quotes, spaced } = this.#dialect;
     const open = this.#open;
-    const row: Cells = { line: open?.line ?? line, cells: open?.cells ?? [] };
-    const length = (open?.length ?? 0) + text.length + 1;
-    if (open && length > FILE_LIMITS.rowCharacters) throw rowTooLong(this.#path, row.line);
-    let carried = open?.quoted;
-    this.#open = undefined;
-
-    for (let at = 0; at <= text.length; ) {
-      if (spaced && carried === undefined && text[at] === ' ') at++;
-      if (carried !== undefined || (quotes && text[at] === '"')) {
-        const start = carried === undefined ? at + 1 : at;
-        const close = closingQuote(text, start);
-        const quoted = (carried ?? '') + text.slice(start, close).replaceAll('""', '"');
-        if (close === text.length) {
-          this.#open = { line: row.line, cells: row.cells, quoted: `${quoted}\n`, length };
-          this.multiline = true;
-          return undefined;
-        }
-        const end = endOfCell(text, separator, close);
-        if (text.slice(close + 1, end).trim() === '') {
-          row.cells.push(quoted);
-          carried = undefined;
-          at = end + 1;
-          continue;
-        }
-        if (carried !== undefined) throw this.#unclosed(row.line);
-        this.strayLine ??= line;
-      }
-      const end = endOfCell(text, separator, at);
-      row.cells.push(text.slice(at, end));
-      at = end + 1;
+    const line = open?.line ?? next.line;
+    let text = open ? `${open.text}\n${next.text}` : next.text;
+    if (text.length > FILE_LIMITS.rowCharacters) throw rowTooLong(this.#path, line);
+    if (open && !next.text.replaceAll('""', '').includes('"')) {
+      open.text = text;
+      return undefined;
     }
-    return row;
+    this.#open = undefined;
+    if (!quotes || !text.includes('"')) {
+      return { line, cells: text.split(separator).map((cell) => (spaced ? cell.replace(/^ /, '') : cell)) };
+    }
+    // Papa Parse does not see a quote that follows a space.
+    if (spaced) text = text.replace(new RegExp(`(^|[\\${separator}]) ?((?:"[^"]*"?)*)`, 'g'), '$1$2');
+
+    for (let strays = 0; strays <= MOST_STRAY_QUOTES; strays++) {
+      const { data, errors }: Papa.ParseResult<string[]> = this.#parser.parse(`${text}\n`, 0, false);
+      const [error] = errors;
+      if (!error) return { line, cells: data[0] ?? [] };
+      if (error.code === 'MissingQuotes') {
+        this.#open = { line, text };
+        return undefined;
+      }
+      // Papa Parse would join a stray quote's cell to the next ones. Quote that cell properly and try again.
+      const start = (error.index ?? 1) - 1;
+      if (text.includes('\n', start)) break;
+      const [cell = ''] = text.slice(start).split(separator, 1);
+      text = `${text.slice(0, start)}"${cell.replaceAll('"', '""')}"${text.slice(start + cell.length)}`;
+      this.strayLine ??= next.line;
+    }
+    throw this.#unclosed(line);
   }
 
   end(): void {
@@ -78,15 +79,4 @@ export class Splitter {
       `${this.#path}, line ${line}: a cell starts with a quote that is not closed. Put the whole cell in quotes and double each quote inside it ("").`,
     );
   }
-}
-
-function closingQuote(text: string, from: number): number {
-  let at = text.indexOf('"', from);
-  while (at >= 0 && text[at + 1] === '"') at = text.indexOf('"', at + 2);
-  return at < 0 ? text.length : at;
-}
-
-function endOfCell(text: string, separator: string, from: number): number {
-  const at = text.indexOf(separator, from);
-  return at < 0 ? text.length : at;
 }

@@ -1,5 +1,6 @@
-import type { Stats } from 'node:fs';
+import { createReadStream, type Stats } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import { InputError, messageOf } from '../errors.ts';
 import { decodeFile } from './encoding.ts';
 import { FILE_LIMITS, figure, rowTooLong } from './limits.ts';
@@ -13,8 +14,10 @@ export interface Line {
 /** A config, script, steps or task file as clean text, however an editor saved it. */
 export async function readTextFile(path: string): Promise<string> {
   await checkReadable(path);
+  // The path may be a pipe, which can be read only once. A character takes at most 4 bytes.
+  const bytes = await createReadStream(path, { end: 4 * FILE_LIMITS.textFileCharacters }).toArray();
   let text = '';
-  for await (const piece of decodeFile(path, new Set())) {
+  for await (const piece of decodeFile({ path, notes: new Set() }, () => Readable.from(bytes))) {
     text += piece;
     if (text.length > FILE_LIMITS.textFileCharacters) {
       throw new InputError(
@@ -44,9 +47,9 @@ export async function checkReadable(path: string): Promise<Stats> {
 }
 
 /** Enough of the file's start to judge its format by. */
-export async function readHead({ path, notes }: Source): Promise<string> {
+export async function readHead(source: Source): Promise<string> {
   let head = '';
-  for await (const piece of decodeFile(path, notes)) {
+  for await (const piece of decodeFile(source)) {
     head += piece;
     if (head.length > 200_000) break;
   }
@@ -54,13 +57,13 @@ export async function readHead({ path, notes }: Source): Promise<string> {
 }
 
 /** Only CR and LF end a line: U+0085 and U+2028 occur inside real rows. */
-export async function* readLines({ path, notes }: Source): AsyncGenerator<Line[]> {
+export async function* readLines(source: Source): AsyncGenerator<Line[]> {
   let line = 1;
   let held = '';
-  for await (const piece of decodeFile(path, notes)) {
+  for await (const piece of decodeFile(source)) {
     const texts = piece.split('\n');
     texts[0] = held + texts[0];
-    if (texts[0].length > FILE_LIMITS.rowCharacters) throw rowTooLong(path, line);
+    if (texts[0].length > FILE_LIMITS.rowCharacters) throw rowTooLong(source.path, line);
     held = texts.pop() ?? '';
     yield texts.map((text) => ({ line: line++, text }));
   }
