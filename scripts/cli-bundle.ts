@@ -2,8 +2,8 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundle, root } from './esbuild.ts';
 
-/** Every run loads the hundreds of files of the first two. The third must see the same copy of zod. */
-const INLINED = ['zod', 'openai', '@hono/zod-openapi'];
+/** Every run would load the many small files of these. @hono/zod-openapi must see the same copy of zod. */
+const INLINED = ['zod', 'openai', '@hono/zod-openapi', 'd3-array', 'fast-string-width'];
 
 /** Bundles the CLI, so that a run starts sooner. Each command's code stays in chunks that only it loads. */
 export async function bundleCli(outdir: string): Promise<void> {

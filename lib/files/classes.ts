@@ -1,3 +1,4 @@
+import { groups } from 'd3-array';
 import { labelKey, tidyLabel } from '../text/labels.ts';
 import { excerpt, listOf } from './row.ts';
 
@@ -20,7 +21,7 @@ export class Classes {
     const names = new Map<string, string>();
     const counts = new Map<string, number>();
     const notes: string[] = [];
-    for (const group of groupBy([...this.#spellings], ([label]) => labelKey(label))) {
+    for (const [, group] of groups(this.#spellings, ([label]) => labelKey(label))) {
       const [commonest = ''] = group.toSorted((a, b) => b[1] - a[1])[0] ?? [];
       const name = tidyLabel(commonest);
       for (const [label, count] of group) {
@@ -34,7 +35,7 @@ export class Classes {
       }
     }
     const bare = (name: string) => labelKey(name).replace(/(?<=\p{L})[ _-](?=\p{L})|[.,;:'"]+$|^['"]/gu, '');
-    for (const alike of groupBy([...counts.keys()], bare).filter((group) => group.length > 1)) {
+    for (const [, alike] of groups(counts.keys(), bare).filter(([, group]) => group.length > 1)) {
       notes.push(
         `The labels ${listOf(alike)} are separate classes. If they mean the same, spell them alike.`,
       );
@@ -48,13 +49,4 @@ export class Classes {
           : notes,
     };
   }
-}
-
-function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }

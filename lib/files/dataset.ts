@@ -1,9 +1,10 @@
 import type { Json } from '../../statemachines/asl.ts';
 import { InputError } from '../errors.ts';
 import { tidyLabel } from '../text/labels.ts';
+import { figure } from '../text/layout.ts';
 import { Classes } from './classes.ts';
 import { type ColumnOptions, chooseColumns } from './columns.ts';
-import { FILE_LIMITS, figure } from './limits.ts';
+import { FILE_LIMITS } from './limits.ts';
 import { cellText, excerpt, isBlank, plural, type Row, type Table } from './row.ts';
 import { openTable } from './table.ts';
 

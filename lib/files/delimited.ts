@@ -24,10 +24,11 @@ export async function openDelimited(source: Source, head: string, extension: str
   async function* batches() {
     const splitter = new Splitter(path, dialect);
     for await (const lines of readLines(source)) {
-      yield lines
-        .filter(({ line, text }) => line > 1 || !SEPARATOR_LINE.test(text))
-        .map((line) => splitter.push(line.text === markedHeader ? { ...line, text: first } : line))
-        .filter((row) => row !== undefined);
+      yield splitter.pushAll(
+        lines
+          .filter(({ line, text }) => line > 1 || !SEPARATOR_LINE.test(text))
+          .map((line) => (line.text === markedHeader ? { ...line, text: first } : line)),
+      );
     }
     splitter.end();
     if (splitter.strayLine) {

@@ -82,8 +82,8 @@ async function quotesEnclose(source: Source, dialect: Dialect): Promise<boolean>
         const width = line.text.split('\t').length;
         const title = widths.size === 0 && width === 1 && !line.text.startsWith('"');
         if (!title && line.text.trim() !== '') widths.add(width);
-        if (!splitter.push(line)) multiline = true;
       }
+      if (splitter.pushAll(lines).length < lines.length) multiline = true;
     }
     splitter.end();
   } catch (error) {

@@ -7,17 +7,19 @@ import type { Source } from './row.ts';
 /** Given a free choice, the detector takes half of all short Windows-1252 files for some other code page. */
 const ENCODINGS = ['ascii', 'UTF-8', 'UTF-16', 'UTF-16LE', 'UTF-16BE', 'Windows-1252'];
 
-/** What other code pages, or UTF-8 in the same file, look like when they are read as Windows-1252. */
-const GARBLED = /[\x80-\x9fƒ]|[^\0-\x7f\p{P}\s]{4}|[ÂÃ][\xa0-\xbf]|â€|ðŸ/u;
+/** Matches the non-ASCII runs that come of reading another code page, or UTF-8, as Windows-1252. */
+const GARBLED = /[\x80-\x9fƒ]|[^\p{P}\s]{4}|[ÂÃ][\xa0-\xbf]|â€|ðŸ/u;
 
 /** A file's text in pieces, without its byte-order mark and with every line end as `\n`. */
 export async function* decodeFile(
-  { path, notes }: Source,
-  read = (): Readable => createReadStream(path),
+  source: Source,
+  read = (): Readable => createReadStream(source.path),
 ): AsyncGenerator<string> {
+  const { path, notes } = source;
   const message = `${path} is not UTF-8, UTF-16 or Windows-1252 text, or mixes them. Save all of it in the UTF-8 encoding (in Excel: "CSV UTF-8").`;
   const refusal = new InputError('unknown_encoding', message);
-  const encoding = await detectEncoding(read());
+  source.encoding ??= await detectEncoding(read());
+  const { encoding } = source;
   if (!encoding) throw refusal;
   if (/16|1252/.test(encoding)) notes.add(`Read as ${encoding.includes('16') ? 'UTF-16' : encoding}.`);
   const decoder = new TextDecoder(encoding, { fatal: true });
@@ -25,7 +27,8 @@ export async function* decodeFile(
   try {
     for await (const bytes of read()) {
       const text = held + decoder.decode(bytes, { stream: true });
-      if (decoder.encoding === 'windows-1252' && GARBLED.test(text)) throw refusal;
+      if (encoding === 'Windows-1252' && text.match(/[^\0-\x7f]+/g)?.some((run) => GARBLED.test(run)))
+        throw refusal;
       // A CRLF may be split between two pieces.
       held = text.endsWith('\r') ? '\r' : '';
       yield (held ? text.slice(0, -1) : text).replace(/\r\n?/g, '\n');

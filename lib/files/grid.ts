@@ -9,6 +9,7 @@ import {
   excerpt,
   isBlank,
   plural,
+  type Row,
   type Source,
   type Table,
 } from './row.ts';
@@ -81,9 +82,13 @@ export async function tableOfGrid(source: Source, grid: Grid): Promise<Table> {
     count,
     notes: [...notes],
     async *rows() {
+      // Filling in a copy is quicker than building each row, and is safe for a column named `__proto__`.
+      const empty: Row['values'] = Object.fromEntries(columns.map((name) => [name, null]));
       for await (const batch of dataRows()) {
         for (const { line, cells } of batch) {
-          yield { line, values: Object.fromEntries(columns.map((name, at) => [name, cells[at] ?? null])) };
+          const values = { ...empty };
+          for (const [at, name] of columns.entries()) values[name] = cells[at] ?? null;
+          yield { line, values };
         }
       }
     },

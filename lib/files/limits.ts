@@ -1,4 +1,5 @@
 import { InputError } from '../errors.ts';
+import { figure } from '../text/layout.ts';
 
 const MiB = 1024 * 1024;
 
@@ -14,8 +15,6 @@ export const FILE_LIMITS = {
   unpackedBytes: 128 * MiB,
   cells: 5_000_000,
 } as const;
-
-export const figure = (count: number): string => count.toLocaleString('en-US');
 
 export function checkUnpacked(what: string, { bytes = 0, cells = 0 }, advice: string): void {
   if (bytes <= FILE_LIMITS.unpackedBytes && cells <= FILE_LIMITS.cells) return;

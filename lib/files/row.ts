@@ -35,6 +35,8 @@ export interface Source extends TableOptions {
   path: string;
   /** The list or sheet named after `#`. */
   part?: string;
+  /** Found when a text file is first read. */
+  encoding?: string;
   notes: Set<string>;
 }
 

@@ -16,21 +16,28 @@ export interface Dialect {
 /** Each stray quote has its row parsed again, so their number needs a limit. */
 const MOST_STRAY_QUOTES = 50;
 
-/** Turns lines into rows of cells. Papa Parse gets one row at a time, so that each row keeps its line number. */
+/** Turns lines into rows of cells. Each row keeps the number of the line that it starts on. */
 export class Splitter {
   /** The first line with a stray quote: one that starts a cell but does not enclose it, as in `"Up" is good`. */
   strayLine: number | undefined;
   readonly #path: string;
   readonly #dialect: Dialect;
-  readonly #parser: Papa.Parser;
   /** The lines so far of a row that has a quoted cell still open. */
   #open: Line | undefined;
 
   constructor(path: string, dialect: Dialect) {
     this.#path = path;
     this.#dialect = dialect;
-    // Papa Parse needs some separator, and decoded text never holds a CRLF.
-    this.#parser = new Papa.Parser({ delimiter: dialect.separator.replace('\n', '\r\n') });
+  }
+
+  /** The rows that these lines complete. Where each line is one row, a single parse of all is much quicker. */
+  pushAll(lines: Line[]): Cells[] {
+    if (this.#dialect.quotes && !this.#dialect.spaced && !this.#open) {
+      const { data, errors } = this.#parse(lines.map(({ text }) => text).join('\n'));
+      if (errors.length === 0 && data.length === lines.length)
+        return lines.map(({ line }, index) => ({ line, cells: data[index] ?? [] }));
+    }
+    return lines.flatMap((line) => this.push(line) ?? []);
   }
 
   /** The row that this line completes, if any. */
@@ -52,7 +59,7 @@ export class Splitter {
     if (spaced) text = text.replace(new RegExp(`(^|[\\${separator}]) ?((?:"[^"]*"?)*)`, 'g'), '$1$2');
 
     for (let strays = 0; strays <= MOST_STRAY_QUOTES; strays++) {
-      const { data, errors }: Papa.ParseResult<string[]> = this.#parser.parse(`${text}\n`, 0, false);
+      const { data, errors } = this.#parse(text);
       const [error] = errors;
       if (!error) return { line, cells: data[0] ?? [] };
       if (error.code === 'MissingQuotes') {
@@ -71,6 +78,13 @@ export class Splitter {
 
   end(): void {
     if (this.#open) throw this.#unclosed(this.#open.line);
+  }
+
+  #parse(text: string): Papa.ParseResult<string[]> {
+    // Papa Parse needs some separator, and decoded text never holds a CRLF.
+    const parser = new Papa.Parser({ delimiter: this.#dialect.separator.replace('\n', '\r\n') });
+    const { data, errors, meta } = parser.parse(`${text}\n`, 0, false);
+    return { data: data.slice(0, -1), errors, meta };
   }
 
   #unclosed(line: number): InputError {

@@ -2,8 +2,9 @@ import { createReadStream, type Stats } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { InputError, messageOf } from '../errors.ts';
+import { figure } from '../text/layout.ts';
 import { decodeFile } from './encoding.ts';
-import { FILE_LIMITS, figure, rowTooLong } from './limits.ts';
+import { FILE_LIMITS, rowTooLong } from './limits.ts';
 import type { Source } from './row.ts';
 
 export interface Line {

@@ -1,9 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { InputError } from '../errors.ts';
+import { writeWhole } from '../write-whole.ts';
 import { UPLOAD_LIMITS, type UploadStore } from './uploads.ts';
 
 type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -11,7 +10,6 @@ type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 /** Writes `folder/ID` whole or not at all, and only if the content is what the id says. */
 export async function saveUpload(folder: string, id: string, content: Content, most: number): Promise<void> {
   const path = join(folder, id);
-  const partial = join(dirname(path), `.${randomUUID()}`);
   const damaged = new InputError(
     'damaged_upload',
     `What was sent as ${id} does not have the size and SHA-256 that were given for it. Send it again.`,
@@ -28,12 +26,7 @@ export async function saveUpload(folder: string, id: string, content: Content, m
     if (!id.startsWith(hash.digest('hex'))) throw damaged;
   }
   await mkdir(dirname(path), { recursive: true });
-  try {
-    await pipeline(checked, createWriteStream(partial));
-    await rename(partial, path);
-  } finally {
-    await rm(partial, { force: true });
-  }
+  await writeWhole(path, checked());
 }
 
 export interface UploadFolder extends UploadStore {

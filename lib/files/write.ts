@@ -1,7 +1,9 @@
-import { access, constants, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, extname, join } from 'node:path';
+import { access, constants, realpath, stat } from 'node:fs/promises';
+import { dirname, extname } from 'node:path';
+import Papa from 'papaparse';
 import type { Json } from '../../statemachines/asl.ts';
 import { InputError, messageOf, ThinkstepsError } from '../errors.ts';
+import { writeWhole } from '../write-whole.ts';
 import { cellText } from './row.ts';
 
 type Values = Record<string, Json>;
@@ -23,7 +25,7 @@ const FORMATS: Record<string, Format> = {
   '.tsv': delimited('\t'),
 };
 
-/** To call before a run, so that its result has somewhere to go. */
+/** Called before a run starts, so that nothing is paid for a result that cannot be saved. */
 export async function checkWritable(path: string, kind: 'rows' | 'text'): Promise<void> {
   if (kind === 'rows') formatOf(path);
   const refuse = (cause: string) => new InputError('not_writable', `Cannot write ${path}: ${cause}`);
@@ -35,9 +37,9 @@ export async function checkWritable(path: string, kind: 'rows' | 'text'): Promis
   if (!(await stat(folder).catch(() => undefined))?.isDirectory()) {
     throw refuse(`the folder ${folder} does not exist. Create it or choose another path.`);
   }
-  for (const place of existing ? [folder, target] : [folder]) {
-    await access(place, constants.W_OK).catch(() => {
-      throw refuse(`${place} is read-only. Choose another path.`);
+  for (const needed of existing ? [folder, target] : [folder]) {
+    await access(needed, constants.W_OK).catch(() => {
+      throw refuse(`${needed} is read-only. Choose another path.`);
     });
   }
 }
@@ -56,30 +58,14 @@ export async function writeRows(path: string, columns: string[], rows: AsyncIter
     }
     yield piece + format.end;
   }
-  await replaceFile(path, pieces());
+  await writeTextFile(path, pieces());
 }
 
-export function writeTextFile(path: string, text: string): Promise<void> {
-  return replaceFile(path, text);
-}
-
-/** The path holds the old content or all of the new, whenever the process ends. */
-async function replaceFile(path: string, content: string | AsyncIterable<string>): Promise<void> {
+export async function writeTextFile(path: string, text: string | AsyncIterable<string>): Promise<void> {
   await checkWritable(path, 'text');
-  const target = await targetOf(path);
-  const mode = (await stat(target).catch(() => undefined))?.mode;
-  const temporary = join(dirname(target), `.thinksteps-${crypto.randomUUID()}.tmp`);
   try {
-    const file = await open(temporary, 'wx', mode);
-    try {
-      await writeFile(file, content);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    await rename(temporary, target);
+    await writeWhole(await targetOf(path), text);
   } catch (cause) {
-    await rm(temporary, { force: true });
     if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
     const message = `Cannot write ${path} (${messageOf(cause)}). Check that the disk has room and no other program holds the file.`;
     throw new ThinkstepsError('write_failed', message, { cause });
@@ -104,8 +90,10 @@ function jsonRow(columns: string[], values: Values): string {
   return `{${present.map((name) => `${JSON.stringify(name)}:${JSON.stringify(values[name])}`).join(',')}}`;
 }
 
-function delimited(separator: string): Format {
-  const line = (cells: string[]) => `${cells.map(spreadsheetCell).join(separator) || '""'}\n`;
+function delimited(delimiter: string): Format {
+  // A spreadsheet may split at any of the usual separators, so a cell that holds one is quoted.
+  const config = { delimiter, quotes: (cell: string) => /[,;\t]/.test(cell) };
+  const line = (cells: string[]) => `${Papa.unparse([cells.map(withoutFormula)], config) || '""'}\n`;
   return {
     start: line,
     row: (columns, values) =>
@@ -114,10 +102,8 @@ function delimited(separator: string): Format {
   };
 }
 
-/** A spreadsheet runs a cell that starts like a formula, and may split at any of the usual separators. */
-function spreadsheetCell(text: string): string {
-  const formula =
-    /^\s*[-+=@－＋＝＠]/.test(text) && !/^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i.test(text);
-  const safe = formula ? `'${text}` : text;
-  return /[",;\t\r\n]|^ /.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
+/** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
+function withoutFormula(text: string): string {
+  const isNumber = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i.test(text);
+  return /^\s*[-+=@－＋＝＠]/.test(text) && !isNumber ? `'${text}` : text;
 }

@@ -9,34 +9,40 @@ import {
 } from './expression.ts';
 import { readList } from './list.ts';
 import { printReference } from './print.ts';
-import { Rational } from './rational.ts';
+import { Fraction, fromDecimal, limited, round, toDecimal } from './rational.ts';
 import { soleReference } from './references.ts';
 import { plain, readNumber } from './reply.ts';
 import type { Reference, Template } from './script.ts';
 import { checkSize, resolve, type Scope } from './values.ts';
 
-const ZERO = new Rational(0n);
+const ZERO = new Fraction(0n);
 const THOUSANDS = /^[-+]?[1-9]\d{0,2}(?:,\d{3}){1,200}(?:\.\d+)?$/;
 
-const OPERATORS: Record<Operator, (a: Rational, b: Rational) => Rational> = {
-  '+': (a, b) => a.plus(b),
-  '-': (a, b) => a.minus(b),
-  '*': (a, b) => a.times(b),
-  '/': (a, b) => a.over(b),
-  '//': (a, b) => a.over(b).floor(),
-  '%': (a, b) => a.mod(b),
+const OPERATORS: Record<Operator, (a: Fraction, b: Fraction) => Fraction> = {
+  '+': (a, b) => limited(a.add(b)),
+  '-': (a, b) => limited(a.sub(b)),
+  '*': (a, b) => limited(a.mul(b)),
+  '/': divide,
+  '//': (a, b) => divide(a, b).floor(),
+  // The remainder takes the sign of the divisor, as in Python.
+  '%': (a, b) => limited(a.sub(divide(a, b).floor().mul(b))),
 };
 
-const CALLS: Record<FunctionName, (first: Rational, rest: Rational[]) => Rational> = {
-  round: (value, [places = ZERO]) => value.round(places),
+const CALLS: Record<FunctionName, (first: Fraction, rest: Fraction[]) => Fraction> = {
+  round: (value, [places = ZERO]) => round(value, places),
   floor: (value) => value.floor(),
-  ceil: (value) => value.negated().floor().negated(),
-  abs: (value) => (value.isBelow(ZERO) ? value.negated() : value),
-  mod: (value, [divisor = ZERO]) => value.mod(divisor),
+  ceil: (value) => value.ceil(),
+  abs: (value) => value.abs(),
+  mod: (value, [divisor = ZERO]) => OPERATORS['%'](value, divisor),
   sum: (first, rest) => rest.reduce(OPERATORS['+'], first),
-  min: (first, rest) => rest.reduce((a, b) => (b.isBelow(a) ? b : a), first),
-  max: (first, rest) => rest.reduce((a, b) => (a.isBelow(b) ? b : a), first),
+  min: (first, rest) => rest.reduce((a, b) => (b.lt(a) ? b : a), first),
+  max: (first, rest) => rest.reduce((a, b) => (a.lt(b) ? b : a), first),
 };
+
+function divide(a: Fraction, b: Fraction): Fraction {
+  if (b.equals(0)) throw new ValueFault('bad_arithmetic', 'it divides by zero. Check the divisor.');
+  return limited(a.div(b));
+}
 
 /** A reference stands for a number. Only when it is the whole operand may it hold an expression. */
 export function calculate(operand: Template, scope: Scope): string {
@@ -50,8 +56,8 @@ export function calculate(operand: Template, scope: Scope): string {
     return text;
   }
 
-  function evaluate(node: Expression): Rational {
-    if ('number' in node) return Rational.parse(node.number);
+  function evaluate(node: Expression): Fraction {
+    if ('number' in node) return fromDecimal(node.number);
     if ('reference' in node) return numberIn(read(node.reference), printReference(node.reference));
     if ('first' in node) {
       return node.rest.reduce(
@@ -67,7 +73,7 @@ export function calculate(operand: Template, scope: Scope): string {
     throw new ValueFault('bad_arithmetic', `${node.call} got an empty list. Give it at least one number.`);
   }
 
-  function numbersIn(reference: Reference): Rational[] {
+  function numbersIn(reference: Reference): Fraction[] {
     const text = read(reference);
     const name = printReference(reference);
     const list = digitsOf(text) === undefined ? readList(text) : undefined;
@@ -80,7 +86,7 @@ export function calculate(operand: Template, scope: Scope): string {
   const sole = soleReference(operand);
   const text = sole && resolve(sole, scope);
   const template = text === undefined ? operand : [digitsOf(text) ?? plain(text).replace(/=$/, '')];
-  return evaluate(parseExpression(template)).toString();
+  return toDecimal(evaluate(parseExpression(template)));
 }
 
 function digitsOf(text: string): string | undefined {
@@ -88,9 +94,9 @@ function digitsOf(text: string): string | undefined {
   return THOUSANDS.test(bare) ? bare.replaceAll(',', '') : readNumber(text);
 }
 
-function numberIn(text: string, name: string): Rational {
+function numberIn(text: string, name: string): Fraction {
   const digits = digitsOf(text);
-  if (digits !== undefined) return Rational.parse(digits);
+  if (digits !== undefined) return fromDecimal(digits);
   const problem = `${name} is not a number: ${excerpt(text)}. Ask for the number and nothing else.`;
   throw new ValueFault('bad_arithmetic', problem);
 }

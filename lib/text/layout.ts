@@ -1,3 +1,5 @@
+import widthOf from 'fast-string-width';
+
 export const figure = (count: number): string => count.toLocaleString('en-US');
 export const counted = (count: number, noun: string, nouns = `${noun}s`): string =>
   `${figure(count)} ${count === 1 ? noun : nouns}`;
@@ -20,11 +22,12 @@ export function oneLine(text: string, most: number): string {
 export const paragraphs = (...parts: (string | false | null | undefined)[]): string =>
   parts.filter(Boolean).join('\n\n');
 
-/** The first `words` columns are set left, and the rest, being numbers, right. */
+/** The first `words` columns are set left, and the rest, being numbers, right. A Chinese character is two wide. */
 export function table(rows: string[][], words = 1): string {
-  const widths =
-    rows[0]?.map((_, i) => rows.reduce((most, row) => Math.max(most, row[i]?.length ?? 0), 0)) ?? [];
-  const pad = (cell: string, i: number) =>
-    i < words ? cell.padEnd(widths[i] ?? 0) : cell.padStart(widths[i] ?? 0);
+  const widths = rows[0]?.map((_, i) => rows.reduce((most, row) => Math.max(most, widthOf(row[i] ?? '')), 0));
+  const pad = (cell: string, i: number) => {
+    const spaces = ' '.repeat(Math.max(0, (widths?.[i] ?? 0) - widthOf(cell)));
+    return i < words ? cell + spaces : spaces + cell;
+  };
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }

@@ -24,7 +24,6 @@ test.each([
   ['UTF-16 BE', utf16(`\ufeff${CSV}`).swap16()],
   ['UTF-16 without a mark', utf16(CSV)],
   ['Windows-1252', windows1252(CSV)],
-  ['two encodings', Buffer.concat([Buffer.from(CSV.slice(0, 40)), windows1252(CSV.slice(40))])],
   ['CRLF', CSV.replaceAll('\n', '\r\n')],
   ['CR', CSV.replaceAll('\n', '\r')],
   ['no final line end', CSV.trimEnd()],
@@ -47,6 +46,16 @@ test.each([
 ])('a CSV with %s gives the same examples', async (_, content) => {
   expect(await pairsOf(save('a.csv', content))).toEqual(PAIRS);
 });
+
+test.each(['Café', 'It’s', '£5', 'Größe', '¿Dónde?', 'não', 'Señor', '20°C', 'blåbær', 'ÉTÉ', 'Zoë', 'µm'])(
+  'Windows-1252 whose only clue is %s reads right, in a short file or at the end of a long one',
+  async (text) => {
+    for (const above of [0, 30_000]) {
+      const content = `text,label\n${'Plain,neg\n'.repeat(above)}${text.replace('’', '\x92')},pos\n`;
+      expect((await valuesOf(save('a.csv', windows1252(content)))).at(-1)).toEqual({ text, label: 'pos' });
+    }
+  },
+);
 
 test('rows carry the line they start on, and notes say what was skipped', async () => {
   const table = await openTable(
@@ -81,6 +90,7 @@ test.each([
     'Hi, question\n"No", then\nFine\n',
     ['Hi, question', '"No", then', 'Fine'],
   ],
+  ['a stray quote beside a quoted cell', 'a.csv', '"a, b","Up" is good\n"c","d"\n', ['a, b', 'c']],
   ['a mark that starts a text', 'a.csv', 'text\n\ufeffHi\n', ['\ufeffHi']],
   ['commas in one column', 'a.csv', 'text\nYes, fine\nNo, bad\n', ['Yes, fine', 'No, bad']],
   ['a label that is a usual name', 'a.csv', 'Why,question\nGo,order\nHow,question\n', ['Why', 'Go', 'How']],
@@ -120,6 +130,8 @@ test.each([
   ['', 'no_rows', /no rows/],
   ['```csv\ntext\na\n```\n', 'code_fence', /backticks/],
   [Buffer.from('text\n\xcf\xf0\xe8\xe2\xe5\xf2\n', 'latin1'), 'unknown_encoding', /UTF-8/],
+  [Buffer.concat([Buffer.from(CSV.slice(0, 40)), windows1252(CSV.slice(40))]), 'unknown_encoding', /mixes/],
+  [Buffer.concat([windows1252(CSV), Buffer.from(ROWS)]), 'unknown_encoding', /mixes/],
   [Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'unknown_format', /\.xlsx/],
 ])('refuses faulty file %#', async (content, code, message) => {
   await expect(openTable(save('a.csv', content))).rejects.toMatchObject(refusal(code, message));

@@ -17,6 +17,7 @@ test.each([
   ['lines', lines(ROWS)],
   ['lines with blanks and CRLF', `\ufeff${lines(ROWS).replaceAll('\n', '\r\n\r\n')}`],
   ['a list', pretty(ROWS)],
+  ['a list with a comma after its last row', pretty(ROWS).replace(/\n]$/, ',\n]')],
   ['a minified list', JSON.stringify(ROWS)],
   ['indented objects in a row', ROWS.map(pretty).join('\n')],
   ['a wrapped list', pretty({ version: 1, tags: ['x'], info: { of: [{}] }, data: ROWS })],
@@ -49,6 +50,13 @@ test('types and long digits are kept, and a late key is a column', async () => {
     { line: 1, values: { id: '12345678901234567890', s: 'NaN 12345678901234567890' } },
     { line: 2, values: { id: 1.5, more: [true, null, '1e999'] } },
   ]);
+});
+
+test('long digits and NaN are read in a document too, wherever a read ends', async () => {
+  const row = '{"id":12345678901234567890,"s":"NaN, \\"NaN","n":NaN}';
+  expect(await valuesOf(save('a.json', `[${Array(9000).fill(row)}]`))).toEqual(
+    Array(9000).fill({ id: '12345678901234567890', s: 'NaN, "NaN', n: null }),
+  );
 });
 
 test.each([

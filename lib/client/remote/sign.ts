@@ -1,6 +1,6 @@
-import { createHash, createHmac } from 'node:crypto';
 import { defaultProvider } from '@aws-sdk/credential-provider-node';
-import { SignatureV4, type SignatureV4CryptoInit } from '@smithy/signature-v4';
+import { Hash } from '@smithy/hash-node';
+import { SignatureV4 } from '@smithy/signature-v4';
 import { InputError } from '../../errors.ts';
 import type { Env } from '../../models/endpoints.ts';
 
@@ -9,22 +9,6 @@ type Sign = (method: string, url: URL, headers: Headers, body?: string) => Promi
 
 export const isLoopback = ({ hostname }: URL): boolean =>
   /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-
-class Sha256 {
-  readonly #hash;
-
-  constructor(secret?: unknown) {
-    this.#hash = secret ? createHmac('sha256', secret as Uint8Array) : createHash('sha256');
-  }
-
-  update(data: unknown): void {
-    this.#hash.update(data as Uint8Array);
-  }
-
-  async digest(): Promise<Uint8Array> {
-    return this.#hash.digest();
-  }
-}
 
 /** Signs with the ambient AWS credentials. For loopback, which needs none, it looks no further than the variables. */
 export function signerFor(base: URL, env: Env): Sign {
@@ -40,12 +24,11 @@ export function signerFor(base: URL, env: Env): Sign {
       const message = `Found no AWS credentials to sign with (${cause.message}). Set AWS_PROFILE, or log in again.`;
       throw new InputError('no_credentials', message, { cause });
     });
-  const sha256: SignatureV4CryptoInit['sha256'] = Sha256;
   const signer = new SignatureV4({
     service: 'execute-api',
     region,
     credentials,
-    sha256,
+    sha256: Hash.bind(null, 'sha256'),
     applyChecksum: false,
   });
   return async (method, { protocol, host, hostname, pathname: path, searchParams }, headers, body) => {

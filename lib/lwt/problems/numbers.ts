@@ -1,4 +1,4 @@
-import { Rational } from '../rational.ts';
+import { Fraction, round, toDecimal } from '../rational.ts';
 import { type Dice, times } from './dice.ts';
 import { type Operators, type Problem, printList } from './problem.ts';
 
@@ -31,20 +31,20 @@ export function arithmetic(dice: Dice, size: number, operators: Operators): Prob
     const query = times(size, (at) => `${at === 0 ? '' : dice.pick([...operators])}${digit()}`).join('');
     const value = valueOfExpression(query);
     // A value such as 0.125 has two fair roundings, so no one answer.
-    const isTie = value.times(new Rational(100n)).bottom === 2n;
-    if (!isTie) return { query, answer: value.round(new Rational(2n)).toString() };
+    const isTie = value.mul(100).d === 2n;
+    if (!isTie) return { query, answer: toDecimal(round(value, new Fraction(2))) };
   }
 }
 
-function valueOfExpression(expression: string): Rational {
+function valueOfExpression(expression: string): Fraction {
   return expression
     .split(/(?=[-+])/)
     .map((term) => {
       const [first = '', ...factors] = term.split(/(?=[*/])/);
       return factors.reduce((value, factor) => {
-        const number = Rational.parse(factor.slice(1));
-        return factor.startsWith('*') ? value.times(number) : value.over(number);
-      }, Rational.parse(first));
+        const number = new Fraction(factor.slice(1));
+        return factor.startsWith('*') ? value.mul(number) : value.div(number);
+      }, new Fraction(first));
     })
-    .reduce((sum, term) => sum.plus(term));
+    .reduce((sum, term) => sum.add(term));
 }

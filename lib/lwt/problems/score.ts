@@ -1,6 +1,6 @@
 import { LIMITS } from '../limits.ts';
 import { readBracketed } from '../list.ts';
-import { Rational } from '../rational.ts';
+import { Fraction, fromDecimal, round, toDecimal } from '../rational.ts';
 import { plain } from '../reply.ts';
 import { type ProblemName, printList, printTexts } from './problem.ts';
 import { listIn, numberIn, readStated } from './statement.ts';
@@ -41,7 +41,7 @@ export const readAnswer = (name: ProblemName, reply: string): string | undefined
 /** Equal for two results of `readAnswer` exactly when they count as the same answer. */
 export function answerKey(name: ProblemName, answer: string): string {
   const rounds = name === 'arithmetic' && answer.length < LIMITS.digits / 2;
-  return rounds ? Rational.parse(answer).round(new Rational(2n)).toString() : answer.toLowerCase();
+  return rounds ? toDecimal(round(fromDecimal(answer), new Fraction(2))) : answer.toLowerCase();
 }
 
 /** Exact match once the form is normalised. Without a name, the right answer's form decides what is read. */

@@ -1,3 +1,4 @@
+import Papa from 'papaparse';
 import type { CellResult } from '../../../stats/analysis.ts';
 import { inline } from '../../../text/format.ts';
 import type { ExperimentReport } from './tables.ts';
@@ -33,15 +34,13 @@ const COLUMNS: Record<string, (cell: CellResult, report: ExperimentReport) => Va
   run: (_, { runId }) => runId,
 };
 
-/** Text is always quoted, and marked as text where a spreadsheet would run it as a formula. */
-function field(value: Value): string {
-  if (typeof value !== 'string') return value == null ? '' : String(Number(value.toPrecision(6)));
-  const text = inline(value);
-  return `"${/^[-+=@]/.test(text.normalize('NFKC')) ? "'" : ''}${text.replaceAll('"', '""')}"`;
-}
+const tidy = (value: Value) =>
+  typeof value === 'number' ? Number(value.toPrecision(6)) : value && inline(value);
 
-/** A line for each cell. */
+/** A line for each cell. Text is always quoted, and marked as text where a spreadsheet would run it as a formula. */
 export function toCsv(report: ExperimentReport): string {
-  const lines = report.cells.map((cell) => Object.values(COLUMNS).map((read) => field(read(cell, report))));
-  return [Object.keys(COLUMNS), ...lines].map((line) => `${line.join(',')}\n`).join('');
+  const rows = report.cells.map((cell) => Object.values(COLUMNS).map((read) => tidy(read(cell, report))));
+  const quotes = (value: Value) => typeof value === 'string';
+  const lines = rows.map((row) => Papa.unparse([row], { quotes, escapeFormulae: /^[-+=@－＋＝＠﹣﹢﹦﹫]/ }));
+  return `${[Object.keys(COLUMNS).join(','), ...lines].join('\n')}\n`;
 }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { mapPool } from '../../../pool.ts';
 
 /** Settles as `work` does, or rejects as soon as the signal aborts. The work itself goes on. */
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
@@ -34,26 +35,17 @@ export function mapOrAbort<Item, Result>(
   parent: AbortSignal,
   work: (item: Item, signal: AbortSignal) => Promise<Result>,
 ): Promise<Result[]> {
-  return withController(parent, async (controller) => {
-    const { signal } = controller;
-    const results = new Array<Result>(items.length);
-    const queue = items.entries();
-    const errors: unknown[] = [];
-    const drain = async () => {
+  return withController(parent, (controller) =>
+    mapPool(items, limit, async (item) => {
       try {
-        for (const [index, item] of queue) {
-          signal.throwIfAborted();
-          results[index] = await work(item, signal);
-        }
+        controller.signal.throwIfAborted();
+        return await work(item, controller.signal);
       } catch (error) {
-        errors.push(error);
         controller.abort();
+        throw error;
       }
-    };
-    await Promise.all(Array.from({ length: Math.min(limit, items.length) }, drain));
-    if (errors.length > 0) throw errors[0];
-    return results;
-  });
+    }),
+  );
 }
 
 function onAbort(signal: AbortSignal, listener: () => void): () => void {

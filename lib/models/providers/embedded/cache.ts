@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { messageOf, ThinkstepsError } from '../../../errors.ts';
+import { PARTIAL, writeWhole } from '../../../write-whole.ts';
 import type { EmbeddedModelSpec } from './catalog.ts';
 import { convert } from './convert.ts';
 import { download } from './download.ts';
@@ -12,7 +12,6 @@ import { configSchema, tokenizerSchema } from './metadata.ts';
 
 export type OnProgress = (doneBytes: number, totalBytes: number) => void;
 
-const PARTIAL = '.thinksteps-partial';
 const ABANDONED_AFTER_MS = 15 * 60_000;
 
 /** The path of the model's GGUF file, which is downloaded and converted on first use. */
@@ -65,21 +64,6 @@ async function* fetchAsGguf(model: EmbeddedModelSpec, onProgress?: OnProgress): 
     );
   } finally {
     await weights.return(undefined);
-  }
-}
-
-/** The file appears complete or not at all, whoever else is writing it and whenever we are killed. */
-async function writeWhole(path: string, content: AsyncIterable<Uint8Array>): Promise<void> {
-  const partial = `${path}.${randomUUID()}${PARTIAL}`;
-  const file = await open(partial, 'wx');
-  try {
-    await writeFile(file, content);
-    await file.sync();
-    await file.close();
-    await rename(partial, path);
-  } finally {
-    await file.close();
-    await rm(partial, { force: true });
   }
 }
 
