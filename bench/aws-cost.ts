@@ -11,7 +11,7 @@ import { planClassify } from '../lib/features/classify/plan.ts';
 import { openDataset } from '../lib/files/dataset.ts';
 import { localHost } from '../lib/hosts/local/host.ts';
 import { costOf, toUsd } from '../lib/models/cost.ts';
-import { knownPrice } from '../lib/models/prices.ts';
+import { knownPrice } from '../lib/models/providers/openai/prices.ts';
 import { SqliteStore } from '../lib/store/sqlite.ts';
 import type { Store } from '../lib/store/store.ts';
 import { percent, table } from '../lib/text/layout.ts';
@@ -66,7 +66,7 @@ async function measure(rows: number, { input, output, seconds }: (typeof PROMPTS
   const usage = { input, output, cachedInput: 0, cacheWrite: 0, reasoning: 0 };
   const random = seededRandom(1);
   // Replies arrive apart, as real ones do, so that few share a write of the ledger.
-  const backend = () =>
+  const send = () =>
     setTimeout(5 + 40 * random(), { text: `${'abc '.repeat(output - 3)}Answer: a`, cutOff: false, usage });
   const { counted, used } = counting(new SqliteStore(':memory:'));
   let invocations = 0;
@@ -74,7 +74,12 @@ async function measure(rows: number, { input, output, seconds }: (typeof PROMPTS
     invocations++;
     return call(Infinity);
   };
-  const host = localHost({ store: counted, backend, lambda, presence: { id: 'bench', isDead: () => false } });
+  const host = localHost({
+    store: counted,
+    connection: { send },
+    lambda,
+    presence: { id: 'bench', isDead: () => false },
+  });
   const order = planClassify(await openDataset(file), {
     task: 'Which?',
     labels: ['a', 'b'],

@@ -10,7 +10,7 @@ import { planScript } from '../lib/features/script/plan.ts';
 import { localHost } from '../lib/hosts/local/host.ts';
 import { dependenciesOf } from '../lib/lwt/graph.ts';
 import { parseScript } from '../lib/lwt/parse.ts';
-import { openAiBackend } from '../lib/models/providers/openai/openai.ts';
+import { connectProviders } from '../lib/models/providers/index.ts';
 import { SqliteStore } from '../lib/store/sqlite.ts';
 import { table } from '../lib/text/layout.ts';
 import { promptOf, startProvider } from '../test/support/fake-provider.ts';
@@ -47,7 +47,7 @@ async function measure(name: string, text: string) {
   const store = new SqliteStore(join(folder, 'store.db'));
   const host = localHost({
     store,
-    backend: openAiBackend(async () => 'none'),
+    connection: connectProviders({ keyFor: async () => 'none' }),
     presence: { id: 'bench', isDead: () => false },
   });
   const began = performance.now();

@@ -6,7 +6,7 @@ import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import middy from '@middy/core';
 import type { Context } from 'aws-lambda';
 import { HANDLERS, type HandlerName } from '../lib/features/index.ts';
-import { awsBackend } from '../lib/hosts/aws/backend.ts';
+import { awsConnection } from '../lib/hosts/aws/connection.ts';
 import { ROLE_VARIABLE, readDeployment } from '../lib/hosts/aws/deployment.ts';
 import { awsMachineFor } from '../lib/hosts/aws/graphs.ts';
 import { METRICS, metered } from '../lib/hosts/aws/spending.ts';
@@ -26,12 +26,12 @@ function open() {
   const deployment = readDeployment(process.env);
   const serviceName = deployment.name;
   const metrics = new Metrics({ namespace: METRICS.namespace, serviceName });
-  const backend = metered(
-    awsBackend(deployment.endpoints, new SecretsManagerClient(TIMEOUTS)),
+  const connection = metered(
+    awsConnection(deployment.endpoints, new SecretsManagerClient(TIMEOUTS)),
     (metric, value) => metrics.addMetric(metric, MetricUnit.NoUnit, value),
   );
   const handle = HANDLERS[role as HandlerName]({
-    worker: new Worker({ id: randomUUID(), store: new DynamoStore(deployment), backend, sleep }),
+    worker: new Worker({ id: randomUUID(), store: new DynamoStore(deployment), connection, sleep }),
     machineFor: awsMachineFor(deployment, connect(deployment.region, sleep)),
   });
   return middy<{ at?: object }>({ timeoutEarlyInMillis: 0 })

@@ -12,6 +12,8 @@ await bundle({
   outExtension: { '.js': '.mjs' },
   platform: 'node',
   target: 'node20',
+  // A deployment refuses embedded models, so their runtime is never loaded.
+  external: ['node-llama-cpp'],
   mainFields: ['module', 'main'],
   // Dependencies that are CommonJS still require Node's own modules.
   banner: {

@@ -1,4 +1,4 @@
-import type { OnDownload } from '../hosts/local/backend.ts';
+import type { OnDownload } from '../models/provider.ts';
 import type { Client } from './client.ts';
 
 export interface ConnectOptions {

@@ -4,8 +4,8 @@ import { poll } from '../models/batch-api/poll.ts';
 import { refusalsOf, submit } from '../models/batch-api/submit.ts';
 import { batchesOf } from '../models/batches.ts';
 import { type Ledger, ledgerKey } from '../models/budget/ledger.ts';
-import type { Missing } from '../models/client/call.ts';
-import { openDoor } from '../models/client/client.ts';
+import type { Missing } from '../models/client/caller.ts';
+import { openModelClient } from '../models/client/client.ts';
 import { mapPool } from '../pool.ts';
 import type { Context } from './context.ts';
 import { modelFor, modelsFor } from './estimate.ts';
@@ -26,7 +26,7 @@ export async function checkBatchApi({ job, run, items, worker }: Context<Experim
   const names = job.cells.flatMap(({ repeats }) => repeats[0]?.job ?? []);
   const cells = (await mapPool(names, 16, (name) => items.job(name).need())).filter(isBatched);
   for (const model of new Set(cells.map((cell) => modelFor(modelsFor(run.models, cell), 'student'))))
-    await (await batchesOf(worker.backend.batches, model)).probe();
+    await (await batchesOf(worker.connection.batches, model)).probe();
 }
 
 const ledgerOf = async ({ worker }: Context, runId: string) =>
@@ -70,7 +70,7 @@ export async function batchTurn<J extends Job>(
   }
 
   const missing = new Map<string, Missing>();
-  const ask = openDoor({ ...caller, defer: (call) => missing.set(call.slot.partition, call) });
+  const ask = openModelClient({ ...caller, defer: (call) => missing.set(call.key.partition, call) });
   await answerRows({ ...context, ask });
   await markRead(worker.store, runId, owner);
   if (missing.size === 0) return 0;

@@ -1,7 +1,8 @@
 import { digest } from '../digest.ts';
-import type { Caller } from '../models/client/call.ts';
+import type { Ask } from '../models/chat.ts';
 import { boughtId } from '../models/client/call-record.ts';
-import { type Ask, openDoor } from '../models/client/client.ts';
+import type { Caller } from '../models/client/caller.ts';
+import { openModelClient } from '../models/client/client.ts';
 import type { Worker } from '../models/client/worker.ts';
 import { RunHalted } from '../models/errors.ts';
 import { partitionOf } from '../store/keys.ts';
@@ -62,14 +63,25 @@ export async function openContext(services: Services, at: At, deadline: number):
     deadline,
     warn,
     repeat: job.repeat,
-    onBuy: (slot) => worker.store.put({ partition: partitionOf(at.runId), id: boughtId(slot) }, 1),
+    onBuy: (key) => worker.store.put({ partition: partitionOf(at.runId), id: boughtId(key) }, 1),
     onReply(call, cost, ms) {
       for (const book of [mine, job.measured && notes]) if (book) book[call] = [cost, ms];
     },
   });
-  const askNoting = (mine: CallNotes) => openDoor(callerNoting(mine));
+  const askNoting = (mine: CallNotes) => openModelClient(callerNoting(mine));
   const caller = callerNoting();
-  return { ...services, at, run: cast, job, items, ask: openDoor(caller), caller, notes, askNoting, emit };
+  return {
+    ...services,
+    at,
+    run: cast,
+    job,
+    items,
+    ask: openModelClient(caller),
+    caller,
+    notes,
+    askNoting,
+    emit,
+  };
 }
 
 /** Stores the calls that a measured job's handler used. */

@@ -2,7 +2,7 @@ import { InputError } from '../errors.ts';
 import { isPinned } from '../features/nightly/schedules.ts';
 import { KEPT_MS } from '../models/batches.ts';
 import { holdingsOf, type Ledger, ledgerKey } from '../models/budget/ledger.ts';
-import { BOUGHT, boughtSlot, type Slot } from '../models/client/call-record.ts';
+import { BOUGHT, boughtKey, type CallRecord } from '../models/client/call-record.ts';
 import { mapPool } from '../pool.ts';
 import { partitionOf } from '../store/keys.ts';
 import type { Store } from '../store/store.ts';
@@ -16,8 +16,8 @@ const AT_A_TIME = 500;
 async function deleteItems(store: Store, runId: string, ids: string[]): Promise<void> {
   await mapPool(ids, 32, async (id) => {
     if (id.startsWith(BOUGHT)) {
-      const key = boughtSlot(id);
-      if ((await store.get<Slot>(key))?.value.runId === runId) await store.delete(key);
+      const key = boughtKey(id);
+      if ((await store.get<CallRecord>(key))?.value.runId === runId) await store.delete(key);
     }
     await store.delete({ partition: partitionOf(runId), id });
   });

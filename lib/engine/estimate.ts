@@ -1,6 +1,7 @@
-import { checkHosted } from '../models/batches.ts';
+import { outputCap } from '../models/client/request.ts';
 import { costOf, halfPrice, likelyTokens, mostTokens, type Size, toUsd, worstCost } from '../models/cost.ts';
-import { type Model, outputCap, type Role } from '../models/model.ts';
+import type { Model, Role } from '../models/model.ts';
+import { checkHosted } from '../models/providers/index.ts';
 import { awsBill } from './aws-cost.ts';
 import type { Bill, ModelBill } from './bill.ts';
 import type { Common } from './jobs.ts';

@@ -1,9 +1,10 @@
 import { InputError } from '../errors.ts';
 import type { Config } from '../models/config.ts';
 import type { Endpoints } from '../models/endpoints.ts';
-import { EMBEDDED, type Role } from '../models/model.ts';
+import type { Role } from '../models/model.ts';
 import { parsePrice } from '../models/prices.ts';
 import { chooseModel } from '../models/providers/choose.ts';
+import { isInProcess } from '../models/providers/index.ts';
 import type { Store } from '../store/store.ts';
 import { type Ceilings, checkBudget } from './ceilings.ts';
 import { checked, RunRequest } from './requests.ts';
@@ -42,7 +43,7 @@ async function chooseDeployed(...[role, wanted, setup]: Parameters<typeof choose
     if (!(error instanceof InputError && error.code === 'unknown_price')) throw error;
     throw new InputError(error.code, error.message.replace(/Give it in dollars.*$/s, PRICE_FIX));
   });
-  if (chosen.model.endpoint.baseUrl !== EMBEDDED) return chosen;
+  if (!isInProcess(chosen.model)) return chosen;
   const message = `${chosen.model.id} is an embedded model, which runs only on a laptop. Choose one that the deployment serves.`;
   throw new InputError('embedded_model', message);
 }
@@ -59,7 +60,7 @@ export async function checkBaseline(store: Store, runId: string): Promise<void> 
 /** Throws if a model's endpoint lacks its key, so that no run starts only to fail. */
 export function checkKeys({ endpoints }: Setup, models: Run['models']): void {
   for (const model of Object.values(models))
-    if (model && model.endpoint.baseUrl !== EMBEDDED) endpoints.keyFor(model.endpoint);
+    if (model && !isInProcess(model)) endpoints.keyFor(model.endpoint);
 }
 
 /** Turns a request into an order and its terms. Every refusal that can come before money is spent comes here. */
@@ -93,7 +94,7 @@ export async function prepare(
     for (const warning of chosen.warnings) warnings.add(warning);
   }
   // An embedded model takes one call at a time. Queueing more would only make Ctrl-C wait for them.
-  const inProcess = Object.values(models).every((model) => model?.endpoint.baseUrl === EMBEDDED);
+  const inProcess = Object.values(models).every((model) => model && isInProcess(model));
   const terms = {
     models,
     budget,

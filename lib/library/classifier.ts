@@ -1,12 +1,9 @@
-import type { Ask } from '../models/client/client.ts';
-import { nextStep } from '../models/client/retries.ts';
+import { openDirectClient } from '../models/client/send.ts';
 import { Config } from '../models/config.ts';
 import { Endpoints } from '../models/endpoints.ts';
-import { RequestError } from '../models/errors.ts';
-import { type Model, outputCap } from '../models/model.ts';
 import { FREE } from '../models/prices.ts';
-import { DEFAULT_MODELS, profileOf } from '../models/profiles.ts';
-import { openAiBackend } from '../models/providers/openai/openai.ts';
+import { connectProviders, providerOf } from '../models/providers/index.ts';
+import { DEFAULT_MODELS } from '../models/providers/openai/parameters.ts';
 import { classifyText } from '../procedures/answer.ts';
 import { readStepsFile } from '../procedures/steps-file.ts';
 import { sleep } from '../time.ts';
@@ -41,32 +38,10 @@ export async function loadClassifier(
   } = options;
   const { steps, ...task } = await readStepsFile(stepsFile);
   const endpoints = new Endpoints(Config.parse({}), { OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: apiKey });
-  const model: Model = {
-    id,
-    endpoint: endpoints.get('default'),
-    profile: profileOf(id, 'student'),
-    price: FREE,
-  };
-  const key = endpoints.keyFor(model.endpoint);
-  const backend = openAiBackend(async () => key);
-
-  const ask: Ask = async (role, { messages, replyTokens }) => {
-    const request = {
-      messages,
-      maxOutputTokens: outputCap(model, role, replyTokens),
-      temperature: 0,
-      seed: 0,
-    };
-    for (let failures = 1; ; failures++) {
-      try {
-        return await backend(model, request, async () => {});
-      } catch (error) {
-        const next = error instanceof RequestError ? nextStep(error, failures) : error;
-        if (typeof next !== 'number') throw next;
-        await sleep(next);
-      }
-    }
-  };
+  const endpoint = endpoints.get('default');
+  const model = { id, endpoint, profile: providerOf(endpoint).profile(id, 'student'), price: FREE };
+  const key = endpoints.keyFor(endpoint);
+  const ask = openDirectClient(connectProviders({ keyFor: async () => key }), model, sleep);
   return async (text) => {
     const { prediction, reasoning, error } = await classifyText(ask, task, text, { steps });
     if (error) throw error;

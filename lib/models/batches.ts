@@ -1,7 +1,7 @@
 import { InputError } from '../errors.ts';
 import type { ChatRequest, ChatResponse } from './chat.ts';
 import type { RequestError } from './errors.ts';
-import { EMBEDDED, type Model } from './model.ts';
+import type { Model } from './model.ts';
 
 export interface ProviderBatch {
   id: string;
@@ -19,11 +19,11 @@ export interface Batches {
   probe(): Promise<void>;
   upload(name: string, requests: (readonly [id: string, request: ChatRequest])[]): Promise<string>;
   create(file: string): Promise<string>;
-  /** The batch that was created from a file, which was not before `since`. */
+  /** The batch that was created from a file, looking no further back than `since`. */
   find(file: string, since: number): Promise<string | undefined>;
   retrieve(batch: string): Promise<ProviderBatch>;
   cancel(batch: string): Promise<void>;
-  /** By `custom_id`. */
+  /** The outcomes in a file, under the ids that `upload` was given. */
   read(file: string): Promise<[id: string, outcome: ChatResponse | RequestError][]>;
   /** Removing a file that is gone is no error. */
   remove(file: string): Promise<void>;
@@ -38,13 +38,7 @@ export const KEPT_MS = 30 * 24 * 3_600_000;
 
 export const WITHOUT_BATCHES = 'Leave out --batch-api (batchApi in an experiment), or choose another model.';
 
-export function checkHosted({ id, endpoint }: Model): void {
-  if (endpoint.baseUrl !== EMBEDDED) return;
-  throw new InputError('no_batch_api', `${id} is embedded, so it has no Batch API. ${WITHOUT_BATCHES}`);
-}
-
 export function batchesOf(api: BatchApi | undefined, model: Model): Promise<Batches> {
-  checkHosted(model);
-  if (!api) throw new InputError('no_batch_api', `This host cannot reach a Batch API. ${WITHOUT_BATCHES}`);
+  if (!api) throw new InputError('no_batch_api', `${model.id} has no Batch API here. ${WITHOUT_BATCHES}`);
   return api(model);
 }

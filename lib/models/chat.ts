@@ -1,3 +1,5 @@
+import type { Role } from './model.ts';
+
 export interface Message {
   role: 'system' | 'user' | 'assistant';
   content: string;
@@ -12,18 +14,39 @@ export interface Usage {
   reasoning: number;
 }
 
-export interface ChatRequest {
+/** What a question and its request share. A model that cannot give `schema` or `logprobs` answers without. */
+interface Prompt {
   messages: Message[];
-  maxOutputTokens: number;
-  temperature: number;
-  /** Tells samples of one prompt apart, for a backend that draws them itself. */
-  seed: number;
+  /** A JSON Schema for the reply's text. */
+  schema?: Record<string, unknown>;
+  logprobs?: true;
+}
+
+export interface Question extends Prompt {
+  /** The most that the visible reply should need. */
+  replyTokens: number;
+  temperature?: number;
+  /** Questions that differ only in this are separate calls, as the samples for a vote must be. */
+  sample?: number;
 }
 
 export interface Reply {
   text: string;
   /** The model hit the output cap, so the text ends early. */
   cutOff: boolean;
+  /** The tokens join to `text`. */
+  logprobs?: { token: string; logprob: number }[];
+}
+
+/** Throws `CallError` if this prompt gets no reply. Any other error means that the caller must stop. */
+export type Ask = (role: Role, question: Question) => Promise<Reply>;
+
+/** A question as a provider gets it. */
+export interface ChatRequest extends Prompt {
+  maxOutputTokens: number;
+  temperature: number;
+  /** Tells samples of one prompt apart, for a provider that draws them itself. */
+  seed: number;
 }
 
 export interface ChatResponse extends Reply {
@@ -31,9 +54,11 @@ export interface ChatResponse extends Reply {
   usage?: Usage;
 }
 
-/** A reply keeps what it took, so that a method's cost is known even when the reply is reused for nothing. */
+/** Keeps its usage and time, so that an experiment can report a method's cost even from reused replies. */
 export interface StoredReply extends ChatResponse {
   ms: number;
   /** It came through the Batch API, at half price and with no time of its own. */
   batched?: true;
 }
+
+export const replyOf = ({ usage, ms, batched, ...reply }: StoredReply): Reply => reply;

@@ -19,6 +19,8 @@ const BaseUrl = z
   .transform((text) => text.replace(/\/+$/, ''));
 
 export const EndpointSettings = z.strictObject({
+  /** Default: `openai`, which is any server with OpenAI's API. */
+  provider: z.string().min(1).optional(),
   baseUrl: BaseUrl.optional(),
   /** The name of the variable that holds the key, never the key. */
   apiKeyEnv: z

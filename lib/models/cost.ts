@@ -1,4 +1,4 @@
-import type { Message, Usage } from './chat.ts';
+import type { ChatRequest, Message, Usage } from './chat.ts';
 import type { Price, Rates } from './model.ts';
 
 /** Money is counted in whole billionths of a dollar, so that sums are exact. */
@@ -30,7 +30,7 @@ export function halfPrice(price: Price): Price {
   return { ...half(price), tiers: price.tiers?.map((tier) => ({ ...half(tier), above: tier.above })) };
 }
 
-/** Rounds up, but not for the noise in the last bits of a product. */
+/** Rounds up, ignoring floating-point error. */
 const roundUp = (microUsd: number): Nanos => Math.max(0, Math.ceil(microUsd * 1000 - 1e-6));
 
 export function costOf(price: Price, usage: Usage): Nanos {
@@ -61,6 +61,15 @@ export interface Size {
 export function sizeOf(messages: Message[]): Size {
   const bytes = messages.reduce((sum, message) => sum + Buffer.byteLength(message.content), 0);
   return { bytes, messages: messages.length };
+}
+
+/** A provider shows a schema to the model, and bills it as input. */
+export function requestSize({ messages, schema }: ChatRequest): Size {
+  return sizeOf(schema ? [...messages, { role: 'system', content: JSON.stringify(schema) }] : messages);
+}
+
+export function worstCostOf(price: Price, request: ChatRequest): Nanos {
+  return worstCost(price, mostTokens(requestSize(request)), request.maxOutputTokens);
 }
 
 /** A bound that needs no tokenizer: a token is at least a byte, and the rest is room for the chat template. */

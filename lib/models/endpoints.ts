@@ -39,7 +39,7 @@ export class Endpoints {
     return { name, baseUrl, ...limits };
   }
 
-  /** Throws if the endpoint needs a key that is not there, or is no longer where a run left it. */
+  /** Throws if the endpoint needs a key that is not there, or if its URL has changed since the run started. */
   keyFor({ name, baseUrl }: Endpoint): string | undefined {
     const now = this.get(name).baseUrl;
     if (now !== baseUrl) {

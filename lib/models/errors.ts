@@ -12,7 +12,7 @@ export type Charge = 'nothing' | 'unknown' | Usage;
  */
 export type Reach = 'moment' | 'prompt' | 'run';
 
-/** One request gave no usable reply. Backends throw it; only the door catches it. */
+/** One request gave no usable reply. Providers throw it, and the model client catches it. */
 export class RequestError extends ThinkstepsError {
   override name = 'RequestError';
   readonly reach: Reach;
@@ -27,7 +27,7 @@ export class RequestError extends ThinkstepsError {
   }
 }
 
-/** A call that the door gave up on. It concerns one prompt; the caller decides what that means for the run. */
+/** A call that the model client gave up on. It concerns one prompt; the caller decides what that means for the run. */
 export class CallError extends ThinkstepsError {
   override name = 'CallError';
   /** The provider was at fault rather than the prompt, so a later try may work. */
@@ -49,7 +49,7 @@ export class Deferred extends Error {
   override name = 'Deferred';
 }
 
-/** The handler could not see another call through before its deadline. Its Task retries and carries on. */
+/** Another request might not end before the handler's deadline. Its Task retries and carries on. */
 export class OutOfTime extends Error {
   override name = 'OutOfTime';
 

@@ -1,6 +1,3 @@
-import type { BatchApi } from './batches.ts';
-import type { ChatRequest, ChatResponse } from './chat.ts';
-
 export type Role = 'teacher' | 'student' | 'embedder';
 
 /** US dollars per million tokens. */
@@ -17,9 +14,8 @@ export interface Price extends Rates {
   tiers?: (Rates & { above: number })[];
 }
 
-/** What a model's chat requests may hold. */
+/** What a model accepts. Its provider may keep more here. */
 export interface Profile {
-  capParameter: 'max_tokens' | 'max_completion_tokens';
   takesTemperature: boolean;
   reasoningEffort?: string;
   /** It spends output tokens on hidden reasoning, so its cap needs room for that. */
@@ -30,7 +26,8 @@ export interface Profile {
 
 export interface Endpoint {
   name: string;
-  /** `embedded` for the model that runs in the process. */
+  /** A name in the table of providers. Read it with `providerOf`, since older runs have none. */
+  provider?: string;
   baseUrl: string;
   requestsPerMinute?: number;
   tokensPerMinute?: number;
@@ -47,29 +44,7 @@ export interface Model {
   maxOutputTokens?: number;
 }
 
-export const EMBEDDED = 'embedded';
-
-/** Sends one request, once. A failure is a `RequestError`. */
-export interface Backend {
-  (model: Model, request: ChatRequest, warn: (message: string) => Promise<void>): Promise<ChatResponse>;
-  /** Whatever wraps a backend must pass this on. */
-  batches?: BatchApi;
-}
-
-const REASONING_TOKENS = 8192;
-const MOST_TOKENS: Record<Role, number> = { teacher: 16_384, student: 2048, embedder: 0 };
-/** A small model that has not finished by now is repeating itself, at a few tokens a second. */
-const MOST_EMBEDDED_TOKENS = 384;
-
-/** The output cap of a request whose visible reply needs at most `replyTokens`. */
-export function outputCap(model: Model, role: Role, replyTokens: number): number {
-  if (model.profile.embeds) return 0;
-  if (model.maxOutputTokens !== undefined) return model.maxOutputTokens;
-  const most = model.endpoint.baseUrl === EMBEDDED ? MOST_EMBEDDED_TOKENS : MOST_TOKENS[role];
-  return Math.min(most, replyTokens + (model.profile.reasons ? REASONING_TOKENS : 0));
-}
-
-/** How long a request may take: a minute, and more for a long reply, up to the 5 minutes that fetch waits. */
+/** How long a request may take: a minute, and more for a long reply, up to 5 minutes. */
 export function timeoutMs(model: Model, maxOutputTokens: number): number {
   return 1000 * (model.endpoint.timeoutSeconds ?? Math.min(300, 60 + Math.floor(maxOutputTokens / 30)));
 }

@@ -10,24 +10,6 @@ export function statedPrice(rates: Pick<Rates, 'input' | 'output'> & Partial<Rat
 
 export const FREE = statedPrice({ input: 0, output: 0 });
 
-/** Over 272,000 input tokens, OpenAI charges twice as much for input and half as much again for output. */
-function openAiPrice(input: number, cachedInput: number, output: number): Price {
-  const rates = (inputs: number, outputs: number) =>
-    statedPrice({
-      input: input * inputs,
-      cachedInput: cachedInput * inputs,
-      cacheWrite: input * 1.25 * inputs,
-      output: output * outputs,
-    });
-  return { ...rates(1, 1), tiers: [{ ...rates(2, 1.5), above: 272_000 }] };
-}
-
-/** The default models, from OpenAI's model pages in December 2026. */
-const SHIPPED = new Map([
-  ['gpt-6-luna', openAiPrice(0.1, 0.01, 0.5)],
-  ['gpt-6.2-sol', openAiPrice(2, 0.1, 10)],
-]);
-
 function fromCatalogue(listed: ModelPrice, embeds: boolean): Price | undefined {
   const rate = (name: string, tokens: number) => {
     const value = listed[name];
@@ -49,12 +31,13 @@ function fromCatalogue(listed: ModelPrice, embeds: boolean): Price | undefined {
   return { ...ratesAt(0), tiers: bounds.map((above) => ({ ...ratesAt(above + 1), above })) };
 }
 
-/** The price that we or the offline catalogue know. One that changes with the hour is taken at its dearest. */
-export async function knownPrice(model: string, baseUrl: string, embeds = false): Promise<Price | undefined> {
-  const shipped = SHIPPED.get(model);
-  if (shipped && /^https:\/\/api\.openai\.com\//.test(baseUrl)) return shipped;
+/**
+ * A model's price in the offline catalogue: at the seller that `baseUrl` belongs to, or else at `seller`.
+ * A price that changes with the hour is taken at its dearest.
+ */
+export async function cataloguePrice(model: string, baseUrl: string, seller: string, embeds: boolean) {
   const { calcPrice, findProvider } = await import('@pydantic/genai-prices');
-  const providerId = findProvider({ providerApiUrl: baseUrl })?.id ?? 'openai';
+  const providerId = findProvider({ providerApiUrl: baseUrl })?.id ?? seller;
   const prices = Array.from({ length: 24 }, (_, hour) => {
     const timestamp = new Date(Date.now() + hour * 3_600_000);
     const listed = calcPrice({ input_tokens: 1 }, model, { providerId, timestamp });
@@ -63,7 +46,7 @@ export async function knownPrice(model: string, baseUrl: string, embeds = false)
   const dearestFirst = prices
     .filter((price) => !!price)
     .sort((a, b) => b.input + b.output - a.input - a.output);
-  return dearestFirst[0] ?? shipped;
+  return dearestFirst[0];
 }
 
 /** Reads `MODEL=IN/OUT`, or `MODEL=IN/OUT/CACHED`. */

@@ -1,5 +1,5 @@
 import { readClass } from '../answers/one-class/read-label.ts';
-import type { Ask } from '../models/client/client.ts';
+import type { Ask } from '../models/chat.ts';
 import { CallError } from '../models/errors.ts';
 import { type Demonstration, followUpMessages, REPLY_TOKENS, studentMessages, type Task } from './prompt.ts';
 

@@ -11,7 +11,6 @@ import { uploadFolder } from '../../lib/files/upload-folder.ts';
 import { localHost } from '../../lib/hosts/local/host.ts';
 import { Config } from '../../lib/models/config.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
-import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { FAKE_PRICE, type Respond, startProvider } from '../support/fake-provider.ts';
 
@@ -34,7 +33,7 @@ export async function consoleHarness(respond: Respond) {
   const provider = await startProvider(respond);
   const host = localHost({
     store: new SqliteStore(join(folder, 'store.db')),
-    backend: openAiBackend(async () => 'sk-test'),
+    connection: connectProviders({ keyFor: async () => 'sk-test' }),
     presence: { id: 'test', isDead: () => false },
     sleep: (_ms, signal) => setTimeout(0, undefined, { signal }),
   });

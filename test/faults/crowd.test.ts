@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { planClassify } from '../../lib/features/classify/plan.ts';
 import { Worker } from '../../lib/models/client/worker.ts';
-import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
+import { connectProviders } from '../../lib/models/providers/index.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { sleep } from '../../lib/time.ts';
 import { held } from '../models/harness.ts';
@@ -37,8 +37,8 @@ async function crowd(name, respond) {
   const store = await STORES[name]();
   const workers = [];
   const lambda = lambdas(() => {
-    const backend = openAiBackend(async () => KEY);
-    workers.push(new Worker({ id: `lambda-${workers.length}`, store, backend, sleep }));
+    const connection = connectProviders({ keyFor: async () => KEY });
+    workers.push(new Worker({ id: `lambda-${workers.length}`, store, connection, sleep }));
     return { worker: workers.at(-1) };
   });
   return { workers, ...(await testHarness(respond, { store, lambda })) };

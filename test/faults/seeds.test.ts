@@ -10,9 +10,7 @@ const SEEDS = Number(process.env.FAULT_SEEDS ?? 200);
 const WORKFLOWS = Object.keys(ORDERS);
 
 // These requests go to a stand-in for `fetch`, not to a socket.
-vi.mock('../../lib/models/providers/openai/lean-fetch.ts', () => ({
-  leanFetch: (url, init) => fetch(url, init),
-}));
+vi.mock('../../lib/models/providers/openai/http.ts', () => import('../support/no-socket.ts'));
 stubFetch();
 
 test(`${SEEDS} seeds of faults overspend nothing, lose no reply and change no result`, {

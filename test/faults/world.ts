@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { vi } from 'vitest';
 import { localHost } from '../../lib/hosts/local/host.ts';
-import { slotKey } from '../../lib/models/client/call-record.ts';
+import { callKey } from '../../lib/models/client/call-record.ts';
 import { Worker } from '../../lib/models/client/worker.ts';
-import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
+import { connectProviders } from '../../lib/models/providers/index.ts';
 import { intercepted } from '../models/harness.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { apiError, fakeProvider, promptOf } from '../support/fake-provider.ts';
@@ -62,7 +62,7 @@ export function world({ store, faults, onLambda, concurrency }) {
     process.killed = new Promise((resolve) => Object.assign(process, { die: resolve }));
     processes.set(process.id, process);
     parent?.children.push(process);
-    const send = openAiBackend(async () => key);
+    const { send } = connectProviders({ keyFor: async () => key });
     const options = {
       id: process.id,
       sleep: () => (process.dead ? never() : sleep()),
@@ -79,14 +79,16 @@ export function world({ store, faults, onLambda, concurrency }) {
         const done = faults?.store(operation, landing, onLambda ? 8 : 40) ?? landing();
         return done.finally(() => process.dead && never());
       }),
-      async backend(model, request, warn) {
-        if (process.dead) return never();
-        const call = slotKey(model, request, null).partition;
-        if (heard.has(call) || stored.has(call)) self.violations.push(`Asked again for ${call}.`);
-        const reply = await send(model, request, warn).finally(() => process.dead && never());
-        if (heard.has(call)) self.violations.push(`Two requests at once for ${call}.`);
-        heard.set(call, process);
-        return reply;
+      connection: {
+        async send(model, request, warn) {
+          if (process.dead) return never();
+          const call = callKey(model, request).partition;
+          if (heard.has(call) || stored.has(call)) self.violations.push(`Asked again for ${call}.`);
+          const reply = await send(model, request, warn).finally(() => process.dead && never());
+          if (heard.has(call)) self.violations.push(`Two requests at once for ${call}.`);
+          heard.set(call, process);
+          return reply;
+        },
       },
     };
     return Object.assign(process, { options, worker: new Worker(options) });

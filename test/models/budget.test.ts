@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { statedPrice } from '../../lib/models/prices.ts';
 import { fakeModel } from '../support/harness.ts';
-import { doorBed, held, inTurn, intercepted, until } from './harness.ts';
+import { clientHarness, held, inTurn, intercepted, until } from './harness.ts';
 
 /** Of a one-letter question with a cap of 50 tokens, and what the fake provider bills for "yes". */
 const [WORST, ACTUAL] = [(1 + 8 + 64 + 50 * 4) / 1e6, (8 + 1 * 4) / 1e6];
 
 test('a call goes if its worst case fits to the last billionth, and not otherwise', async () => {
-  const { open, meter } = await doorBed(() => 'yes');
+  const { open, meter } = await clientHarness(() => 'yes');
   const short = await open({ runId: 'short', budget: WORST - 1e-9 });
   await expect(short.ask('a')).rejects.toMatchObject({ name: 'RunHalted', code: 'budget_reached' });
   expect([meter.requests.length, (await short.ledger()).halt.code]).toEqual([0, 'budget_reached']);
@@ -18,31 +18,31 @@ test('a call goes if its worst case fits to the last billionth, and not otherwis
 });
 
 test('a call waits for reservations in flight, rather than stop the run', async () => {
-  const { open, meter } = await doorBed(() => 'yes');
+  const { open, meter } = await clientHarness(() => 'yes');
   const budget = WORST + 5 * ACTUAL;
-  const doors = [await open({ budget }), await open({ budget })];
-  await Promise.all([...'abcdef'].map((text, i) => doors[i % 2].ask(text)));
+  const clients = [await open({ budget }), await open({ budget })];
+  await Promise.all([...'abcdef'].map((text, i) => clients[i % 2].ask(text)));
 
   expect([meter.billed, meter.peak]).toEqual([6, 1]);
-  await expect(doors[0].ask('g')).rejects.toMatchObject({ code: 'budget_reached' });
+  await expect(clients[0].ask('g')).rejects.toMatchObject({ code: 'budget_reached' });
 });
 
 test('the last call that fits does not stop the run by being wanted twice', async () => {
-  const { open } = await doorBed(() => 'yes');
-  const doors = [await open({ budget: WORST }), await open({ budget: WORST })];
-  await Promise.all(doors.map(({ ask }) => ask('a')));
-  expect((await doors[0].ledger()).halt).toBeUndefined();
+  const { open } = await clientHarness(() => 'yes');
+  const clients = [await open({ budget: WORST }), await open({ budget: WORST })];
+  await Promise.all(clients.map(({ ask }) => ask('a')));
+  expect((await clients[0].ledger()).halt).toBeUndefined();
 });
 
 test('calls with an unknown outcome use the budget up', async () => {
-  const { open, meter } = await doorBed(() => ({ fault: 'reset' }));
+  const { open, meter } = await clientHarness(() => ({ fault: 'reset' }));
   const { ask } = await open({ budget: 3.5 * WORST });
   await expect(ask('a')).rejects.toMatchObject({ code: 'budget_reached' });
   expect(meter.requests).toHaveLength(3);
 });
 
 test("a dead process's calls stay counted in full, and another makes them", async () => {
-  const { open, meter } = await doorBed(inTurn(held().respond, 'yes'));
+  const { open, meter } = await clientHarness(inTurn(held().respond, 'yes'));
   const budget = 2 * WORST;
   const stuck = { sleep: () => new Promise(() => {}) };
   (await open({ budget, process: stuck })).ask('a');
@@ -55,7 +55,7 @@ test("a dead process's calls stay counted in full, and another makes them", asyn
 });
 
 test('a handler of an execution that was replaced makes no call', async () => {
-  const { open, meter } = await doorBed(() => 'yes');
+  const { open, meter } = await clientHarness(() => 'yes');
   const old = await open();
   const current = await open({ epoch: 2 });
   await expect(old.ask('a')).rejects.toMatchObject({ code: 'replaced' });
@@ -66,15 +66,15 @@ test.each([
   ['throws', () => Promise.reject(new Error('Lost'))],
   ['says that it lost', () => undefined],
 ])('a write of the ledger that lands and then %s counts once', async (_name, lose) => {
-  const { open, store, meter } = await doorBed(() => 'yes');
+  const { open, store, meter } = await clientHarness(() => 'yes');
   const lossy = intercepted(store, (operation, { id }, act) =>
     operation === 'swap' && id === 'ledger' ? act().then(lose) : act(),
   );
-  const doors = [await open({ process: { store: lossy } }), await open({ process: { store: lossy } })];
-  await Promise.all([...'abcdef'].map((text, i) => doors[i % 2].ask(text)));
+  const clients = [await open({ process: { store: lossy } }), await open({ process: { store: lossy } })];
+  await Promise.all([...'abcdef'].map((text, i) => clients[i % 2].ask(text)));
 
-  expect(await doors[0].cost()).toMatchObject({ calls: 6, usd: expect.closeTo(meter.usd, 12) });
-  expect(Object.values((await doors[0].ledger()).holdings).map(({ held }) => held)).toEqual([0, 0]);
+  expect(await clients[0].cost()).toMatchObject({ calls: 6, usd: expect.closeTo(meter.usd, 12) });
+  expect(Object.values((await clients[0].ledger()).holdings).map(({ held }) => held)).toEqual([0, 0]);
 });
 
 test('cached, cache-written and reasoning tokens have their own rates', async () => {
@@ -85,7 +85,9 @@ test('cached, cache-written and reasoning tokens have their own rates', async ()
     completion_tokens_details: { reasoning_tokens: 25 },
   };
   const inTotalOnly = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 45 };
-  const { open, url } = await doorBed(inTurn({ text: 'yes', usage }, { text: 'yes', usage: inTotalOnly }));
+  const { open, url } = await clientHarness(
+    inTurn({ text: 'yes', usage }, { text: 'yes', usage: inTotalOnly }),
+  );
   const price = statedPrice({ input: 2, cachedInput: 0.1, cacheWrite: 2.5, output: 10, reasoning: 12 });
   const { ask, cost } = await open({ models: { student: { ...fakeModel('student', url), price } } });
 
@@ -98,7 +100,7 @@ test('cached, cache-written and reasoning tokens have their own rates', async ()
 
 test('a provider that bills past the cap is counted as it bills, warned of, and reserved for', async () => {
   const usage = { prompt_tokens: 8, completion_tokens: 1000 };
-  const { open, meter, warnings } = await doorBed(() => ({ text: 'yes', usage }));
+  const { open, meter, warnings } = await clientHarness(() => ({ text: 'yes', usage }));
   const { ask, cost } = await open({ budget: 0.006 });
   await ask('a');
 

@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { outputCap } from '../../lib/models/client/request.ts';
 import { Config } from '../../lib/models/config.ts';
 import { costOf, worstCost } from '../../lib/models/cost.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
-import { outputCap } from '../../lib/models/model.ts';
 import { parsePrice } from '../../lib/models/prices.ts';
 import { chooseModel } from '../../lib/models/providers/choose.ts';
-import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
+import { connectProviders } from '../../lib/models/providers/index.ts';
 import { startProvider } from '../support/fake-provider.ts';
-import { doorBed, question } from './harness.ts';
+import { clientHarness, question } from './harness.ts';
 
 const HOSTED = { OPENAI_API_KEY: 'sk-unused-0123456789' };
 
@@ -87,14 +87,14 @@ test.each([
   ['teacher', 'gpt-6-luna', { model: 'gpt-6-luna', max_completion_tokens: 8242 }],
   ['student', 'llama3', { model: 'llama3', max_tokens: 50, temperature: 0 }],
 ])('the %s %s is sent only what it takes', async (role, name, body) => {
-  const { open, url, meter } = await doorBed(() => 'yes');
+  const { open, url, meter } = await clientHarness(() => 'yes');
   const model = await modelOf(role, { name, env: { OPENAI_BASE_URL: url } });
-  await (await open({ models: { [role]: model } })).door(role, question('Well?'));
+  await (await open({ models: { [role]: model } })).client(role, question('Well?'));
   expect(meter.requests).toEqual([{ ...body, messages: [{ role: 'user', content: 'Well?' }] }]);
 });
 
 test('teacher and student may be on two endpoints, each with its own key', async () => {
-  const { open, url, meter } = await doorBed(() => 'strong');
+  const { open, url, meter } = await clientHarness(() => 'strong');
   const lab = await startProvider(() => 'cheap');
   onTestFinished(lab.stop);
   const env = { OPENAI_BASE_URL: url, OPENAI_API_KEY: 'first-key-1', LAB_KEY: 'second-key-2' };
@@ -106,10 +106,10 @@ test('teacher and student may be on two endpoints, each with its own key', async
   const models = {};
   for (const role of ['teacher', 'student']) models[role] = await modelOf(role, { env, settings });
   const endpoints = new Endpoints(Config.parse(settings), env);
-  const backend = openAiBackend(async (endpoint) => endpoints.keyFor(endpoint));
-  const { door, ask } = await open({ models, process: { backend } });
+  const connection = connectProviders({ keyFor: async (endpoint) => endpoints.keyFor(endpoint) });
+  const { client, ask } = await open({ models, process: { connection } });
 
-  expect([(await door('teacher', question('a'))).text, (await ask('a')).text]).toEqual(['strong', 'cheap']);
+  expect([(await client('teacher', question('a'))).text, (await ask('a')).text]).toEqual(['strong', 'cheap']);
   expect([...meter.keys, ...lab.meter.keys]).toEqual(['Bearer first-key-1', 'Bearer second-key-2']);
   expect(lab.meter.requests[0].model).toBe('qwen3:4b');
   expect(JSON.stringify(models)).not.toContain('-key-');

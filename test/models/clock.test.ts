@@ -1,7 +1,8 @@
 /** Rate limits, leases and deadlines, on a fake clock. Fetch is stubbed, since sockets need the real one. */
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { connect } from '../../lib/models/providers/openai/connection.ts';
 import { apiError, fakeProvider } from '../support/fake-provider.ts';
-import { doorsTo, intercepted } from './harness.ts';
+import { clientsOf, intercepted } from './harness.ts';
 
 vi.mock('../../lib/time.ts', async (original) => ({
   ...(await original()),
@@ -16,11 +17,9 @@ afterEach(() => {
 });
 
 // These requests go to a stand-in for `fetch`, not to a socket.
-vi.mock('../../lib/models/providers/openai/lean-fetch.ts', () => ({
-  leanFetch: (url, init) => fetch(url, init),
-}));
+vi.mock('../../lib/models/providers/openai/http.ts', () => import('../support/no-socket.ts'));
 
-function clockBed(respond) {
+function clockHarness(respond) {
   const { answer } = fakeProvider(respond);
   const sent = [];
   vi.stubGlobal('fetch', async (_url, { body, signal }) => {
@@ -29,8 +28,14 @@ function clockBed(respond) {
     if (outcome !== 'hang') return outcome;
     return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
   });
-  const { open, store } = doorsTo('http://127.0.0.1:9/v1');
-  return { sent, store, open: (terms = {}) => open({ ...terms, process: { sleep, ...terms.process } }) };
+  // Not loaded lazily: the fake clock would run on while the module loads.
+  const connection = connect({ keyFor: async () => undefined });
+  const { open, store } = clientsOf('http://127.0.0.1:9/v1');
+  return {
+    sent,
+    store,
+    open: (settings = {}) => open({ ...settings, process: { sleep, connection, ...settings.process } }),
+  };
 }
 
 /** Runs the clock until the work is done, and gives its result or its error. */
@@ -52,14 +57,14 @@ test.each([
   // Each request counts as 8 tokens and its cap of 50.
   [{ tokensPerMinute: 7 * 58 + 57 }, 7],
 ])('%j holds across workers and runs, and is used', async (endpoint, aMinute) => {
-  const { open, sent } = clockBed(() => 'yes');
-  const doors = [
+  const { open, sent } = clockHarness(() => 'yes');
+  const clients = [
     await open({ endpoint }),
     await open({ endpoint }),
     await open({ endpoint, runId: 'other' }),
   ];
   const calls = Array.from({ length: 4 * aMinute }, (_, i) =>
-    sleep(i * 900).then(() => doors[i % 3].ask(`${i}`)),
+    sleep(i * 900).then(() => clients[i % 3].ask(`${i}`)),
   );
 
   expect(await finish(Promise.all(calls))).toHaveLength(4 * aMinute);
@@ -69,7 +74,7 @@ test.each([
 
 test('requests that fail or are rejected count against the limit too', async () => {
   let faults = 3;
-  const { open, sent } = clockBed((body) => {
+  const { open, sent } = clockHarness((body) => {
     if ('temperature' in body) return apiError(400, { code: 'unsupported_value', param: 'temperature' });
     return faults-- > 0 ? apiError(500, {}) : 'yes';
   });
@@ -79,14 +84,14 @@ test('requests that fail or are rejected count against the limit too', async () 
 });
 
 test('a request that could never fit the token limit fails alone', async () => {
-  const { open, sent } = clockBed(() => 'yes');
+  const { open, sent } = clockHarness(() => 'yes');
   const { ask } = await open({ endpoint: { tokensPerMinute: 100 } });
   expect(await finish(ask('a'.repeat(400)))).toMatchObject({ name: 'CallError', code: 'prompt_too_long' });
   expect(sent).toEqual([]);
 });
 
 test('a slow call keeps its claim for as long as its process lives', async () => {
-  const { open, sent } = clockBed(() => sleep(200_000).then(() => 'yes'));
+  const { open, sent } = clockHarness(() => sleep(200_000).then(() => 'yes'));
   const endpoint = { timeoutSeconds: 300 };
   const [one, two] = [await open({ endpoint }), await open({ endpoint })];
   await finish(Promise.all([one.ask('a'), sleep(1000).then(() => two.ask('a'))]));
@@ -94,7 +99,7 @@ test('a slow call keeps its claim for as long as its process lives', async () =>
 });
 
 test("where nothing tells of a process's death, its call is taken over when its lease ends", async () => {
-  const { open, sent, store } = clockBed(() => 'yes');
+  const { open, sent, store } = clockHarness(() => 'yes');
   const dying = intercepted(store, (_operation, _key, act) =>
     sent.length > 0 ? new Promise(() => {}) : act(),
   );
@@ -117,13 +122,13 @@ async function acrossHandlers(open, seconds) {
 }
 
 test('a provider that hangs gets six tries in all, not six from each handler', async () => {
-  const { open, sent } = clockBed(() => ({ fault: 'hang' }));
+  const { open, sent } = clockHarness(() => ({ fault: 'hang' }));
   expect(await acrossHandlers(open, 150)).toMatchObject({ outcome: { code: 'timeout' }, handlers: 3 });
   expect(sent).toHaveLength(6);
 });
 
 test("a Retry-After outlives its handler's deadline", async () => {
-  const { open, sent } = clockBed(() =>
+  const { open, sent } = clockHarness(() =>
     sent.length > 1 ? 'yes' : apiError(429, {}, { 'retry-after': '90' }),
   );
   expect(await acrossHandlers(open, 120)).toMatchObject({ outcome: { text: 'yes' }, handlers: 2 });

@@ -6,7 +6,7 @@ import { Endpoints } from '../../lib/models/endpoints.ts';
 import { parsePrice } from '../../lib/models/prices.ts';
 import { chooseModel } from '../../lib/models/providers/choose.ts';
 import { listenOnLoopback, stopServer } from '../support/aws-servers.ts';
-import { doorsTo, inTurn } from './harness.ts';
+import { clientsOf, inTurn } from './harness.ts';
 
 const TEXTS = { messages: ['a', 'bb'].map((content) => ({ role: 'user', content })), replyTokens: 0 };
 const VECTORS = {
@@ -23,7 +23,7 @@ function choose(name, env, prices = []) {
   return chooseModel('embedder', wanted, { config, endpoints: new Endpoints(config, env) });
 }
 
-async function embedder(respond, terms = {}) {
+async function embedder(respond, settings = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
     requests.push([request.url, await json(request)]);
@@ -32,8 +32,8 @@ async function embedder(respond, terms = {}) {
   const url = `${await listenOnLoopback(server)}/v1`;
   onTestFinished(() => stopServer(server));
   const { model } = await choose('vectors', { OPENAI_BASE_URL: url }, ['vectors=2/1000']);
-  const { door, cost } = await doorsTo(url).open({ models: { embedder: model }, ...terms });
-  return { requests, cost, embed: async () => JSON.parse((await door('embedder', TEXTS)).text) };
+  const { client, cost } = await clientsOf(url).open({ models: { embedder: model }, ...settings });
+  return { requests, cost, embed: async () => JSON.parse((await client('embedder', TEXTS)).text) };
 }
 
 test('texts go as one request, and their vectors come back in order, rounded, stored and billed as input', async () => {

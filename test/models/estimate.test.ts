@@ -38,8 +38,8 @@ function dearest(body) {
 
 async function foreseenAndBilled(order, respond) {
   const { run, url, meter } = await testHarness(respond);
-  const terms = settingsFor(url);
-  const foreseen = estimate(await order.workload(terms.models), terms);
+  const settings = settingsFor(url);
+  const foreseen = estimate(await order.workload(settings.models), settings);
   expect(meter.requests).toEqual([]);
   const { status, cost } = await run(order, { budget: 1000 });
   expect([status, cost.calls]).toEqual(['succeeded', meter.billed]);

@@ -1,10 +1,10 @@
 import { onTestFinished, vi } from 'vitest';
 import { costFrom, ledgerOf } from '../../lib/engine/bill.ts';
 import { openLedger } from '../../lib/models/budget/ledger.ts';
-import { openDoor } from '../../lib/models/client/client.ts';
+import { openModelClient } from '../../lib/models/client/client.ts';
 import { Worker } from '../../lib/models/client/worker.ts';
 import { toNanos } from '../../lib/models/cost.ts';
-import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
+import { connectProviders } from '../../lib/models/providers/index.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { type Respond, startProvider } from '../support/fake-provider.ts';
 import { KEY, noWait, settingsFor } from '../support/harness.ts';
@@ -26,29 +26,29 @@ export function inTurn(...behaviours) {
 
 let workers = 0;
 
-/** Doors to one store and one URL. Each `open` is another process. `sleeps` has the waits that were asked for. */
-export function doorsTo(url, store = new SqliteStore(':memory:')) {
+/** Model clients of one store and one URL. Each `open` is another process. `sleeps` has the waits that were asked for. */
+export function clientsOf(url, store = new SqliteStore(':memory:')) {
   const [warnings, sleeps] = [[], []];
   const recorded = (ms) => {
     sleeps.push(ms);
     return noWait(ms);
   };
   async function open({ runId = 'run', epoch = 1, retryFrom = 1, process = {}, caller, ...given } = {}) {
-    const { budget, concurrency, ...terms } = settingsFor(url, given);
+    const { budget, concurrency, ...settings } = settingsFor(url, given);
     await openLedger(store, runId, { epoch, budget: toNanos(budget), concurrency });
-    const backend = openAiBackend(async () => KEY);
-    const worker = new Worker({ id: `worker-${++workers}`, store, backend, sleep: recorded, ...process });
-    const door = openDoor({
+    const connection = connectProviders({ keyFor: async () => KEY });
+    const worker = new Worker({ id: `worker-${++workers}`, store, connection, sleep: recorded, ...process });
+    const client = openModelClient({
       worker,
-      run: { runId, epoch, retryFrom, ...terms },
+      run: { runId, epoch, retryFrom, ...settings },
       deadline: Infinity,
       warn: async (message) => void warnings.push(message),
       ...caller,
     });
     return {
-      door,
+      client,
       worker,
-      ask: (content, more = {}) => door('student', question(content, more)),
+      ask: (content, more = {}) => client('student', question(content, more)),
       cost: async () => costFrom(await ledgerOf(store, runId), worker.isLive),
       ledger: () => ledgerOf(store, runId),
     };
@@ -56,11 +56,11 @@ export function doorsTo(url, store = new SqliteStore(':memory:')) {
   return { open, store, warnings, sleeps };
 }
 
-/** The door and the real client, against a fake provider on loopback. */
-export async function doorBed(respond: Respond, store?) {
+/** The model client and the real client, against a fake provider on loopback. */
+export async function clientHarness(respond: Respond, store?) {
   const { url, meter, stop } = await startProvider(respond);
   onTestFinished(stop);
-  return { url, meter, ...doorsTo(url, store) };
+  return { url, meter, ...clientsOf(url, store) };
 }
 
 /** A provider's behaviour that holds its replies back until `release`. */

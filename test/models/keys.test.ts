@@ -6,13 +6,13 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { planScriptRows } from '../../lib/features/script/plan.ts';
 import { Config } from '../../lib/models/config.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
-import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
+import { connectProviders } from '../../lib/models/providers/index.ts';
 import { hiding } from '../../lib/models/providers/openai/secrets.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { listenOnLoopback, stopServer } from '../support/aws-servers.ts';
 import { apiError } from '../support/fake-provider.ts';
 import { fakeModel, KEY, tempFolder, testHarness, writeJsonl } from '../support/harness.ts';
-import { doorBed, doorsTo } from './harness.ts';
+import { clientHarness, clientsOf } from './harness.ts';
 
 const ECHO = `You sent ${KEY}.`;
 /** Also finds a key that was cut short. */
@@ -56,16 +56,20 @@ test.each(['ABSK12/3+45==', 'ABSK12\\/3\\u002B45\\u003d\\u003d', 'ABSK12%2F3%2B4
 );
 
 test('a plain word that stands in for a key is left in replies', async () => {
-  const { open } = await doorBed(() => 'It could be anything.');
-  const { ask } = await open({ process: { backend: openAiBackend(async () => 'anything') } });
+  const { open } = await clientHarness(() => 'It could be anything.');
+  const { ask } = await open({
+    process: { connection: connectProviders({ keyFor: async () => 'anything' }) },
+  });
   expect((await ask('Well?')).text).toBe('It could be anything.');
 });
 
 test('a key that is missing ends the run, and nothing is counted', async () => {
-  const { open, url, meter } = await doorBed(() => 'yes');
+  const { open, url, meter } = await clientHarness(() => 'yes');
   const config = Config.parse({ endpoints: { default: { baseUrl: url, apiKeyEnv: 'MY_KEY' } } });
-  const backend = openAiBackend(async (endpoint) => new Endpoints(config, {}).keyFor(endpoint));
-  const { ask, cost } = await open({ process: { backend } });
+  const connection = connectProviders({
+    keyFor: async (endpoint) => new Endpoints(config, {}).keyFor(endpoint),
+  });
+  const { ask, cost } = await open({ process: { connection } });
 
   await expect(ask('Well?')).rejects.toThrow('Set MY_KEY');
   expect([meter.requests.length, (await cost()).usd]).toEqual([0, 0]);
@@ -85,7 +89,7 @@ test("a further endpoint gets nothing that the environment holds for OpenAI's", 
   onTestFinished(() => stopServer(server));
   for (const name of ['further', 'default']) {
     const models = { student: fakeModel('student', url, { name }) };
-    await (await doorsTo(url).open({ models })).ask('Well?');
+    await (await clientsOf(url).open({ models })).ask('Well?');
   }
 
   expect(seen[0].authorization).toBe(`Bearer ${KEY}`);

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { slotKey } from '../../lib/models/client/call-record.ts';
+import { callKey } from '../../lib/models/client/call-record.ts';
 import { apiError } from '../support/fake-provider.ts';
 import { fakeModel } from '../support/harness.ts';
-import { doorBed, held, inTurn, intercepted, until } from './harness.ts';
+import { clientHarness, held, inTurn, intercepted, until } from './harness.ts';
 
 function counting() {
   let replies = 0;
@@ -10,7 +10,7 @@ function counting() {
 }
 
 test('the same call costs nothing again, in any run and any order, even with no budget', async () => {
-  const { open, meter } = await doorBed(counting());
+  const { open, meter } = await clientHarness(counting());
   const first = await open();
   const replies = [await first.ask('a'), await first.ask('b')];
   const second = await open({ runId: 'other', budget: 0 });
@@ -20,7 +20,7 @@ test('the same call costs nothing again, in any run and any order, even with no 
 });
 
 test('endpoint, model, parameters, content, sample and repeat each make another call', async () => {
-  const { open, url, meter } = await doorBed(counting());
+  const { open, url, meter } = await clientHarness(counting());
   const student = fakeModel('student', url);
   const askWith = async (change) => (await open({ models: { student: { ...student, ...change } } })).ask('a');
   const { ask } = await open();
@@ -50,7 +50,7 @@ test("a call's name is pinned, since changing it makes users pay again", () => {
     temperature: 0,
     seed: 0,
   };
-  expect(slotKey(fakeModel('student', 'http://127.0.0.1/v1'), request, null)).toMatchInlineSnapshot(`
+  expect(callKey(fakeModel('student', 'http://127.0.0.1/v1'), request, null)).toMatchInlineSnapshot(`
     {
       "id": "v1",
       "partition": "call#446820b0f16c9d8a1e72101c67e366e7",
@@ -60,9 +60,9 @@ test("a call's name is pinned, since changing it makes users pay again", () => {
 
 test('workers that want the same call make it once, whichever runs they serve', async () => {
   const { respond, release } = held(counting());
-  const { open, meter, sleeps } = await doorBed(respond);
-  const doors = [await open(), await open(), await open({ runId: 'other' })];
-  const replies = Promise.all(doors.flatMap(({ ask }) => [ask('a'), ask('a')]));
+  const { open, meter, sleeps } = await clientHarness(respond);
+  const clients = [await open(), await open(), await open({ runId: 'other' })];
+  const replies = Promise.all(clients.flatMap(({ ask }) => [ask('a'), ask('a')]));
   await until(() => expect(sleeps.length).toBeGreaterThan(20));
   release();
 
@@ -77,7 +77,7 @@ test.each([
   'a failure that is %s is no reply, and is tried again when it should be',
   async (_name, faults, again, not) => {
     for (const retry of [again, { runId: 'other' }]) {
-      const { open, meter } = await doorBed(inTurn(...faults, 'yes'));
+      const { open, meter } = await clientHarness(inTurn(...faults, 'yes'));
       await expect((await open()).ask('a')).rejects.toMatchObject({ name: 'CallError' });
       await expect((await open(not)).ask('a')).rejects.toMatchObject({ name: 'CallError' });
       expect(meter.requests).toHaveLength(faults.length);
@@ -87,8 +87,8 @@ test.each([
 );
 
 test("without the cache a run reuses only its own replies, and still leaves them for others'", async () => {
-  const { open } = await doorBed(counting());
-  const text = async (terms, content) => (await (await open(terms)).ask(content)).text;
+  const { open } = await clientHarness(counting());
+  const text = async (settings, content) => (await (await open(settings)).ask(content)).text;
   const fresh = { runId: 'fresh', cache: false };
 
   expect(await text({}, 'a')).toBe('reply 1');
@@ -100,7 +100,7 @@ test("without the cache a run reuses only its own replies, and still leaves them
 
 test('a reply that arrives while the store is down is stored when it is back, not bought again', async () => {
   let down = false;
-  const { open, store, meter } = await doorBed(() => {
+  const { open, store, meter } = await clientHarness(() => {
     down = true;
     return 'yes';
   });

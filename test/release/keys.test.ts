@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { slotKey } from '../../lib/models/client/call-record.ts';
+import { callKey } from '../../lib/models/client/call-record.ts';
 import { fakeModel } from '../support/settings.ts';
 import { recorded } from './recorded.ts';
 
@@ -24,7 +24,7 @@ const CASES = {
 
 test('a request has the key that the release gave it', () => {
   const keys = Object.entries(CASES).map(([name, given]) => {
-    const { partition, id } = slotKey(...given);
+    const { partition, id } = callKey(...given);
     return `${name}: ${partition} ${id}`;
   });
   expect(keys).toEqual(recorded('request-keys', keys));

@@ -30,12 +30,12 @@ test.each(FILES)('%s is priced at its full size, and runs through on a few rows'
   cpSync('examples', folder, { recursive: true });
   symlinkSync(resolve('../shared/data/classification'), join(folder, 'experiments', 'data'));
   const experiment = await readExperimentFile(join(folder, name));
-  const backend = async (model, { messages }) => ({
+  const send = async (model, { messages }) => ({
     text: anyAnswer({ model: model.id, messages }),
     cutOff: false,
     usage: { input: 1, cachedInput: 0, cacheWrite: 0, output: 1, reasoning: 0 },
   });
-  const { client, request } = await testHarness(undefined, { backend });
+  const { client, request } = await testHarness(undefined, { connection: { send } });
 
   const { likely, worst } = (await client.estimate({ command: 'experiment', experiment })).estimate;
   expect(likely.calls).toBeGreaterThanOrEqual(

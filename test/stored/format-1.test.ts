@@ -14,12 +14,12 @@ const REPORTS = linesOf('reports');
 
 async function oldStore() {
   const asked = [];
-  const backend = async (_model, { messages }) => {
+  const send = async (_model, { messages }) => {
     asked.push(messages.at(-1).content);
     const usage = { input: 9, cachedInput: 0, cacheWrite: 0, output: 3, reasoning: 0 };
     return { text: 'Answer: ant', cutOff: false, usage };
   };
-  const harness = await testHarness(undefined, { backend });
+  const harness = await testHarness(undefined, { connection: { send } });
   for (const [partition, id, value] of linesOf('items')) await harness.store.put({ partition, id }, value);
   return { ...harness, asked };
 }

@@ -14,7 +14,7 @@ import { openDataset } from '../../lib/files/dataset.ts';
 import { localHost } from '../../lib/hosts/local/host.ts';
 import { Config } from '../../lib/models/config.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
-import { openAiBackend } from '../../lib/models/providers/openai/openai.ts';
+import { connectProviders } from '../../lib/models/providers/index.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { toyModels } from './fake-models.ts';
 import { FAKE_PRICE, type Respond, startProvider } from './fake-provider.ts';
@@ -41,14 +41,14 @@ export function writeJsonl(rows, folder = tempFolder(), name = 'rows.jsonl') {
 
 export const datasetOf = (rows) => openDataset(writeJsonl(rows));
 
-/** The real definitions, handlers and door in one process, against a fake provider. Backoffs take no time. */
+/** The real definitions, handlers and model client in one process, against a fake provider. Backoffs take no time. */
 export async function testHarness(respond: Respond = toyModels, options = {}) {
   const provider = await startProvider(respond);
   onTestFinished(() => provider.stop());
   const store = options.store ?? new SqliteStore(':memory:');
   const host = localHost({
     store,
-    backend: openAiBackend(async () => KEY),
+    connection: connectProviders({ keyFor: async () => KEY }),
     presence: { id: 'test', isDead: () => false },
     sleep: noWait,
     ...options,

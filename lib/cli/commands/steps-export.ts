@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
-import { outputCap } from '../../models/model.ts';
+import { requestFor } from '../../models/client/request.ts';
 import { FREE } from '../../models/prices.ts';
-import { DEFAULT_MODELS, profileOf } from '../../models/profiles.ts';
+import { DEFAULT_MODELS, parametersOf, profileOf } from '../../models/providers/openai/parameters.ts';
 import { asPrompt, asPromptfoo, templateOf } from '../../procedures/export.ts';
 import { REPLY_TOKENS } from '../../procedures/prompt.ts';
 import { readStepsFile } from '../../procedures/steps-file.ts';
@@ -17,11 +17,8 @@ export async function exportSteps(
   const id = flags.student ?? DEFAULT_MODELS.student;
   const profile = profileOf(id, 'student');
   const model = { id, profile, price: FREE, endpoint: { name: 'default', baseUrl: '' } };
-  const config = {
-    [profile.capParameter]: outputCap(model, 'student', REPLY_TOKENS[steps.steps ? 'reasoning' : 'label']),
-    ...(profile.takesTemperature && { temperature: 0 }),
-    ...(profile.reasoningEffort && { reasoning_effort: profile.reasoningEffort }),
-  };
+  const replyTokens = REPLY_TOKENS[steps.steps ? 'reasoning' : 'label'];
+  const config = parametersOf(profile, requestFor(model, 'student', { messages: [], replyTokens }));
   const json = asPromptfoo(steps, { id: `openai:chat:${id}`, config });
   return { json, text: stringify(json, { lineWidth: 0 }).trimEnd() };
 }

@@ -1,6 +1,6 @@
 import type { Context } from '../../engine/context.ts';
 import type { ClassifyJob } from '../../engine/jobs.ts';
-import type { Ask } from '../../models/client/client.ts';
+import type { Ask } from '../../models/chat.ts';
 import { CallError } from '../../models/errors.ts';
 import { mapPool } from '../../pool.ts';
 import { answerForTeaching } from '../../procedures/answer.ts';

@@ -3,9 +3,8 @@ import type { Run } from '../../engine/run.ts';
 import { InputError } from '../../errors.ts';
 import { StepError } from '../../lwt/errors.ts';
 import { promptsOf } from '../../lwt/evaluate.ts';
-import { type Slot, slotKey } from '../../models/client/call-record.ts';
+import { findCall } from '../../models/client/call-record.ts';
 import { costOf, toUsd } from '../../models/cost.ts';
-import { outputCap } from '../../models/model.ts';
 import { mapPool } from '../../pool.ts';
 import type { Store } from '../../store/store.ts';
 import { STEP_TOKENS } from '../solve/prompts.ts';
@@ -41,25 +40,19 @@ export interface NodeDetail {
 
 const PAGE = { calls: 25, characters: 1_000_000 };
 
-/** Finds the call as the door would, by all that decides its reply. */
 async function callOf(store: Store, run: Run, prompt: string): Promise<NodeCall> {
   const model = modelFor(run.models, 'student');
-  const request = {
-    messages: [{ role: 'user' as const, content: prompt }],
-    maxOutputTokens: outputCap(model, 'student', STEP_TOKENS),
-    temperature: 0,
-    seed: 0,
-  };
-  const slot = (await store.get<Slot>(slotKey(model, request, run.cache ? null : run.runId)))?.value;
-  if (slot?.state === 'failed' && slot.runId === run.runId)
-    return { prompt, reply: null, error: slot.failure.message };
-  if (slot?.state !== 'replied') return { prompt, reply: null };
-  const { text, ms, usage } = slot.reply;
+  const question = { messages: [{ role: 'user' as const, content: prompt }], replyTokens: STEP_TOKENS };
+  const record = await findCall(store, run, 'student', question);
+  if (record?.state === 'failed' && record.runId === run.runId)
+    return { prompt, reply: null, error: record.failure.message };
+  if (record?.state !== 'replied') return { prompt, reply: null };
+  const { text, ms, usage } = record.reply;
   return {
     prompt,
     reply: text,
     ms,
-    reused: slot.runId !== run.runId,
+    reused: record.runId !== run.runId,
     ...(usage && {
       usd: toUsd(costOf(model.price, usage)),
       tokens: { input: usage.input, output: usage.output },

@@ -1,16 +1,16 @@
-import { costOf, mostTokens, sizeOf, toUsd, worstCost } from '../../models/cost.ts';
+import { costOf, toUsd, worstCostOf } from '../../models/cost.ts';
 import { type Charge, RequestError } from '../../models/errors.ts';
-import type { Backend } from '../../models/model.ts';
+import type { Connection } from '../../models/provider.ts';
 
 /** The deployment's own metrics. Their one dimension, `service`, is its name. */
 export const METRICS = { namespace: 'Thinksteps', spent: 'SpentUsd', failed: 'FailedRequests' } as const;
 
 /** Reports each request's cost as the ledger counts it: one whose bill we never saw is at its worst case. */
-export function metered(backend: Backend, report: (metric: string, value: number) => void): Backend {
-  const send: Backend = async (model, request, warn) => {
+export function metered(connection: Connection, report: (metric: string, value: number) => void): Connection {
+  const send: Connection['send'] = async (model, request, warn) => {
     let charge: Charge = 'unknown';
     try {
-      const response = await backend(model, request, warn);
+      const response = await connection.send(model, request, warn);
       charge = response.usage ?? 'unknown';
       return response;
     } catch (error) {
@@ -19,13 +19,10 @@ export function metered(backend: Backend, report: (metric: string, value: number
       throw error;
     } finally {
       if (charge !== 'nothing') {
-        const cost =
-          charge === 'unknown'
-            ? worstCost(model.price, mostTokens(sizeOf(request.messages)), request.maxOutputTokens)
-            : costOf(model.price, charge);
+        const cost = charge === 'unknown' ? worstCostOf(model.price, request) : costOf(model.price, charge);
         report(METRICS.spent, toUsd(cost));
       }
     }
   };
-  return Object.assign(send, { batches: backend.batches });
+  return { ...connection, send };
 }

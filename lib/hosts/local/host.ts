@@ -10,7 +10,7 @@ import type { Executions, MachineFor } from '../../engine/host.ts';
 import { type Run, runKey } from '../../engine/run.ts';
 import { HANDLERS } from '../../features/index.ts';
 import { Worker } from '../../models/client/worker.ts';
-import type { Backend } from '../../models/model.ts';
+import type { Connection } from '../../models/provider.ts';
 import type { Store } from '../../store/store.ts';
 import { type Sleep, sleep } from '../../time.ts';
 import { type Outcome, Runner } from './asl/runner.ts';
@@ -21,7 +21,7 @@ const WATCH_MS = 2000;
 
 export interface LocalOptions {
   store: Store;
-  backend: Backend;
+  connection: Connection;
   presence: Pick<Presence, 'id' | 'isDead'>;
   sleep?: Sleep;
   /** Stands between a Task and its handler, where Lambda would. `call` takes the time that the handler is given. */
@@ -36,12 +36,12 @@ export interface LocalHost extends CancellingHost {
 /** The deployed definitions and handlers, run in this process. */
 export function localHost({
   store,
-  backend,
+  connection,
   presence,
   lambda,
   sleep: wait = sleep,
 }: LocalOptions): LocalHost {
-  const worker = new Worker({ id: presence.id, store, backend, sleep: wait, isDead: presence.isDead });
+  const worker = new Worker({ id: presence.id, store, connection, sleep: wait, isDead: presence.isDead });
   const machineFor: MachineFor = async (script) => {
     const definition = compileScript(script, LOCAL);
     const arn = machineArn(`script-${digest(definition)}`);
@@ -96,7 +96,7 @@ export function localHost({
     store,
     executions,
     isLive: worker.isLive,
-    batches: backend.batches,
+    batches: connection.batches,
     async drain() {
       const ended = await Promise.all(outcomes.splice(0));
       await runner.idle();

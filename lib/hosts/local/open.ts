@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Config } from '../../models/config.ts';
 import { Endpoints, type Env } from '../../models/endpoints.ts';
+import type { OnDownload } from '../../models/provider.ts';
+import { connectProviders } from '../../models/providers/index.ts';
 import { SqliteStore } from '../../store/sqlite.ts';
-import { localBackend, type OnDownload } from './backend.ts';
 import { homeOf } from './home.ts';
 import { type LocalHost, localHost } from './host.ts';
 import { enter } from './presence.ts';
@@ -32,13 +33,13 @@ export function openLocalHost(env: Env, endpoints: Endpoints, onDownload: OnDown
   const home = homeOf(env);
   const store = new SqliteStore(join(home, 'store.db'));
   const presence = enter(home);
-  const models = localBackend(endpoints, onDownload);
-  const host = localHost({ store, presence, backend: models.backend });
+  const connection = connectProviders({ keyFor: async (endpoint) => endpoints.keyFor(endpoint), onDownload });
+  const host = localHost({ store, presence, connection });
   return {
     ...host,
     async close() {
       await host.drain();
-      await models.close();
+      await connection.close();
       presence.leave();
       store.close();
     },

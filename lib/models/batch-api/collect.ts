@@ -2,10 +2,10 @@ import { mapPool } from '../../pool.ts';
 import { update } from '../../store/update.ts';
 import { backoff } from '../../time.ts';
 import type { Batches, ProviderBatch } from '../batches.ts';
-import { addUsage, type Ledger, tallyName } from '../budget/ledger.ts';
+import { addUsage, type Ledger, spendingName } from '../budget/ledger.ts';
 import type { ChatResponse } from '../chat.ts';
-import type { Caller } from '../client/call.ts';
-import type { Slot } from '../client/call-record.ts';
+import type { CallRecord } from '../client/call-record.ts';
+import type { Caller } from '../client/caller.ts';
 import { costOf, halfPrice } from '../cost.ts';
 import { RequestError } from '../errors.ts';
 import type { Settlement, Ticket } from './holds.ts';
@@ -23,17 +23,17 @@ type Outcome = ChatResponse | RequestError;
 export const turnedAway = (message: string) =>
   new RequestError(TURNED_AWAY, message, { reach: 'moment', charge: 'nothing' });
 
-/** What a call's slot becomes when it got no reply, and whether that ends the run. */
+/** What a call's record becomes when it got no reply, and whether that ends the run. */
 function afterFailure(
   { code, message, reach }: RequestError,
   { failures }: Line,
   { runId, epoch }: { runId: string; epoch: number },
-): { slot: Slot; halt?: Settlement['halt'] } {
+): { record: CallRecord; halt?: Settlement['halt'] } {
   const count = code === TURNED_AWAY ? 'slowDowns' : 'faults';
   const tries = failures[count] + 1;
   if (reach === 'moment' && tries < (code === TURNED_AWAY ? REFUSALS : TRIES)) {
     const retry = { epoch, failures: { ...failures, slowDowns: 0, [count]: tries }, notBefore: 0 };
-    return { slot: { state: 'free', runId, retry } };
+    return { record: { state: 'free', runId, retry } };
   }
   const transient = reach === 'moment';
   const failure = {
@@ -42,11 +42,11 @@ function afterFailure(
     message: transient ? `${message} Gave up after ${tries} batches.` : message,
   };
   return reach === 'run' || code === TURNED_AWAY
-    ? { slot: { state: 'free', runId }, halt: failure }
-    : { slot: { state: 'failed', runId, failure: { ...failure, transient } } };
+    ? { record: { state: 'free', runId }, halt: failure }
+    : { record: { state: 'failed', runId, failure: { ...failure, transient } } };
 }
 
-/** Puts what came of each call in its slot, and then closes the batch. It is safe to repeat. */
+/** Puts what came of each call in its record, and then closes the batch. It is safe to repeat. */
 export async function conclude(
   caller: Caller,
   ticket: Ticket,
@@ -56,7 +56,7 @@ export async function conclude(
   const { worker, warn } = caller;
   const { runId, token } = ticket;
   const price = halfPrice(model.price);
-  const name = tallyName(role, model.id);
+  const name = spendingName(role, model.id);
   const bill: Pick<Ledger, 'spent' | 'unknown'> = { spent: {}, unknown: { calls: 0, cost: 0 } };
   let halt: Settlement['halt'];
   await mapPool(lines, 16, async (line) => {
@@ -75,21 +75,23 @@ export async function conclude(
     if (outcome instanceof RequestError) {
       const next = afterFailure(outcome, line, { runId, epoch });
       halt ??= next.halt;
-      await update<Slot>(worker.store, line.slot, (slot) =>
-        slot?.state === 'batched' && slot.token === token ? next.slot : undefined,
+      await update<CallRecord>(worker.store, line.slot, (record) =>
+        record?.state === 'batched' && record.token === token ? next.record : undefined,
       );
       return;
     }
-    // The slot was noted as the run's when it was claimed.
-    const replied: Slot = { state: 'replied', runId, reply: { ...outcome, ms: 0, batched: true } };
-    await update<Slot>(worker.store, line.slot, (slot) => (slot?.state === 'replied' ? undefined : replied));
+    // No `onBuy` here: it was called when the call was claimed.
+    const replied: CallRecord = { state: 'replied', runId, reply: { ...outcome, ms: 0, batched: true } };
+    await update<CallRecord>(worker.store, line.slot, (record) =>
+      record?.state === 'replied' ? undefined : replied,
+    );
   });
   const tally = bill.spent[name];
   const settlement = { spent: tally && { name, tally }, unknown: bill.unknown, halt };
   await close(caller, ticket, { state: 'closed', ...settlement, remove: { model, files } });
 }
 
-/** What stands for a call that neither of a batch's files mentions. */
+/** The failure of a call that neither of a batch's files mentions. `unseen` means that it may have been billed. */
 function silenceOf({ id, status, error }: ProviderBatch, unseen: boolean): RequestError {
   const charge = unseen ? 'unknown' : 'nothing';
   if (status === 'cancelled') {

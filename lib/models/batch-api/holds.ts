@@ -1,7 +1,7 @@
 import type { Store } from '../../store/store.ts';
 import { update } from '../../store/update.ts';
 import {
-  addTally,
+  addSpending,
   admit,
   type BatchHold,
   type Halt,
@@ -9,7 +9,7 @@ import {
   type IsLive,
   type Ledger,
   ledgerKey,
-  type Tally,
+  type Spending,
 } from '../budget/ledger.ts';
 import type { Nanos } from '../cost.ts';
 import { RunHalted } from '../errors.ts';
@@ -18,7 +18,7 @@ export const LONGEST_POLL_SECONDS = 600;
 /** Long enough for a chunk that is waiting to look again. */
 const UNREAD_MS = 1.5 * LONGEST_POLL_SECONDS * 1000;
 
-/** Names a batch before the provider does. */
+/** Our own name for a batch, which exists before the provider gives it an id. */
 export interface Ticket {
   runId: string;
   token: string;
@@ -26,13 +26,13 @@ export interface Ticket {
 
 /** What a batch came to. */
 export interface Settlement {
-  spent?: { name: string; tally: Tally };
+  spent?: { name: string; tally: Spending };
   unknown?: Ledger['unknown'];
   /** Why the execution that submitted the batch cannot go on. */
   halt?: Halt & { epoch: number };
 }
 
-/** The ledger, unless this execution is to make no more calls. */
+/** Gives the ledger, or throws if this execution is to make no more calls. */
 export function goingOn(ledger: Ledger | undefined, epoch: number): Ledger {
   if (ledger?.epoch !== epoch) throw new RunHalted('ended', 'The run has ended, or has a newer execution.');
   if (ledger.halt) throw new RunHalted(ledger.halt.code, ledger.halt.message);
@@ -48,7 +48,7 @@ interface Wanted extends Omit<BatchHold, 'calls' | 'held'> {
 
 /**
  * Holds the worst case of as many of the calls as fit, from the first on, and gives their number. With 0 the
- * caller is to wait. The run is halted only once nothing is out that could give money back or finish a row.
+ * caller is to wait. The run halts only when no open call or batch could still free money or finish a row.
  */
 export async function reserve(
   { store, isLive }: { store: Store; isLive: IsLive },
@@ -83,7 +83,7 @@ export async function settle(store: Store, { runId, token }: Ticket, settlement:
     const { [token]: hold, ...batches } = ledger?.batches ?? {};
     if (!ledger || !hold) return undefined;
     if (spent) {
-      addTally(ledger, spent.name, spent.tally);
+      addSpending(ledger, spent.name, spent.tally);
       ledger.unread = { ...ledger.unread, [hold.owner]: Date.now() + UNREAD_MS };
     }
     if (halt?.epoch === ledger.epoch) ledger.halt ??= { code: halt.code, message: halt.message };

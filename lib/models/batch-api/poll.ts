@@ -1,7 +1,7 @@
 import { update } from '../../store/update.ts';
 import { batchesOf, KEPT_MS, NOT_FOUND } from '../batches.ts';
 import type { BatchHold } from '../budget/ledger.ts';
-import type { Caller } from '../client/call.ts';
+import type { Caller } from '../client/caller.ts';
 import { RequestError } from '../errors.ts';
 import { collect, conclude, turnedAway } from './collect.ts';
 import type { Ticket } from './holds.ts';
@@ -12,11 +12,11 @@ import { identify } from './submit.ts';
 const LISTED_MS = 3 * 60_000;
 
 async function look(caller: Caller, ticket: Ticket, sent: Sent): Promise<boolean> {
-  const batches = await batchesOf(caller.worker.backend.batches, sent.model);
+  const batches = await batchesOf(caller.worker.connection.batches, sent.model);
   let id = sent.batch ?? (await batches.find(sent.file, sent.at));
   if (!id) {
     if (Date.now() < sent.at + LISTED_MS) return false;
-    // Without its file, a submitter that only stalled can no longer create the batch.
+    // Delete the file first, so that a submitter that only stalled cannot still create the batch.
     await batches.remove(sent.file);
     id = await batches.find(sent.file, sent.at);
   }
@@ -34,12 +34,12 @@ async function look(caller: Caller, ticket: Ticket, sent: Sent): Promise<boolean
   return true;
 }
 
-/** Takes a batch as far as it can go now, from wherever it was left and by whom. Gives whether it is settled. */
+/** Moves a batch on as far as it can go now, whichever worker submitted it. Gives whether it is settled. */
 export function poll(caller: Caller, ticket: Ticket, hold: BatchHold): Promise<boolean> {
   const { worker, warn } = caller;
   const key = submissionKey(ticket);
   const read = async () => (await worker.store.get<Submission>(key))?.value;
-  // Submitting takes the same turn, so a hold of this worker's that has no submission is a leftover.
+  // `submit` takes the same turn, so if our own hold has no submission by now, submitting it failed.
   return worker.inTurn(ticket.token, async () => {
     const abandoned = hold.worker === worker.id || !worker.isLive(hold.worker, hold);
     const submission = await update<Submission>(worker.store, key, (now) =>

@@ -2,17 +2,18 @@ import { partitionOf } from '../../store/keys.ts';
 import type { Key } from '../../store/store.ts';
 import { update } from '../../store/update.ts';
 import { batchesOf } from '../batches.ts';
-import type { Caller } from '../client/call.ts';
-import type { Retry } from '../client/call-record.ts';
+import type { Caller } from '../client/caller.ts';
+import type { Call } from '../client/send.ts';
 import type { Nanos } from '../cost.ts';
 import { RequestError } from '../errors.ts';
 import type { Model, Role } from '../model.ts';
 import { type Settlement, settle, type Ticket } from './holds.ts';
 
 export interface Line {
+  /** The key of the call's record. */
   slot: Key;
   worst: Nanos;
-  failures: Retry['failures'];
+  failures: Call['failures'];
 }
 
 export interface Contents {
@@ -22,7 +23,7 @@ export interface Contents {
   lines: Line[];
 }
 
-/** Stored before the batch is created, so that whoever comes next finds it by its file and creates no other. */
+/** Stored before the batch is created. After a crash, the file's id finds the batch, so none is created twice. */
 export interface Sent extends Contents {
   state: 'sent';
   file: string;
@@ -30,13 +31,13 @@ export interface Sent extends Contents {
   batch?: string;
 }
 
-/** The replies are in their slots. What is left to do needs nothing more from the provider. */
+/** The replies are stored. What is left is to delete the files and settle the hold. */
 export interface Closed extends Settlement {
   state: 'closed';
   remove?: { model: Model; files: string[] };
 }
 
-/** Until its file is uploaded a batch has only a hold, and closing it then keeps it from ever being sent. */
+/** There is none until the file is uploaded. Storing `Closed` before then keeps the batch from being sent. */
 export type Submission = Sent | Closed;
 
 export const submissionKey = ({ runId, token }: Ticket): Key => ({
@@ -44,9 +45,9 @@ export const submissionKey = ({ runId, token }: Ticket): Key => ({
   id: `submission#${token}`,
 });
 
-export const customId = (slot: Key): string => slot.partition.replace('#', '-');
+export const customId = (key: Key): string => key.partition.replace('#', '-');
 
-/** Ends a batch: its files go, and then its hold. Of two that close it, the first one's account stands. */
+/** Deletes a batch's files and settles its hold. If two workers close it, the first one's figures count. */
 export async function close({ worker, warn }: Caller, ticket: Ticket, mine: Closed): Promise<void> {
   const closed = await update<Submission>(worker.store, submissionKey(ticket), (now) =>
     now?.state === 'closed' ? undefined : mine,
@@ -54,7 +55,7 @@ export async function close({ worker, warn }: Caller, ticket: Ticket, mine: Clos
   if (closed?.state !== 'closed') return;
   if (closed.remove) {
     const { model, files } = closed.remove;
-    const batches = await batchesOf(worker.backend.batches, model);
+    const batches = await batchesOf(worker.connection.batches, model);
     for (const file of files) {
       await batches.remove(file).catch((error) => {
         if (!(error instanceof RequestError)) throw error;

@@ -3,26 +3,26 @@ import { mapPool } from '../../pool.ts';
 import { update } from '../../store/update.ts';
 import { batchesOf } from '../batches.ts';
 import { type Ledger, ledgerKey } from '../budget/ledger.ts';
-import type { Caller, Missing } from '../client/call.ts';
-import type { Slot } from '../client/call-record.ts';
-import { halfPrice, mostTokens, sizeOf, worstCost } from '../cost.ts';
+import type { CallRecord } from '../client/call-record.ts';
+import type { Caller, Missing } from '../client/caller.ts';
+import { halfPrice, requestSize, worstCostOf } from '../cost.ts';
 import { RequestError } from '../errors.ts';
 import { conclude, turnedAway } from './collect.ts';
 import { goingOn, reserve, type Ticket } from './holds.ts';
 import { type Contents, close, customId, type Sent, type Submission, submissionKey } from './submission.ts';
 
-/** Well under OpenAI's 50,000 requests and 200 MB, for a handler's memory and minutes. */
+/** What a handler has the memory and time for. Providers allow more. */
 const MOST = { calls: 5000, bytes: 20_000_000 };
-/** For claiming the slots and uploading the file. After it, another worker may take the submitter for dead. */
+/** For claiming the calls and uploading the file. After it, another worker may take the submitter for dead. */
 const LEASE_MS = 5 * 60_000;
 
-/** The calls that go in one file: of one model, and half as many for each refusal after the first. */
+/** The calls that go in one file. They are for one model, and each refusal after the first halves their number. */
 function oneFile(missing: Missing[], first: Missing, refusals: number): Missing[] {
   const alike = missing.filter(({ role }) => role === first.role);
   const calls = Math.min(MOST.calls, Math.ceil(alike.length / 2 ** Math.max(0, refusals - 1)));
   let bytes = 0;
   return alike.slice(0, calls).filter(({ request }, i) => {
-    bytes += sizeOf(request.messages).bytes;
+    bytes += requestSize(request).bytes;
     return i === 0 || bytes <= MOST.bytes;
   });
 }
@@ -40,11 +40,11 @@ export async function identify({ worker }: Caller, ticket: Ticket, batch: string
 async function send(caller: Caller, ticket: Ticket, contents: Contents, calls: Missing[]): Promise<boolean> {
   const { worker, run } = caller;
   const { model } = contents;
-  const batches = await batchesOf(worker.backend.batches, model);
+  const batches = await batchesOf(worker.connection.batches, model);
   const ledger = async () => (await worker.store.get<Ledger>(ledgerKey(run.runId)))?.value;
   let file: string | undefined;
   try {
-    const requests = calls.map(({ slot, request }) => [customId(slot), request] as const);
+    const requests = calls.map(({ key, request }) => [customId(key), request] as const);
     file = await batches.upload(`thinksteps-${ticket.token}.jsonl`, requests);
     const sent: Sent = { state: 'sent', ...contents, file, at: Date.now() };
     const before = await ledger();
@@ -88,13 +88,13 @@ export async function submit(caller: Caller, owner: string, missing: Missing[]):
   if (!first) return 0;
   const { role, model } = first;
   // Whatever is wrong with the key or the model shows before anything is held.
-  await batchesOf(worker.backend.batches, model);
+  await batchesOf(worker.connection.batches, model);
   const refusals = refusalsOf(missing);
   const [price, overrun] = [halfPrice(model.price), worker.overruns.get(model.id) ?? 0];
-  const priced = oneFile(missing, first, refusals).map((call) => {
-    const { messages, maxOutputTokens } = call.request;
-    return { ...call, worst: worstCost(price, mostTokens(sizeOf(messages)), maxOutputTokens) + overrun };
-  });
+  const priced = oneFile(missing, first, refusals).map((call) => ({
+    ...call,
+    worst: worstCostOf(price, call.request) + overrun,
+  }));
   const token = randomUUID();
   const ticket = { runId, token };
   return worker.inTurn(token, async () => {
@@ -104,12 +104,12 @@ export async function submit(caller: Caller, owner: string, missing: Missing[]):
     const fitting = await reserve(worker, ticket, { ...hold, epoch, amounts, alone: refusals > 0 });
     if (fitting === 0) return 'no room';
     const claims = await mapPool(priced.slice(0, fitting), 16, async (call) => {
-      await caller.onBuy?.(call.slot);
-      const claim: Slot = { state: 'batched', ...ticket };
-      return (await worker.store.swap(call.slot, call.version, claim)) ? [call] : [];
+      await caller.onBuy?.(call.key);
+      const claim: CallRecord = { state: 'batched', ...ticket };
+      return (await worker.store.swap(call.key, call.version, claim)) ? [call] : [];
     });
     const calls = claims.flat();
-    const lines = calls.map(({ slot, worst, failures }) => ({ slot, worst, failures }));
+    const lines = calls.map(({ key, worst, failures }) => ({ slot: key, worst, failures }));
     if (calls.length === 0) await close(caller, ticket, { state: 'closed' });
     else if (await send(caller, ticket, { epoch, role, model, lines }, calls)) return calls.length;
     return 0;

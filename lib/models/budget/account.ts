@@ -2,7 +2,7 @@ import type { Store } from '../../store/store.ts';
 import { backoff, type Sleep } from '../../time.ts';
 import type { Nanos } from '../cost.ts';
 import { RunHalted } from '../errors.ts';
-import { type Batch, draft, type Entry, LEASE_MS, type Reservation, type Waiter } from './draft.ts';
+import { draft, type Entry, LEASE_MS, type LedgerWrite, type Reservation, type Waiter } from './draft.ts';
 import { type Halt, type IsLive, type Ledger, ledgerKey } from './ledger.ts';
 
 const POLL_MS = 100;
@@ -11,8 +11,8 @@ const STORE_TRIES = 8;
 const DELETED: Halt = { code: 'run_not_found', message: 'The run was deleted.' };
 
 /**
- * One process's dealings with one run's ledger. All that its calls ask for at a time goes in one conditional
- * write, so processes contend with each other but their calls do not.
+ * One process's access to one run's ledger. The reservations and costs that are waiting go in one conditional
+ * write, so the calls of a process never conflict with each other.
  */
 export class Account {
   readonly #runId: string;
@@ -21,7 +21,7 @@ export class Account {
   #entries: Entry[] = [];
   #inFlight = { calls: 0, held: 0 };
   /** Writes that were sent and not acknowledged. At most one can have landed. */
-  readonly #unconfirmed = new Map<number, Batch>();
+  readonly #unconfirmed = new Map<number, LedgerWrite>();
   #writes = 0;
   #state: 'idle' | 'busy' | 'stale' = 'idle';
   #timer: NodeJS.Timeout | undefined;
@@ -78,18 +78,18 @@ export class Account {
     else if (unsettled) this.#timer = setTimeout(() => this.#wake(), LEASE_MS / 3).unref();
   }
 
-  /** Entries stay queued: they are money spent, and go in with the next write that works. */
+  /** Fails all that wait on the store. Entries record money spent, so they stay queued for the next write. */
   #giveUp(error: unknown): void {
     for (const pending of [...this.#waiters.splice(0), ...this.#entries]) pending.reject(error);
-    for (const batch of this.#unconfirmed.values()) {
-      for (const waiter of batch.granted.splice(0)) {
-        batch.calls -= 1;
-        batch.held -= waiter.amount;
+    for (const write of this.#unconfirmed.values()) {
+      for (const waiter of write.granted.splice(0)) {
+        write.calls -= 1;
+        write.held -= waiter.amount;
       }
     }
   }
 
-  /** Gives false when there is more to do. */
+  /** Tries one write of the ledger. Gives false if it must be tried again. */
   async #commit(): Promise<boolean> {
     const { store, worker } = this.#host;
     const key = ledgerKey(this.#runId);
@@ -107,23 +107,23 @@ export class Account {
       this.#finish(landed);
       return false;
     }
-    const batch = draft(ledger, this.#host, {
+    const write = draft(ledger, this.#host, {
       entries: this.#entries,
       waiters: this.#waiters,
       inFlight: this.#inFlight,
       write: ++this.#writes,
     });
     const leaseIsOld = mine && mine.calls > 0 && mine.until - Date.now() < LEASE_MS * 0.75;
-    const changed = batch.entries.length + batch.granted.length > 0 || batch.calls !== (mine?.calls ?? 0);
+    const changed = write.entries.length + write.granted.length > 0 || write.calls !== (mine?.calls ?? 0);
     if (changed || leaseIsOld || this.#unconfirmed.size > 0) {
-      this.#unconfirmed.set(this.#writes, batch);
+      this.#unconfirmed.set(this.#writes, write);
       if (!(await store.swap(key, item.version, ledger))) return false;
     }
-    this.#finish(batch);
+    this.#finish(write);
     return true;
   }
 
-  #finish({ entries, granted, refused, calls, held }: Batch): void {
+  #finish({ entries, granted, refused, calls, held }: LedgerWrite): void {
     this.#unconfirmed.clear();
     this.#inFlight = { calls, held };
     this.#entries.splice(0, entries.length);

@@ -22,7 +22,7 @@ export type Waiter = Reservation & Pending;
 export type Entry = { post(ledger: Ledger): void; releases?: Nanos } & Pending;
 
 /** What one write of the ledger decides. */
-export interface Batch {
+export interface LedgerWrite {
   entries: Entry[];
   granted: Waiter[];
   refused: Map<Waiter, Error>;
@@ -43,7 +43,7 @@ export function draft(
   ledger: Ledger,
   { worker, isLive }: { worker: string; isLive: IsLive },
   { entries, waiters, inFlight, write }: Queue,
-): Batch {
+): LedgerWrite {
   const now = Date.now();
   for (const [other, holding] of Object.entries(ledger.holdings)) {
     if (holding.calls === 0 && holding.until + LEASE_MS < now) delete ledger.holdings[other];

@@ -10,7 +10,7 @@ export interface Halt {
   message: string;
 }
 
-export interface Tally extends Usage {
+export interface Spending extends Usage {
   calls: number;
   cost: Nanos;
 }
@@ -21,7 +21,7 @@ export interface Holding {
   held: Nanos;
   /** The lease. A holding that outlives it belongs to a dead process, and stays counted in full. */
   until: number;
-  /** Names the write that made this, so that its writer can tell that it landed without an acknowledgement. */
+  /** The number of the write that stored this. If the store's answer is lost, it shows that the write landed. */
   write: number;
 }
 
@@ -44,14 +44,14 @@ export interface Ledger {
   budget: Nanos;
   concurrency: number;
   halt?: Halt;
-  /** By role and model, as in `tallyName`. */
-  spent: Record<string, Tally>;
+  /** By role and model, as in `spendingName`. */
+  spent: Record<string, Spending>;
   /** Calls whose bill we never saw, at their worst case. */
   unknown: { calls: number; cost: Nanos };
   holdings: Record<string, Holding>;
   /** By token. */
   batches?: Record<string, BatchHold>;
-  /** By owner: until when a stop at the budget waits for a chunk to make rows of its collected replies. */
+  /** Chunks with replies from a batch that are not yet rows, and until when a stop at the budget waits for each. */
   unread?: Record<string, number>;
   handlers: { invocations: number; ms: number };
 }
@@ -60,11 +60,11 @@ export interface Ledger {
 export type IsLive = (worker: string, holding: Pick<Holding, 'until'>) => boolean;
 
 export const ledgerKey = (runId: string): Key => ({ partition: `ledger#${runId}`, id: 'ledger' });
-export const tallyName = (role: Role, model: string): string => `${role}:${model}`;
+export const spendingName = (role: Role, model: string): string => `${role}:${model}`;
 
 export const BUDGET_REACHED = 'budget_reached';
 
-/** Calls in flight, and calls that died with their process. Open batches add to the cost in flight alone. */
+/** Calls in flight, and calls that died with their process. Open batches count as cost in flight, not as calls. */
 export function holdingsOf(ledger: Ledger, isLive: IsLive) {
   const [live, dead] = [
     { calls: 0, cost: 0 },
@@ -96,13 +96,13 @@ export function admit(ledger: Ledger, amount: Nanos, isLive: IsLive): 'now' | 'l
 }
 
 export function addUsage(ledger: Pick<Ledger, 'spent'>, name: string, usage: Usage, cost: Nanos): void {
-  addTally(ledger, name, { ...usage, calls: 1, cost });
+  addSpending(ledger, name, { ...usage, calls: 1, cost });
 }
 
-export function addTally(ledger: Pick<Ledger, 'spent'>, name: string, more: Tally): void {
-  const tally = ledger.spent[name];
+export function addSpending(ledger: Pick<Ledger, 'spent'>, name: string, more: Spending): void {
+  const before = ledger.spent[name];
   const sum = { ...more };
-  if (tally) for (const field of Object.keys(sum) as (keyof Tally)[]) sum[field] += tally[field];
+  if (before) for (const field of Object.keys(sum) as (keyof Spending)[]) sum[field] += before[field];
   ledger.spent[name] = sum;
 }
 
@@ -110,7 +110,7 @@ export function addTally(ledger: Pick<Ledger, 'spent'>, name: string, more: Tall
 export async function openLedger(
   store: Store,
   runId: string,
-  terms: Pick<Ledger, 'epoch' | 'budget' | 'concurrency'>,
+  limits: Pick<Ledger, 'epoch' | 'budget' | 'concurrency'>,
 ): Promise<void> {
   const fresh = {
     spent: {},
@@ -119,11 +119,11 @@ export async function openLedger(
     handlers: { invocations: 0, ms: 0 },
   };
   await update<Ledger>(store, ledgerKey(runId), (ledger) =>
-    ledger && ledger.epoch >= terms.epoch ? undefined : { ...fresh, ...ledger, ...terms, halt: undefined },
+    ledger && ledger.epoch >= limits.epoch ? undefined : { ...fresh, ...ledger, ...limits, halt: undefined },
   );
 }
 
-/** Stops every worker of an execution at its next call. The first reason stands, and is returned. */
+/** Stops every worker of an execution at its next call. The first reason given is kept, and returned. */
 export async function haltLedger(store: Store, runId: string, epoch: number, halt: Halt): Promise<Halt> {
   const ledger = await update<Ledger>(store, ledgerKey(runId), (current) =>
     current?.epoch === epoch && !current.halt ? { ...current, halt } : undefined,

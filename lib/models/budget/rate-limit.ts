@@ -1,7 +1,7 @@
 import { digest } from '../../digest.ts';
 import type { Store } from '../../store/store.ts';
 import { update } from '../../store/update.ts';
-import { RequestError } from '../errors.ts';
+import { CallError } from '../errors.ts';
 import type { Model } from '../model.ts';
 
 /** A minute, a second for the width of a bucket, and one for a request's way to the provider. */
@@ -19,7 +19,7 @@ export async function takeTurn(store: Store, model: Model, tokens: number): Prom
   if (requestsPerMinute === Infinity && tokensPerMinute === Infinity) return 0;
   if (tokens > tokensPerMinute) {
     const message = `This request counts as ${tokens} tokens, more than the ${tokensPerMinute} a minute that endpoints.${name}.tokensPerMinute allows. Raise that limit or shorten the text.`;
-    throw new RequestError('prompt_too_long', message, { reach: 'prompt', charge: 'nothing' });
+    throw new CallError('prompt_too_long', message, false);
   }
   let wait = 0;
   await update<Window>(

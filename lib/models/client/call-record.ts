@@ -1,7 +1,9 @@
 import { digest } from '../../digest.ts';
-import type { Key } from '../../store/store.ts';
-import type { ChatRequest, StoredReply } from '../chat.ts';
-import type { Model } from '../model.ts';
+import type { Key, Store } from '../../store/store.ts';
+import type { ChatRequest, Question, StoredReply } from '../chat.ts';
+import type { Model, Role } from '../model.ts';
+import { requestFor } from './request.ts';
+import type { Call } from './send.ts';
 
 /** A call that gave no reply, and the execution in which it did so. */
 export interface Failure {
@@ -11,50 +13,69 @@ export interface Failure {
   epoch: number;
 }
 
-/** How far a call's retries have got, for the handler that takes it over. */
-export interface Retry {
-  epoch: number;
-  /** Counted apart, since being told to slow down gets more patience than a fault. */
-  failures: { slowDowns: number; faults: number };
-  notBefore: number;
-}
-
-/** The one item of a call: first a worker's claim to make it, then what came of it. */
-export type Slot = { runId: string } & (
+/** What is stored of a call: first a worker's claim to make it, then what came of it. */
+export type CallRecord = { runId: string } & (
   | { state: 'claimed'; worker: string; until: number }
-  // A claim by a provider's batch. It lasts as long as the run's ledger has a hold under the token.
+  // Claimed for a provider's batch, for as long as the run's ledger has a hold under the token.
   | { state: 'batched'; token: string }
   | { state: 'replied'; reply: StoredReply }
   | { state: 'failed'; failure: Failure }
-  | { state: 'free'; retry?: Retry }
+  // `retry` tells the handler that takes the call over how far its retries have got.
+  | { state: 'free'; retry?: { epoch: number; failures: Call['failures']; notBefore: number } }
 );
 
+/** What the model client needs to know of a run. */
+export interface RunModels {
+  runId: string;
+  cache: boolean;
+  models: Partial<Record<Role, Model>>;
+}
+
+/** A run with no cache keeps its calls under keys of its own. */
+export const scopeOf = (run: RunModels) => (run.cache ? null : run.runId);
+
+/** The fields that are set, in a fixed order. One that is not set leaves a key as it was before the field existed. */
+const present = (fields: object) =>
+  Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+
 /**
- * Names a call by all that decides its reply, and by nothing else. `scope` confines it to one run.
- * Changing what goes in here makes users pay again for every reply they have stored.
+ * Names a call by all that decides its reply. A field that is added to a request or a message is covered with
+ * no change here. Any other change makes users pay again for every reply that they have stored.
  */
-export function slotKey(model: Model, request: ChatRequest, scope: string | null): Key {
+export function callKey(model: Model, request: ChatRequest, scope: string | null = null): Key {
   const { takesTemperature, reasoningEffort = null } = model.profile;
+  const { messages, maxOutputTokens, temperature, seed, ...others } = request;
   const name = digest([
     model.endpoint.baseUrl,
     model.id,
-    [request.maxOutputTokens, takesTemperature ? request.temperature : null, reasoningEffort],
-    request.messages.map(({ role, content }) => [role, content]),
-    request.seed,
+    [maxOutputTokens, takesTemperature ? temperature : null, reasoningEffort],
+    messages.map(({ role, content, ...more }) => [role, content, ...present(more)]),
+    seed,
     scope,
+    ...present(others),
   ]);
   return { partition: `call#${name}`, id: 'v1' };
 }
 
+/** The record of a question that a run has put to one of its models, if there is one. */
+export async function findCall(store: Store, run: RunModels, role: Role, question: Question) {
+  const model = run.models[role];
+  if (!model) return undefined;
+  return (await store.get<CallRecord>(callKey(model, requestFor(model, role, question), scopeOf(run))))
+    ?.value;
+}
+
 /**
- * Whether a failure is still a run's answer. One that was the provider's fault is tried again by any resume;
- * one that was the prompt's, which may have been billed, only by a resume that asks for it.
+ * Whether a run takes a stored failure as the call's outcome. Any resume tries again after a provider's fault.
+ * A prompt's fault may have been billed, so only `resume --failed` tries that again.
  */
 export function stands(failure: Failure, run: { epoch: number; retryFrom: number }): boolean {
   return failure.epoch >= (failure.transient ? run.epoch : run.retryFrom);
 }
 
-/** A run notes each slot before it writes there, so that deleting the run can find its replies. */
+/** A run notes each call record before it writes there, so that deleting the run can find its replies. */
 export const BOUGHT = 'bought#';
-export const boughtId = (slot: Key): string => BOUGHT + slot.partition;
-export const boughtSlot = (id: string): Key => ({ partition: id.slice(BOUGHT.length), id: 'v1' });
+export const boughtId = (key: Key): string => BOUGHT + key.partition;
+export const boughtKey = (id: string): Key => ({ partition: id.slice(BOUGHT.length), id: 'v1' });

@@ -1,54 +1,60 @@
-import type { Key } from '../../store/store.ts';
-import { update } from '../../store/update.ts';
-import type { Message, Reply, StoredReply } from '../chat.ts';
-import { costOf, halfPrice, mostTokens, sizeOf, worstCost } from '../cost.ts';
-import { outputCap, type Role } from '../model.ts';
-import { Call, type Caller } from './call.ts';
-import { type Slot, slotKey } from './call-record.ts';
+import { type Ledger, ledgerKey } from '../budget/ledger.ts';
+import { type Ask, replyOf } from '../chat.ts';
+import { costOf, halfPrice, worstCostOf } from '../cost.ts';
+import { OutOfTime, RunHalted } from '../errors.ts';
+import { timeoutMs } from '../model.ts';
+import type { Caller } from './caller.ts';
+import { Limits } from './limits.ts';
+import { type Call, callFor, type Outcome, retry, sendOnce } from './send.ts';
+import { StoredCall } from './stored-call.ts';
 
-const SAMPLES_A_REPEAT = 1_000_000;
+const READ_AGAIN: Outcome = { waitMs: 0 };
 
-export interface Question {
-  messages: Message[];
-  /** The most that the visible reply should need. */
-  replyTokens: number;
-  temperature?: number;
-  /** Questions that differ only in this are separate calls, as the samples for a vote must be. */
-  sample?: number;
-}
-
-/** Throws `CallError` if this prompt gets no reply, and `RunHalted` or `OutOfTime` if the handler must end. */
-export type Ask = (role: Role, question: Question) => Promise<Reply>;
-
-/** The one way to a model: stored reply, or else budget, rate limit, claim, request, stored reply, cost. */
-export function openDoor(caller: Caller): Ask {
+/** A run's way to its models, through all three layers: stored replies, the limits, and sending. */
+export function openModelClient(caller: Caller): Ask {
   const { worker, run } = caller;
-  return async (role, { messages, replyTokens, temperature = 0, sample = 0 }) => {
+  return async (role, question) => {
     const model = run.models[role];
     if (!model) throw new Error(`Run ${run.runId} has no ${role}.`);
-    const request = {
-      messages,
-      maxOutputTokens: outputCap(model, role, replyTokens),
-      temperature,
-      seed: (caller.repeat ?? 0) * SAMPLES_A_REPEAT + sample,
-    };
-    const key = slotKey(model, request, run.cache ? null : run.runId);
-    const reply = await worker.inTurn(key.partition, () =>
-      new Call(caller, role, model, request, key).reply(),
+    const call = callFor(model, role, question, caller.repeat);
+    const stored = new StoredCall(caller, call);
+    const reply = await worker.inTurn(stored.key.partition, () =>
+      retry(
+        () => attempt(caller, call, stored),
+        (ms) => wait(caller, call, ms),
+      ),
     );
-    if (!run.cache) await share(caller, slotKey(model, request, null), reply);
-    const { text, cutOff, usage, ms } = reply;
+    if (!run.cache) await stored.share(reply);
     const price = reply.batched ? halfPrice(model.price) : model.price;
-    const worst = () => worstCost(price, mostTokens(sizeOf(messages)), request.maxOutputTokens);
-    caller.onReply?.(key.partition, usage ? costOf(price, usage) : worst(), ms);
-    return { text, cutOff };
+    const cost = reply.usage ? costOf(price, reply.usage) : worstCostOf(price, call.request);
+    caller.onReply?.(stored.key.partition, cost, reply.ms);
+    return replyOf(reply);
   };
 }
 
-/** A run that reuses nothing still leaves its replies for runs that do, unless they already have one. */
-async function share({ worker, run, onBuy }: Caller, key: Key, reply: StoredReply): Promise<void> {
-  await onBuy?.(key);
-  await update<Slot>(worker.store, key, (slot) =>
-    slot?.state === 'replied' ? undefined : { state: 'replied', runId: run.runId, reply },
-  );
+/** Sends at most one request. The claim lies within the reservation, whose lease shows that we are alive. */
+async function attempt(caller: Caller, call: Call, stored: StoredCall): Promise<Outcome> {
+  const known = await stored.read();
+  if (known) return known;
+  const limits = new Limits(caller, call);
+  if (!(await limits.reserve(() => stored.hasChanged()))) return READ_AGAIN;
+  try {
+    const waitMs = await limits.takeTurn();
+    if (waitMs > 0) return { waitMs };
+    if (!(await stored.claim())) return READ_AGAIN;
+    const sent = await limits.spend(() => sendOnce(caller.worker.connection, call, caller.warn));
+    return await stored.write(sent);
+  } finally {
+    await limits.settle();
+  }
+}
+
+/** Waits a second at a time, so that a cancelled run does not sit out a long backoff. */
+async function wait({ worker, run, deadline }: Caller, { model, request }: Call, ms: number): Promise<void> {
+  for (let left = ms; left > 0; left -= 1000) {
+    if (Date.now() + timeoutMs(model, request.maxOutputTokens) > deadline) throw new OutOfTime();
+    await worker.sleep(Math.min(left, 1000));
+    const halt = (await worker.store.get<Ledger>(ledgerKey(run.runId)))?.value.halt;
+    if (halt) throw new RunHalted(halt.code, halt.message);
+  }
 }

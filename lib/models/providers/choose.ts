@@ -1,16 +1,24 @@
 import { InputError } from '../../errors.ts';
 import type { Config } from '../config.ts';
 import type { Endpoints } from '../endpoints.ts';
-import { EMBEDDED, type Endpoint, type Model, type Price, type Role } from '../model.ts';
-import { FREE, knownPrice, statedPrice } from '../prices.ts';
-import { DEFAULT_MODELS, profileOf } from '../profiles.ts';
-import { DEFAULT_EMBEDDED_MODEL, EMBEDDED_MODELS } from './embedded/catalog.ts';
-
-/** The embedded model takes calls one after another, so a call may wait long for its turn. */
-const IN_PROCESS: Endpoint = { name: EMBEDDED, baseUrl: EMBEDDED, timeoutSeconds: 3600 };
+import type { Endpoint, Model, Price, Role } from '../model.ts';
+import { FREE, statedPrice } from '../prices.ts';
+import { DEFAULT_EMBEDDED_MODEL } from './embedded/catalog.ts';
+import { PROVIDERS, providerOf } from './index.ts';
+import { DEFAULT_MODELS } from './openai/parameters.ts';
 
 function isOnThisMachine({ baseUrl }: Endpoint): boolean {
-  return baseUrl === EMBEDDED || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(baseUrl).hostname);
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(baseUrl).hostname);
+}
+
+/** The endpoint that the config gives a model. Without one, a model that can run in this process does. */
+function endpointFor(id: string, name: string | undefined, endpoints: Endpoints): Endpoint {
+  const own = Object.values(PROVIDERS).find(({ inProcess }) => inProcess?.models.includes(id))?.inProcess;
+  if (own && name === undefined) return own.endpoint;
+  const endpoint = { provider: 'openai', ...endpoints.get(name ?? 'default') };
+  if (!providerOf(endpoint).inProcess) return endpoint;
+  const message = `The provider "${endpoint.provider}" takes no endpoint. Remove endpoints.${endpoint.name}, and just name its model.`;
+  throw new InputError('invalid_config', message);
 }
 
 function defaultModel(role: Role, config: Config, endpoints: Endpoints): string {
@@ -31,29 +39,28 @@ export async function chooseModel(
   if (name.trim() === '') throw new InputError('invalid_option', `--${role} needs a model's name.`);
   const settings = (Object.hasOwn(config.models, name) && config.models[name]) || {};
   const { id = name, maxOutputTokens } = settings;
-  const embedded = settings.endpoint === undefined && Object.hasOwn(EMBEDDED_MODELS, id);
-  if (embedded && role === 'embedder') {
+  const endpoint = endpointFor(id, settings.endpoint, endpoints);
+  const provider = providerOf(endpoint);
+  if (provider.inProcess && role === 'embedder') {
     const message = `${name} gives no embeddings. Name an embedding model that an endpoint serves.`;
     throw new InputError('no_embedder', message);
   }
-  const endpoint = embedded ? IN_PROCESS : endpoints.get(settings.endpoint ?? 'default');
 
   const stated =
     wanted.prices.get(name) ?? wanted.prices.get(id) ?? (settings.price && statedPrice(settings.price));
-  const price =
-    stated ?? (embedded ? undefined : await knownPrice(id, endpoint.baseUrl, role === 'embedder'));
-  if (!price && !isOnThisMachine(endpoint)) {
+  const price = stated ?? (await provider.price(id, role, endpoint));
+  if (!price && !provider.inProcess && !isOnThisMachine(endpoint)) {
     const message = `The price of ${name} is not known, so no budget could hold. Give it in dollars per million tokens: --price ${name}=IN/${role === 'embedder' ? 0 : 'OUT'}.`;
     throw new InputError('unknown_price', message);
   }
 
   const warnings: string[] = [];
   if (!price) warnings.push(`${name} runs on this machine and has no price, so it counts as $0.`);
-  if (embedded && role === 'teacher') {
+  if (provider.inProcess && role === 'teacher') {
     warnings.push(
       `${name} is a small model, and a small teacher teaches little. Set OPENAI_API_KEY for a strong one.`,
     );
   }
-  const profile = profileOf(id, role, settings.reasoningEffort);
+  const profile = provider.profile(id, role, settings.reasoningEffort);
   return { model: { id, endpoint, profile, price: price ?? FREE, maxOutputTokens }, warnings };
 }

@@ -127,7 +127,7 @@ test.each([
 
 test('with an embedder, its vectors decide what is similar', async () => {
   const seen = [];
-  const backend = async (model, { messages }) => {
+  const send = async (model, { messages }) => {
     const usage = { input: 1, cachedInput: 0, cacheWrite: 0, output: 0, reasoning: 0 };
     // These vectors put a test row next to the training rows of the following class, as words never would.
     const vector = ({ content }) =>
@@ -139,7 +139,7 @@ test('with an embedder, its vectors decide what is similar', async () => {
     seen.push({ messages });
     return { text: 'Answer: ant', cutOff: false, usage };
   };
-  const { request } = await testHarness(undefined, { backend });
+  const { request } = await testHarness(undefined, { connection: { send } });
   await request(
     experiment({
       methods: [{ method: 'default', sampler: 'similar' }],

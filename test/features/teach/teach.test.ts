@@ -163,7 +163,7 @@ test('text that looks like JSONata or LWT comes through untouched, and no state 
 test('150 classes at their worst fit the history limit', async () => {
   const labels = Array.from({ length: 150 }, (_, i) => `c${i}`);
   // Fixed candidates keep the calls few: the states are the same whatever the texts are.
-  const backend = async (model, { messages }) => {
+  const send = async (model, { messages }) => {
     const body = { model: model.id, messages };
     const wrong = `Answer: ${textOf(body).startsWith('c0 ') ? 'c1' : 'c0'}`;
     const text = isStudent(body)
@@ -175,7 +175,7 @@ test('150 classes at their worst fit the history limit', async () => {
       usage: { input: 1, cachedInput: 0, cacheWrite: 0, output: 1, reasoning: 0 },
     };
   };
-  const { run } = await testHarness(toyModels, { backend });
+  const { run } = await testHarness(toyModels, { connection: { send } });
   const { status, result, outcome } = await run(teach({}, toyRows(labels, 1)));
 
   expect(status).toBe('succeeded');

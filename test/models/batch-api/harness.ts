@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { onTestFinished, vi } from 'vitest';
 import { runService } from '../../../lib/client/service.ts';
-import { localBackend } from '../../../lib/hosts/local/backend.ts';
 import { localHost } from '../../../lib/hosts/local/host.ts';
 import { Config } from '../../../lib/models/config.ts';
 import { Endpoints } from '../../../lib/models/endpoints.ts';
+import { connectProviders } from '../../../lib/models/providers/index.ts';
 import { SqliteStore } from '../../../lib/store/sqlite.ts';
 import { startBatchProvider } from '../../support/fake-batches.ts';
 import { toyModels, toyRows } from '../../support/fake-models.ts';
@@ -48,9 +48,9 @@ export async function batchHarness(script = {}, respond = toyModels) {
   let processes = 0;
   function open(options = {}) {
     const id = `process-${processes++}`;
-    const { backend } = localBackend(endpoints, () => {});
+    const connection = connectProviders({ keyFor: async (endpoint) => endpoints.keyFor(endpoint) });
     const presence = { id, isDead: (other) => dead.has(other) };
-    const host = localHost({ store, backend, presence, sleep, ...options });
+    const host = localHost({ store, connection, presence, sleep, ...options });
     const client = runService(host, { config, endpoints, pathOf: async (file) => file });
     const finish = async ({ runId }) => {
       await host.drain();

@@ -90,8 +90,8 @@ test.each(
 
 test('handlers that run twice at once, in two processes, submit each call once', async () => {
   const { open, provider, store, sleep } = await batchHarness();
-  const backend = Object.assign(() => never(), { batches: open().host.batches });
-  const twin = HANDLERS['classify-chunk']({ worker: new Worker({ id: 'twin', store, backend, sleep }) });
+  const connection = { send: () => never(), batches: open().host.batches };
+  const twin = HANDLERS['classify-chunk']({ worker: new Worker({ id: 'twin', store, connection, sleep }) });
   const lambda = async (call, role, payload) => {
     const other = role === 'classify-chunk' && twin(payload, { getRemainingTimeInMillis: () => Infinity });
     return (await Promise.all([call(Infinity), other]))[0];

@@ -13,7 +13,7 @@ export interface EmbeddedModelSpec {
   /** Prompt and reply together. */
   contextTokens: number;
   /** How many prompts stay evaluated for reuse. Each takes a whole context's memory. */
-  slots: number;
+  sequences: number;
 }
 
 const tokenizer = {
@@ -41,7 +41,7 @@ export const EMBEDDED_MODELS = {
     },
     quantisation: 'Q8_0',
     contextTokens: 4096,
-    slots: 4,
+    sequences: 4,
   },
   'smollm2-1.7b': {
     repository: 'HuggingFaceTB/SmolLM2-1.7B-Instruct',
@@ -61,7 +61,7 @@ export const EMBEDDED_MODELS = {
     },
     quantisation: 'Q4_0',
     contextTokens: 4096,
-    slots: 2,
+    sequences: 2,
   },
 } as const satisfies Record<string, EmbeddedModelSpec>;
 

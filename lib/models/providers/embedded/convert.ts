@@ -44,12 +44,12 @@ export async function* convert(
 
 function planTensor({ name, shape }: SourceTensor, quantisation: Quantisation): Tensor {
   const [, layer, part = ''] = /^model\.(?:layers\.(\d+)\.)?(.+)\.weight$/.exec(name) ?? [];
-  const role = GGUF_NAMES.get(part);
-  if (!role) throw new Error(`the weights hold an unknown tensor, ${name}`);
+  const kind = GGUF_NAMES.get(part);
+  if (!kind) throw new Error(`the weights hold an unknown tensor, ${name}`);
   // The embeddings also score every next token, so they keep 8 bits.
-  const matrix = role === 'token_embd' ? ENCODINGS.Q8_0 : ENCODINGS[quantisation];
+  const matrix = kind === 'token_embd' ? ENCODINGS.Q8_0 : ENCODINGS[quantisation];
   return {
-    name: layer === undefined ? `${role}.weight` : `blk.${layer}.${role}.weight`,
+    name: layer === undefined ? `${kind}.weight` : `blk.${layer}.${kind}.weight`,
     shape,
     encoding: shape.length === 1 ? ENCODINGS.F32 : matrix,
   };

@@ -4,7 +4,7 @@ import { InputError, messageOf, ThinkstepsError } from '../../../errors.ts';
 import type { ChatRequest, ChatResponse } from '../../chat.ts';
 import { modelFile, type OnProgress } from './cache.ts';
 import { EMBEDDED_MODELS, type EmbeddedModelSpec, isEmbeddedModel } from './catalog.ts';
-import { BATCH_TOKENS, type Decoder, generate } from './generate.ts';
+import { type Decoder, generate, PIECE_TOKENS } from './generate.ts';
 import { freeCoreGauge } from './threads.ts';
 
 export interface EmbeddedModel {
@@ -63,13 +63,13 @@ async function load(llama: Llama, modelPath: string, spec: EmbeddedModelSpec): P
     const model = await llama.loadModel({ modelPath, useMmap: false });
     const context = await model.createContext({
       contextSize: spec.contextTokens,
-      sequences: spec.slots,
-      batchSize: BATCH_TOKENS,
+      sequences: spec.sequences,
+      batchSize: PIECE_TOKENS,
       // On a CPU it slows the writing of a reply, which is where the time goes.
       flashAttention: llama.gpu ? 'auto' : false,
     });
-    const slots = Array.from({ length: spec.slots }, () => context.getSequence());
-    return { model, slots, contextTokens: context.contextSize };
+    const sequences = Array.from({ length: spec.sequences }, () => context.getSequence());
+    return { model, sequences, contextTokens: context.contextSize };
   } catch (cause) {
     throw new ThinkstepsError(
       'model_not_loaded',

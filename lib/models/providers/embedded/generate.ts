@@ -2,20 +2,20 @@ import type { LlamaContextSequence, Token } from 'node-llama-cpp';
 import type { ChatRequest, ChatResponse } from '../../chat.ts';
 import { RequestError } from '../../errors.ts';
 import { promptTokens } from './prompt.ts';
-import { takeSlot } from './slots.ts';
+import { takeSequence } from './sequences.ts';
 
 /** A prompt is read in pieces this long, so that a long one can be interrupted. */
-export const BATCH_TOKENS = 128;
+export const PIECE_TOKENS = 128;
 
 export interface Decoder {
-  slots: LlamaContextSequence[];
+  sequences: LlamaContextSequence[];
   model: LlamaContextSequence['model'];
   contextTokens: number;
 }
 
 /** Answers one request; one call at a time per decoder. `beforeStep` may throw to stop it. */
 export async function generate(
-  { slots, model, contextTokens }: Decoder,
+  { sequences, model, contextTokens }: Decoder,
   request: ChatRequest,
   beforeStep: () => void,
 ): Promise<ChatResponse> {
@@ -32,19 +32,19 @@ export async function generate(
     );
   }
 
-  const { slot, reused } = takeSlot(slots, prompt);
-  await slot.adaptStateToTokens(prompt.slice(0, reused), false);
-  const cachedInput = slot.nextTokenIndex;
-  while (prompt.length - slot.nextTokenIndex > BATCH_TOKENS) {
-    const from = slot.nextTokenIndex;
-    await slot.evaluateWithoutGeneratingNewTokens(prompt.slice(from, from + BATCH_TOKENS));
+  const { sequence, reused } = takeSequence(sequences, prompt);
+  await sequence.adaptStateToTokens(prompt.slice(0, reused), false);
+  const cachedInput = sequence.nextTokenIndex;
+  while (prompt.length - sequence.nextTokenIndex > PIECE_TOKENS) {
+    const from = sequence.nextTokenIndex;
+    await sequence.evaluateWithoutGeneratingNewTokens(prompt.slice(from, from + PIECE_TOKENS));
     beforeStep();
   }
 
   const cap = Math.min(request.maxOutputTokens, room);
   const reply: Token[] = [];
   const sampling = { temperature: request.temperature, seed: request.seed >>> 0 };
-  for await (const token of slot.evaluate(prompt.slice(slot.nextTokenIndex), sampling)) {
+  for await (const token of sequence.evaluate(prompt.slice(sequence.nextTokenIndex), sampling)) {
     if (reply.push(token) >= cap) break;
     beforeStep();
   }

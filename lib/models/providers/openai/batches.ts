@@ -1,11 +1,12 @@
 import { APIError, type OpenAI, toFile } from 'openai';
 import { z } from 'zod';
 import { type Batches, NOT_FOUND, WITHOUT_BATCHES } from '../../batches.ts';
-import type { ChatRequest, ChatResponse } from '../../chat.ts';
+import type { ChatResponse } from '../../chat.ts';
 import { RequestError } from '../../errors.ts';
 import type { Model } from '../../model.ts';
 import { parseBody, readCompletion } from './completion.ts';
 import { explainFailure } from './errors.ts';
+import { chatBody } from './parameters.ts';
 
 const ENDPOINT = '/v1/chat/completions';
 const TIMEOUT_MS = 60_000;
@@ -32,13 +33,7 @@ const Line = z.object({
 });
 const ENDS = ['completed', 'failed', 'expired', 'cancelled'] as const;
 
-interface Connection {
-  client: OpenAI;
-  hide(text: string): string;
-  bodyOf(request: ChatRequest): object;
-}
-
-export function openAiBatches(model: Model, { client, hide, bodyOf }: Connection): Batches {
+export function openAiBatches(model: Model, client: OpenAI, hide: (text: string) => string): Batches {
   const { baseUrl } = model.endpoint;
   const fatal = (code: string, message: string) =>
     new RequestError(code, message, { reach: 'run', charge: 'nothing' });
@@ -87,7 +82,7 @@ export function openAiBatches(model: Model, { client, hide, bodyOf }: Connection
     probe: async () => void (await list({ limit: 1 })),
     async upload(name, requests) {
       const lines = requests.map(([custom_id, request]) =>
-        JSON.stringify({ custom_id, method: 'POST', url: ENDPOINT, body: bodyOf(request) }),
+        JSON.stringify({ custom_id, method: 'POST', url: ENDPOINT, body: chatBody(model, request) }),
       );
       const file = await toFile(Buffer.from(`${lines.join('\n')}\n`), name);
       const body = await send((options) => client.files.create({ file, purpose: 'batch' }, options), absent);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ChatResponse, Usage } from '../../chat.ts';
+import type { ChatResponse, Reply, Usage } from '../../chat.ts';
 import { type Reach, RequestError } from '../../errors.ts';
 import type { Model } from '../../model.ts';
 
@@ -21,11 +21,14 @@ const Content = z.union([
     .transform((parts) => parts.map(({ text }) => text).join('')),
 ]);
 
+const Tokens = z.array(z.object({ token: z.string(), logprob: z.number(), bytes: z.array(count).nullish() }));
+
 const Completion = z.object({
   choices: z
     .array(
       z.object({
         finish_reason: z.string().nullish(),
+        logprobs: z.object({ content: Tokens }).nullish().catch(undefined),
         message: z.object({ content: Content.nullish(), refusal: z.string().nullish() }).nullish(),
       }),
     )
@@ -43,6 +46,21 @@ function usageOf(reported: z.infer<typeof ReportedUsage> | undefined): Usage | u
   const cacheWrite = Math.min(input - cachedInput, reported.prompt_tokens_details?.cache_write_tokens ?? 0);
   const reasoning = Math.min(output, reported.completion_tokens_details?.reasoning_tokens ?? 0);
   return { input, cachedInput, cacheWrite, output, reasoning };
+}
+
+/** The tokens that spell the text, or nothing if they spell something else. An end-of-turn token is left out. */
+function logprobsOf(tokens: z.infer<typeof Tokens>, text: string): Reply['logprobs'] {
+  // A character can span tokens, and then only their bytes are exact. It goes to the token that completes it.
+  const decoder = new TextDecoder();
+  const logprobs = [];
+  let spelled = '';
+  for (const { token: written, bytes, logprob } of tokens) {
+    if (spelled.length >= text.length) break;
+    const token = bytes ? decoder.decode(Uint8Array.from(bytes), { stream: true }) : written;
+    logprobs.push({ token, logprob });
+    spelled += token;
+  }
+  return spelled === text ? logprobs : undefined;
 }
 
 /** Reads the body of a 2xx response, which `what` names. */
@@ -68,7 +86,9 @@ export function readCompletion(body: string, model: Model): ChatResponse {
   const refusal = choice?.message?.refusal;
   if (refusal) throw failure('refused', `refused: ${refusal.slice(0, 300)}`, 'prompt');
   if (choice?.finish_reason === 'content_filter') throw failure('filtered', 'filtered its reply.', 'prompt');
-  if (choice?.finish_reason === 'length') return { text: text ?? '', cutOff: true, usage };
-  if (typeof text !== 'string') throw failure('empty_reply', 'sent a completion with no content.', 'moment');
-  return { text, cutOff: false, usage };
+  const cutOff = choice?.finish_reason === 'length';
+  if (typeof text !== 'string' && !cutOff)
+    throw failure('empty_reply', 'sent a completion with no content.', 'moment');
+  const logprobs = choice?.logprobs ? logprobsOf(choice.logprobs.content, text ?? '') : undefined;
+  return { text: text ?? '', cutOff, usage, ...(logprobs && { logprobs }) };
 }

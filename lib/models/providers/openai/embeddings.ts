@@ -4,7 +4,7 @@ import { RequestError } from '../../errors.ts';
 import type { Model } from '../../model.ts';
 import { parseBody } from './completion.ts';
 
-/** Enough to keep any order by similarity, in half the space. */
+/** Five digits rank texts by similarity as well as all of them do, and take half the space. */
 const DIGITS = 5;
 
 const Embeddings = z.object({

@@ -1,5 +1,7 @@
 import { APIError } from 'openai';
 import { messageOf } from '../../../errors.ts';
+import { WITHOUT_BATCHES } from '../../batches.ts';
+import type { ChatRequest } from '../../chat.ts';
 import { type Reach, RequestError } from '../../errors.ts';
 import type { Model } from '../../model.ts';
 
@@ -30,12 +32,25 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
   return readings.find((ms) => ms >= 0);
 }
 
-/** The parameter of ours that a 400 says the model does not take. */
-export function rejectedParameter(error: unknown): string | undefined {
-  if (!(error instanceof APIError) || (error.status !== 400 && error.status !== 422)) return undefined;
-  if (!REJECTED.test(`${error.code} ${error.message}`)) return undefined;
-  const words = `${error.param} ${error.message}`.split(/\W+/);
-  return words.find((word) => PARAMETERS.includes(word));
+/** The error that the SDK would have thrown for this response. */
+export function apiErrorOf({ status, headers, text }: { status: number; headers: object; text: string }) {
+  const fields = new Headers(Object.entries(headers).map(([name, value]) => [name, `${value}`]));
+  try {
+    return APIError.generate(status, JSON.parse(text), undefined, fields);
+  } catch {
+    return APIError.generate(status, undefined, text, fields);
+  }
+}
+
+/** The parameter of ours that an error says the model does not take. */
+export function rejectedParameter(error: unknown, request?: ChatRequest): string | undefined {
+  if (!(error instanceof APIError) || ![400, 403, 422].includes(error.status)) return undefined;
+  const said = `${error.param} ${error.message}`;
+  // Servers turn these two down in many wordings, and OpenAI answers 403 for logprobs. Naming one is enough.
+  if (request?.schema && /response_format|json_schema/.test(said)) return 'response_format';
+  if (request?.logprobs && /logprobs/i.test(said)) return 'logprobs';
+  if (error.status === 403 || !REJECTED.test(`${error.code} ${error.message}`)) return undefined;
+  return said.split(/\W+/).find((word) => PARAMETERS.includes(word));
 }
 
 function explainSilence(error: unknown, { endpoint }: Model, hide: (text: string) => string): RequestError {
@@ -57,7 +72,7 @@ function explainSilence(error: unknown, { endpoint }: Model, hide: (text: string
   return new RequestError(code, message, { reach: 'moment', charge: 'unknown' });
 }
 
-/** Turns what the client threw into what it means for the call, the bill and the user. */
+/** Turns what a request threw into what it means for the call, the bill and the user. */
 export function explainFailure(error: unknown, model: Model, hide: (text: string) => string): RequestError {
   if (!(error instanceof APIError) || error.status === undefined) return explainSilence(error, model, hide);
   const { status } = error;
@@ -97,6 +112,9 @@ export function explainFailure(error: unknown, model: Model, hide: (text: string
     const fix = `Check that it serves a model named "${model.id}" (--teacher, --student), and that the URL is right (most end in /v1).`;
     return failure('unknown_model', 'run', fix);
   }
+  // An ordinary request is sent again without these. A batch's lines cannot be.
+  if (/^(response_format|logprobs)$/.test(error.param ?? ''))
+    return failure('rejected_parameter', 'run', WITHOUT_BATCHES);
   if (status === 401 || status === 403 || BAD_KEY.test(signs)) {
     const variable =
       name === 'default' ? 'OPENAI_API_KEY' : `the variable that endpoints.${name}.apiKeyEnv names`;

@@ -13,7 +13,7 @@ export function hiding(key: string | undefined): (text: string) => string {
   return (text) => text.replace(pattern, '[key]');
 }
 
-/** Client options for a further endpoint, which must not get what the environment holds for the default one. */
+/** Client options that keep the OPENAI_* variables, which belong to the default endpoint, from any other. */
 export function apartFromOpenAi(apiKey: string) {
   const names = (process.env.OPENAI_CUSTOM_HEADERS ?? '').match(/^[^:\n]+(?=:)/gm) ?? [];
   const unset = Object.fromEntries(names.map((name) => [name.trim().toLowerCase(), null]));

@@ -73,7 +73,7 @@ export const tinyModel: EmbeddedModelSpec = {
   },
   quantisation: 'Q8_0',
   contextTokens: 256,
-  slots: 1,
+  sequences: 1,
 };
 
 type Send = (response: ServerResponse, body: Buffer) => void;

@@ -1,13 +1,14 @@
 import { GetSecretValueCommand, type SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { RequestError } from '../../models/errors.ts';
-import type { Backend, Endpoint } from '../../models/model.ts';
-import { openAiBackend } from '../../models/providers/openai/openai.ts';
+import type { Endpoint } from '../../models/model.ts';
+import type { Connection } from '../../models/provider.ts';
+import { connectProviders } from '../../models/providers/index.ts';
 import type { Deployment } from './deployment.ts';
 
 /** Short, so that a key that was replaced is soon in use. */
 const CACHE_MS = 30_000;
 
-/** What Secrets Manager answers until someone acts. A role may be denied a secret that does not exist. */
+/** Errors of Secrets Manager that no retry will fix. A secret that does not exist can show as access denied. */
 const UNREADABLE = new Set([
   'ResourceNotFoundException',
   'AccessDeniedException',
@@ -20,11 +21,11 @@ const refusal = (code: string, message: string) =>
   new RequestError(code, message, { reach: 'run', charge: 'nothing' });
 
 /** A deployment's models. A run can choose among its endpoints, and has no say in where a request or key goes. */
-export function awsBackend(
+export function awsConnection(
   endpoints: Deployment['endpoints'],
   secrets: SecretsManagerClient,
   now = Date.now,
-): Backend {
+): Connection {
   const keys = new Map<string, { until: number; key: Promise<string> }>();
 
   function secretOf({ name, baseUrl }: Endpoint): string | undefined {
@@ -36,7 +37,7 @@ export function awsBackend(
     );
   }
 
-  const backend = openAiBackend(async (endpoint) => {
+  async function keyFor(endpoint: Endpoint) {
     const secretId = secretOf(endpoint);
     if (!secretId) return undefined;
     let cached = keys.get(secretId);
@@ -46,15 +47,16 @@ export function awsBackend(
       cached.key.catch(() => keys.delete(secretId));
     }
     return cached.key;
-  });
+  }
+  const { send, batches } = connectProviders({ keyFor });
 
-  const explaining: Backend = async (model, request, warn) => {
+  const explaining: Connection['send'] = async (model, request, warn) => {
+    const secretId = secretOf(model.endpoint);
     try {
-      return await backend(model, request, warn);
+      return await send(model, request, warn);
     } catch (error) {
       if (!(error instanceof RequestError && error.code === 'bad_key')) throw error;
       // The usual message names a variable, which means nothing here.
-      const secretId = secretOf(model.endpoint);
       if (secretId) keys.delete(secretId);
       const fix = secretId
         ? `Put a key that may use it in the secret ${secretId}`
@@ -65,8 +67,7 @@ export function awsBackend(
       );
     }
   };
-  explaining.batches = backend.batches;
-  return explaining;
+  return { send: explaining, batches };
 }
 
 async function readKey(secrets: SecretsManagerClient, SecretId: string): Promise<string> {

@@ -1,6 +1,6 @@
 import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { expect, onTestFinished, test } from 'vitest';
-import { awsBackend } from '../../../lib/hosts/aws/backend.ts';
+import { awsConnection } from '../../../lib/hosts/aws/connection.ts';
 import { metered } from '../../../lib/hosts/aws/spending.ts';
 import { apiError, startProvider } from '../../support/fake-provider.ts';
 import { fakeModel, KEY } from '../../support/harness.ts';
@@ -26,13 +26,13 @@ async function open(respond = () => 'Hello') {
     open: { baseUrl: other.url },
   };
   const reported = [];
-  const backend = metered(
-    awsBackend(endpoints, new SecretsManagerClient(aws.config), () => state.now),
+  const connection = metered(
+    awsConnection(endpoints, new SecretsManagerClient(aws.config), () => state.now),
     (...metric) => reported.push(metric),
   );
   const ask = (name = 'default', url = provider.url) =>
-    backend(fakeModel('student', url, { name }), REQUEST, async () => {});
-  return { provider, other, aws, state, ask, reported, backend };
+    connection.send(fakeModel('student', url, { name }), REQUEST, async () => {});
+  return { provider, other, aws, state, ask, reported, connection };
 }
 
 test('a key is read once for many calls, and again a minute later', async () => {
@@ -111,5 +111,5 @@ test("the spending metric is the provider's bill, or the worst case where that i
 });
 
 test('metering leaves the Batch API within reach', async () => {
-  expect((await open()).backend.batches).toBeDefined();
+  expect((await open()).connection.batches).toBeDefined();
 });

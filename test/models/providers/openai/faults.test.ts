@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { apiError, startProvider } from '../support/fake-provider.ts';
-import { fakeModel } from '../support/harness.ts';
-import { doorBed, doorsTo, inTurn } from './harness.ts';
+import { apiError, startProvider } from '../../../support/fake-provider.ts';
+import { fakeModel } from '../../../support/harness.ts';
+import { clientHarness, clientsOf, inTurn } from '../../harness.ts';
 
 const failing =
   (status, error = {}, headers = {}) =>
@@ -22,7 +22,7 @@ test.each([
   ['null content', { text: null }, 0],
   ['null content and no usage', { text: null, usage: null }, 1],
 ])('%s is retried, and what it may have cost is counted', async (_name, fault, unknown) => {
-  const { open, meter, sleeps } = await doorBed(inTurn(fault, 'yes'));
+  const { open, meter, sleeps } = await clientHarness(inTurn(fault, 'yes'));
   const { ask, cost } = await open();
 
   expect(await ask('Well?')).toEqual({ text: 'yes', cutOff: false });
@@ -31,7 +31,7 @@ test.each([
 });
 
 test.each(['hang', 'stall'])('a %s is timed out, and stays counted', async (fault) => {
-  const { open } = await doorBed(() => ({ fault }));
+  const { open } = await clientHarness(() => ({ fault }));
   const { ask, cost } = await open({ endpoint: { timeoutSeconds: 0.1 } });
   await expect(ask('Well?')).rejects.toMatchObject({ code: 'timeout', transient: true });
   expect((await cost()).unknown.calls).toBe(6);
@@ -42,14 +42,14 @@ test.each([
   [() => ({ 'retry-after-ms': '2500', 'retry-after': '3' }), 2500],
   [() => ({ 'retry-after': new Date(Date.now() + 60_000).toUTCString() }), 50_000],
 ])('Retry-After is waited out (%#)', async (headers, ms) => {
-  const { open, sleeps } = await doorBed(inTurn(() => apiError(429, {}, headers()), 'yes'));
+  const { open, sleeps } = await clientHarness(inTurn(() => apiError(429, {}, headers()), 'yes'));
   await (await open()).ask('Well?');
   expect(total(sleeps)).toBeGreaterThanOrEqual(ms);
   expect(total(sleeps)).toBeLessThan(ms * 1.21);
 });
 
 test('waits double, with jitter, and after six tries only the call is given up', async () => {
-  const { open, meter, sleeps } = await doorBed(failing(503));
+  const { open, meter, sleeps } = await clientHarness(failing(503));
   const { ask, ledger } = await open();
   const waited = [];
   for (const text of ['one', 'two']) {
@@ -63,7 +63,7 @@ test('waits double, with jitter, and after six tries only the call is given up',
 });
 
 test('being told to slow down does not use up the tries for faults', async () => {
-  const { open } = await doorBed(inTurn(...Array(8).fill(failing(429)), failing(500), 'yes'));
+  const { open } = await clientHarness(inTurn(...Array(8).fill(failing(429)), failing(500), 'yes'));
   expect((await (await open()).ask('Well?')).text).toBe('yes');
 });
 
@@ -81,7 +81,7 @@ test.each([
   ['rate_limited', failing(429), /--concurrency/, 12],
   ['not_an_api', page(200), /a web page.*proxy/, 6],
 ])('%s ends the run for every worker, and names the fix (%#)', async (code, fault, fix, requests) => {
-  const { open, meter } = await doorBed(fault);
+  const { open, meter } = await clientHarness(fault);
   const message = expect.stringMatching(fix);
   await expect((await open()).ask('one')).rejects.toMatchObject({ code, message });
   await expect((await open()).ask('two')).rejects.toMatchObject({ name: 'RunHalted', code, message });
@@ -91,7 +91,7 @@ test.each([
 test('a server that is not there ends the run, and costs nothing', async () => {
   const { url, stop } = await startProvider(() => 'yes');
   await stop();
-  const { ask, cost } = await doorsTo(url).open();
+  const { ask, cost } = await clientsOf(url).open();
   await expect(ask('Well?')).rejects.toMatchObject({ code: 'unreachable' });
   expect((await cost()).usd).toBe(0);
 });
@@ -108,7 +108,7 @@ test.each([
   ['prompt_too_long', page(413)],
   ['bad_request', failing(400)],
 ])('%s fails one call, once, and the run goes on (%#)', async (code, fault) => {
-  const { open, meter } = await doorBed(inTurn(fault, 'yes'));
+  const { open, meter } = await clientHarness(inTurn(fault, 'yes'));
   const { ask, cost } = await open();
   await expect(ask('bad')).rejects.toMatchObject({ name: 'CallError', code, transient: false });
   expect((await ask('good')).text).toBe('yes');
@@ -117,7 +117,7 @@ test.each([
 });
 
 test('a cut-off reply says so, also when reasoning left no text', async () => {
-  const { open } = await doorBed(inTurn({ text: 'Half a', finish: 'length' }, { finish: 'length' }));
+  const { open } = await clientHarness(inTurn({ text: 'Half a', finish: 'length' }, { finish: 'length' }));
   const { ask } = await open();
   expect(await ask('one')).toEqual({ text: 'Half a', cutOff: true });
   expect(await ask('two')).toEqual({ text: '', cutOff: true });
@@ -126,7 +126,7 @@ test('a cut-off reply says so, also when reasoning left no text', async () => {
 test.each([[null], [{ prompt_tokens: 0, completion_tokens: 0 }], [{ prompt_tokens: -5 }]])(
   'a reply with the usage %j is kept, and counted at its worst case',
   async (usage) => {
-    const { open } = await doorBed(() => ({ text: 'yes', usage }));
+    const { open } = await clientHarness(() => ({ text: 'yes', usage }));
     const { ask, cost } = await open();
     expect((await ask('Well?')).text).toBe('yes');
     expect((await cost()).unknown).toEqual({ calls: 1, usd: (5 + 8 + 64 + 50 * 4) / 1e6 });
@@ -134,7 +134,7 @@ test.each([[null], [{ prompt_tokens: 0, completion_tokens: 0 }], [{ prompt_token
 );
 
 test('parameters that are rejected are dropped or renamed, with a warning, and the cap stays', async () => {
-  const { open, meter, warnings, url } = await doorBed((body) => {
+  const { open, meter, warnings, url } = await clientHarness((body) => {
     const rejected = ['temperature', 'reasoning_effort', 'max_tokens'].find((name) => name in body);
     return rejected ? unsupported(rejected) : 'yes';
   });
@@ -153,7 +153,7 @@ test('parameters that are rejected are dropped or renamed, with a warning, and t
 });
 
 test('a provider that takes no cap at all gets no request without one', async () => {
-  const { open, meter } = await doorBed((body) =>
+  const { open, meter } = await clientHarness((body) =>
     unsupported('max_tokens' in body ? 'max_tokens' : 'max_completion_tokens'),
   );
   await expect((await open()).ask('Well?')).rejects.toMatchObject({ code: 'rejected_parameter' });

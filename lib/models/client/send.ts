@@ -1,0 +1,82 @@
+/** The model client's first layer: send a request, and retry it. It needs no store. */
+import { ThinkstepsError } from '../../errors.ts';
+import { backoff, type Sleep } from '../../time.ts';
+import { type Ask, type ChatRequest, type Question, replyOf, type StoredReply } from '../chat.ts';
+import { CallError, type Charge, RequestError } from '../errors.ts';
+import type { Model, Role } from '../model.ts';
+import type { Connection, Warn } from '../provider.ts';
+import { requestFor } from './request.ts';
+
+const TRIES = 6;
+/** Being told to slow down is free and normal, so it gets more tries. */
+const RATE_LIMITED_TRIES = 12;
+const LONGEST_WAIT_MS = 10 * 60_000;
+
+/** These are not one prompt's fault. If they last, the run ends instead of failing row after row. */
+const ENDS_THE_RUN = new Set(['rate_limited', 'unreachable', 'not_an_api']);
+
+/** One question to one model, over as many requests as it takes. */
+export interface Call {
+  role: Role;
+  model: Model;
+  request: ChatRequest;
+  /** So far. Each kind has its own number of tries. */
+  failures: { slowDowns: number; faults: number };
+}
+
+/** How one attempt ends. A `CallError` gives up on the call, and any other error ends the run. */
+export type Outcome =
+  { reply: StoredReply } | { waitMs: number; retryAfterMs?: number } | { error: ThinkstepsError };
+
+export type Sent = Outcome & { charge: Charge };
+
+export function callFor(model: Model, role: Role, question: Question, repeat?: number): Call {
+  const request = requestFor(model, role, question, repeat);
+  return { role, model, request, failures: { slowDowns: 0, faults: 0 } };
+}
+
+function afterFailure({ code, message, reach, retryAfterMs = 0 }: RequestError, failures: number): Outcome {
+  if (reach === 'run') return { error: new ThinkstepsError(code, message) };
+  if (reach === 'prompt') return { error: new CallError(code, message, false) };
+  if (retryAfterMs > LONGEST_WAIT_MS) {
+    const fix = `It asks for a wait of ${Math.ceil(retryAfterMs / 60_000)} minutes; resume then.`;
+    return { error: new ThinkstepsError(code, `${message} ${fix}`) };
+  }
+  if (failures < (code === 'rate_limited' ? RATE_LIMITED_TRIES : TRIES)) {
+    return { waitMs: retryAfterMs + backoff(failures, retryAfterMs > 0 ? 100 : 500, 30_000), retryAfterMs };
+  }
+  const last = `${message} Gave up after ${failures} tries.`;
+  return {
+    error: ENDS_THE_RUN.has(code) ? new ThinkstepsError(code, last) : new CallError(code, last, true),
+  };
+}
+
+/** Sends one request. A failure is counted in the call, and decides whether there is another. */
+export async function sendOnce(connection: Connection, call: Call, warn: Warn): Promise<Sent> {
+  const sentAt = Date.now();
+  try {
+    const response = await connection.send(call.model, call.request, warn);
+    return { reply: { ...response, ms: Date.now() - sentAt }, charge: response.usage ?? 'unknown' };
+  } catch (error) {
+    if (!(error instanceof RequestError)) throw error;
+    const failures = ++call.failures[error.code === 'rate_limited' ? 'slowDowns' : 'faults'];
+    return { ...afterFailure(error, failures), charge: error.charge };
+  }
+}
+
+export async function retry(attempt: () => Promise<Outcome>, wait: Sleep): Promise<StoredReply> {
+  for (;;) {
+    const outcome = await attempt();
+    if ('reply' in outcome) return outcome.reply;
+    if ('error' in outcome) throw outcome.error;
+    await wait(outcome.waitMs);
+  }
+}
+
+/** A model client of this layer alone: no reply is reused, no budget applies, and warnings go unheard. */
+export function openDirectClient(connection: Connection, model: Model, sleep: Sleep): Ask {
+  return async (role, question) => {
+    const call = callFor(model, role, question);
+    return replyOf(await retry(() => sendOnce(connection, call, async () => {}), sleep));
+  };
+}

@@ -1,0 +1,31 @@
+import type { Batches } from './batches.ts';
+import type { ChatRequest, ChatResponse } from './chat.ts';
+import type { Endpoint, Model, Price, Profile, Role } from './model.ts';
+
+/** One way of serving models. Every command loads this part, so it leaves its SDK for `connect` to import. */
+export interface Provider {
+  /** What the model accepts in this role. */
+  profile(id: string, role: Role, reasoningEffort?: string): Profile;
+  /** The list price, if it is known. */
+  price(id: string, role: Role, endpoint: Endpoint): Promise<Price | undefined>;
+  connect(access: Access): Promise<Connection>;
+  /** Set if its models run in this process, and so need no key and no endpoint in the config. */
+  inProcess?: { endpoint: Endpoint; models: string[]; mostOutputTokens: number };
+}
+
+export interface Connection {
+  /** Signs and sends one request, once. A failure is a `RequestError`. */
+  send(model: Model, request: ChatRequest, warn: Warn): Promise<ChatResponse>;
+  batches?(model: Model): Promise<Batches>;
+  close?(): Promise<unknown>;
+}
+
+/** What a provider needs from the host. */
+export interface Access {
+  /** Called for each request, because a run never stores a key. */
+  keyFor(endpoint: Endpoint): Promise<string | undefined>;
+  onDownload?: OnDownload;
+}
+
+export type OnDownload = (model: string, doneBytes: number, totalBytes: number) => void;
+export type Warn = (message: string) => Promise<void>;

@@ -1,0 +1,51 @@
+import { InputError, ThinkstepsError } from '../../errors.ts';
+import { batchesOf, WITHOUT_BATCHES } from '../batches.ts';
+import { RequestError } from '../errors.ts';
+import type { Endpoint, Model } from '../model.ts';
+import type { Access, Connection, Provider } from '../provider.ts';
+import { embedded } from './embedded/index.ts';
+import { openai } from './openai/index.ts';
+
+/** By the name that an endpoint gives as its `provider`. */
+export const PROVIDERS: Record<string, Provider> = { openai, embedded };
+
+export function providerOf({ name, baseUrl, provider }: Endpoint): Provider {
+  // Runs that the first release stored name no provider.
+  provider ??= baseUrl === 'embedded' ? 'embedded' : 'openai';
+  const found = Object.hasOwn(PROVIDERS, provider) && PROVIDERS[provider];
+  if (found) return found;
+  const known = Object.keys(PROVIDERS).filter((key) => !PROVIDERS[key]?.inProcess);
+  const message = `endpoints.${name}.provider is "${provider}", which is not known. Use ${known.join(' or ')}.`;
+  throw new InputError('invalid_config', message);
+}
+
+export const isInProcess = (model: Model): boolean => providerOf(model.endpoint).inProcess !== undefined;
+
+/** The part of the check for a Batch API that needs no request, so that a dry run can make it. */
+export function checkHosted(model: Model): void {
+  if (!isInProcess(model)) return;
+  throw new InputError('no_batch_api', `${model.id} is embedded, so it has no Batch API. ${WITHOUT_BATCHES}`);
+}
+
+/** A missing key ends the run, and has cost nothing. */
+function asUnsent(error: unknown): never {
+  if (error instanceof RequestError || !(error instanceof ThinkstepsError)) throw error;
+  throw new RequestError(error.code, error.message, { reach: 'run', charge: 'nothing' });
+}
+
+/** One connection to every provider. Each is loaded when one of its models is first asked. */
+export function connectProviders({ keyFor, onDownload }: Access): Required<Connection> {
+  const access: Access = { onDownload, keyFor: (endpoint) => keyFor(endpoint).catch(asUnsent) };
+  const connections = new Map<Provider, Promise<Connection>>();
+  function connectionTo({ endpoint }: Model): Promise<Connection> {
+    const provider = providerOf(endpoint);
+    const connection = connections.get(provider) ?? provider.connect(access);
+    connections.set(provider, connection);
+    return connection;
+  }
+  return {
+    send: async (model, request, warn) => (await connectionTo(model)).send(model, request, warn),
+    batches: async (model) => batchesOf((await connectionTo(model)).batches, model),
+    close: () => Promise.allSettled([...connections.values()].map(async (open) => (await open).close?.())),
+  };
+}
