@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../errors.ts';
+import { nameKey } from './names.ts';
 import { readSettingsFile } from './settings-file.ts';
 import { cellText, openTable } from './table.ts';
 
@@ -15,7 +16,9 @@ async function readPairs(path: string): Promise<(readonly [string, string])[]> {
     return readSettingsFile(path, ClassesFile, { code: 'invalid_classes', form, empty: '' });
   }
   const table = await openTable(path, { expect: ['label', 'class', 'name', 'description'] });
-  const [name = '', description = ''] = table.columns;
+  const [first = '', second = ''] = table.columns;
+  const swapped = second !== '' && /^(?:description|definition|meaning)s?$/.test(nameKey(first));
+  const [name, description] = swapped ? [second, first] : [first, second];
   if (table.columns.length > 2) {
     throw new InputError(
       'invalid_classes',

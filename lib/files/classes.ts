@@ -12,12 +12,12 @@ export class Classes {
 
   add(label: string): void {
     const count = this.#spellings.get(label);
-    // A cell is a slice that keeps its whole piece of the file alive, so the first one is copied.
+    // A substring keeps the whole text that it was cut from in memory, so a new label is copied.
     this.#spellings.set(count ? label : structuredClone(label), (count ?? 0) + 1);
   }
 
   /** `names` maps each spelling to its class; `counts` has the classes in the order first seen. */
-  settle(): { names: Map<string, string>; counts: Map<string, number>; notes: string[] } {
+  merge(): { names: Map<string, string>; counts: Map<string, number>; notes: string[] } {
     const names = new Map<string, string>();
     const counts = new Map<string, number>();
     const notes: string[] = [];
@@ -34,8 +34,11 @@ export class Classes {
         );
       }
     }
-    const bare = (name: string) => labelKey(name).replace(/(?<=\p{L})[ _-](?=\p{L})|[.,;:'"]+$|^['"]/gu, '');
-    for (const [, alike] of groups(counts.keys(), bare).filter(([, group]) => group.length > 1)) {
+    const withoutPunctuation = (name: string) =>
+      labelKey(name).replace(/(?<=\p{L})[ _-](?=\p{L})|[.,;:'"]+$|^['"]/gu, '');
+    for (const [, alike] of groups(counts.keys(), withoutPunctuation).filter(
+      ([, group]) => group.length > 1,
+    )) {
       notes.push(
         `The labels ${listOf(alike)} are separate classes. If they mean the same, spell them alike.`,
       );

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { InputError } from '../errors.ts';
 import { FILE_LIMITS } from './limits.ts';
-import { DOUBTFUL_LABEL_NAMES, isIdName, LABEL_NAMES, nameKey, TEXT_NAMES } from './names.ts';
+import { AMBIGUOUS_LABEL_NAMES, isIdName, LABEL_NAMES, nameKey, TEXT_NAMES } from './names.ts';
 import { cellText, excerpt, isBlank, isNumeric, listOf, type Row, type Table } from './row.ts';
 
 export interface ColumnOptions {
@@ -18,18 +18,20 @@ interface Profile {
   name: string;
   length: number;
   numeric: boolean;
-  /** Whether the column only tells rows apart. */
+  /** Whether the column holds row ids. */
   id: boolean;
-  /** Whether it has as few different values as labels would. */
+  /** Whether its values are short and repeat, as labels do. */
   repeats: boolean;
 }
 
 export async function chooseColumns(table: Table, options: ColumnOptions, labelsRequired: boolean) {
   const notes: string[] = [];
-  const profiles = (await profile(table)).filter(({ id, length }) => !id && length > 0);
-  const givenTexts = [...new Set(options.textColumns?.map((name) => resolve(table, name, '--text-column')))];
+  const profiles = (await profileColumns(table)).filter(({ id, length }) => !id && length > 0);
+  const givenTexts = [
+    ...new Set(options.textColumns?.map((name) => findColumn(table, name, '--text-column'))),
+  ];
   let label =
-    options.labelColumn === undefined ? undefined : resolve(table, options.labelColumn, '--label-column');
+    options.labelColumn === undefined ? undefined : findColumn(table, options.labelColumn, '--label-column');
   if (label !== undefined && givenTexts.includes(label)) {
     throw new InputError(
       'ambiguous_columns',
@@ -38,8 +40,8 @@ export async function chooseColumns(table: Table, options: ColumnOptions, labels
   }
   label ??= byName(table, LABEL_NAMES, givenTexts, '--label-column');
   if (label === undefined && labelsRequired) {
-    label = byName(table, DOUBTFUL_LABEL_NAMES, givenTexts, '--label-column');
-    if (label !== undefined) notes.push(took(label, 'label'));
+    label = byName(table, AMBIGUOUS_LABEL_NAMES, givenTexts, '--label-column');
+    if (label !== undefined) notes.push(choiceNote(label, 'label'));
   }
 
   let text = givenTexts[0] ?? byName(table, TEXT_NAMES, [label], '--text-column');
@@ -48,7 +50,7 @@ export async function chooseColumns(table: Table, options: ColumnOptions, labels
       table,
       profiles.filter(({ name }) => name !== label),
     );
-    if (table.columns.length > 1) notes.push(took(text, 'text'));
+    if (table.columns.length > 1) notes.push(choiceNote(text, 'text'));
   }
   const textColumns = givenTexts.length > 0 ? givenTexts : [text];
 
@@ -56,7 +58,7 @@ export async function chooseColumns(table: Table, options: ColumnOptions, labels
   const [only, another] = labelsRequired && rest.length === 1 ? rest : rest.filter(({ repeats }) => repeats);
   if (label === undefined && !table.named && only && !another) {
     label = only.name;
-    notes.push(took(label, 'label'));
+    notes.push(choiceNote(label, 'label'));
   }
   const unused = rest.filter(({ name }) => name !== label);
   if (label === undefined && labelsRequired) throw noLabels(table);
@@ -70,10 +72,10 @@ export async function chooseColumns(table: Table, options: ColumnOptions, labels
   return { textColumns, labelColumn: label, notes };
 }
 
-const took = (name: string, role: 'text' | 'label') =>
-  `Took ${excerpt(name)} as the ${role}. To choose another column, pass --${role}-column.`;
+const choiceNote = (name: string, use: 'text' | 'label') =>
+  `Took ${excerpt(name)} as the ${use}. To choose another column, pass --${use}-column.`;
 
-function resolve({ path, columns }: Table, given: string, flag: string): string {
+function findColumn({ path, columns }: Table, given: string, flag: string): string {
   const found =
     columns.find((name) => name === given) ??
     columns.find((name) => nameKey(name) === nameKey(given)) ??
@@ -118,7 +120,7 @@ function noLabels({ path, columns }: Table): InputError {
   );
 }
 
-async function profile(table: Table): Promise<Profile[]> {
+async function profileColumns(table: Table): Promise<Profile[]> {
   const sample: Row['values'][] = [];
   let size = 0;
   for await (const { values } of table.rows()) {

@@ -28,7 +28,7 @@ export interface Dataset {
   examples(): AsyncIterable<Example>;
 }
 
-/** Checks every row before it returns, so that no fault is found after money is spent. */
+/** Checks every row before it returns, so that no bad row is found after money is spent. */
 export async function openDataset(
   path: string,
   options: ColumnOptions & { labels?: 'required' | 'optional' } = {},
@@ -37,7 +37,7 @@ export async function openDataset(
   const expect = [...(options.textColumns ?? []), ...(options.labelColumn ? [options.labelColumn] : [])];
   const table = await openTable(path, { header: options.header, expect });
   const { textColumns, notes, ...chosen } = await chooseColumns(table, options, required);
-  const { classes, unlabelled, empty } = await survey(table, textColumns, chosen.labelColumn);
+  const { classes, unlabelled, empty } = await checkRows(table, textColumns, chosen.labelColumn);
   let { labelColumn } = chosen;
 
   if (empty.count === table.count) {
@@ -56,7 +56,7 @@ export async function openDataset(
     const fix = required
       ? 'Fill it in or remove the row.'
       : 'Fill it in, remove the row, or remove the column to go without labels.';
-    throw fault(
+    throw rowError(
       table,
       unlabelled.first,
       'missing_label',
@@ -64,7 +64,7 @@ export async function openDataset(
     );
   }
 
-  const { names, counts, notes: labelNotes } = classes.settle();
+  const { names, counts, notes: labelNotes } = classes.merge();
   return {
     table,
     textColumns,
@@ -87,14 +87,14 @@ export function inputOf(values: Row['values'], columns: string[]): string {
   return columns.map((name) => (named ? `${name}: ` : '') + cellText(values[name])).join('\n');
 }
 
-async function survey(table: Table, textColumns: string[], labelColumn: string | undefined) {
+async function checkRows(table: Table, textColumns: string[], labelColumn: string | undefined) {
   const classes = new Classes();
   const unlabelled = { count: 0, first: 0 };
   const empty = { count: 0, first: 0 };
   for await (const { line, values } of table.rows()) {
     const absent = textColumns.find((name) => !Object.hasOwn(values, name));
     if (absent !== undefined) {
-      throw fault(
+      throw rowError(
         table,
         line,
         'missing_text',
@@ -108,7 +108,7 @@ async function survey(table: Table, textColumns: string[], labelColumn: string |
     else if (unlabelled.count++ === 0) unlabelled.first = line;
     if (classes.spellings > FILE_LIMITS.classes) {
       const cause = `${excerpt(labelColumn)} has more than ${figure(FILE_LIMITS.classes)} different labels.`;
-      throw fault(
+      throw rowError(
         table,
         line,
         'too_many_classes',
@@ -126,7 +126,7 @@ function checkedLabel(table: Table, line: number, value: Json | undefined): stri
   const cause = nested
     ? 'is not a single word or number'
     : `is longer than ${figure(FILE_LIMITS.labelCharacters)} characters`;
-  throw fault(
+  throw rowError(
     table,
     line,
     'invalid_label',
@@ -134,6 +134,6 @@ function checkedLabel(table: Table, line: number, value: Json | undefined): stri
   );
 }
 
-function fault({ path, unit }: Table, line: number, code: string, message: string): InputError {
+function rowError({ path, unit }: Table, line: number, code: string, message: string): InputError {
   return new InputError(code, `${path}, ${unit} ${line}: ${message}`);
 }

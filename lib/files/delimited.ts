@@ -17,11 +17,11 @@ export async function openDelimited(source: Source, head: string, extension: str
   if (separator === '\t' && !quotes)
     notes.add('Quotes do not enclose cells in this file, and were kept as text.');
 
-  // Joining files leaves each one's byte-order mark before its header. Anywhere else, the mark is part of a text.
+  // In files joined with `cat`, each repeated header starts with a byte-order mark. Remove the mark only there.
   const [first = ''] = head.split('\n', 1);
   const markedHeader = `\ufeff${first}`;
 
-  async function* batches() {
+  async function* blocks() {
     const splitter = new Splitter(path, dialect);
     for await (const lines of readLines(source)) {
       yield splitter.pushAll(
@@ -39,8 +39,8 @@ export async function openDelimited(source: Source, head: string, extension: str
   return tableOfGrid(source, {
     format: plain ? 'text' : separator === '\t' ? 'tsv' : 'csv',
     unit: 'line',
-    batches,
-    headed: extension === '.csv' || extension === '.tsv',
+    blocks,
+    usuallyHasHeader: extension === '.csv' || extension === '.tsv',
     advice: `Put a cell that holds ${separator === '\t' ? 'a tab' : excerpt(separator)} in double quotes. If each line is one text, name the file .txt.`,
   });
 }

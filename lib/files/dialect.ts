@@ -8,7 +8,7 @@ import { readLines } from './text.ts';
 /** In order of preference: the rarer a character is in prose, the surer it is as a separator. */
 const SEPARATORS = ['\t', ';', '|', ','];
 
-/** Excel's way of stating the separator, on the first line. */
+/** A first line such as `sep=;`, with which Excel states the separator. */
 export const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t ]*$/i;
 
 export async function findDialect(source: Source, head: string, extension: string): Promise<Dialect> {
@@ -18,8 +18,9 @@ export async function findDialect(source: Source, head: string, extension: strin
   return dialect.separator === '\t' ? { ...dialect, quotes: await quotesEnclose(source, dialect) } : dialect;
 }
 
+/** Papa Parse's own guess takes the commas of prose for separators, and is misled by title rows. */
 function likeliest(source: Source, lines: string[], extension: string): Dialect {
-  const promised = { '.csv': ',', '.tsv': '\t' }[extension];
+  const byExtension = { '.csv': ',', '.tsv': '\t' }[extension];
   const dialects = SEPARATORS.map((separator) => dialectOf(separator, lines));
   const unquoted = { ...dialectOf('\t', lines), quotes: false };
   const candidates = [unquoted, ...dialects].map((dialect) => {
@@ -32,16 +33,20 @@ function likeliest(source: Source, lines: string[], extension: string): Dialect 
     const share = widths.filter((other) => other === width).length / Math.max(rows.length, 1);
     const named = header !== undefined && (rows[0]?.cells.length ?? 0) > 1 && (header.sure || share > 0.9);
     // Prose is full of commas and semicolons, but puts a space after them.
-    const unlikeProse = !dialect.spaced && (promised ? share >= 0.5 : share > 0.9 && rows.length > 2);
+    const unlikeProse = !dialect.spaced && (byExtension ? share >= 0.5 : share > 0.9 && rows.length > 2);
     const plausible =
-      named || ((separator === promised || separator === '\t') && share >= 0.5) || unlikeProse;
+      named || ((separator === byExtension || separator === '\t') && share >= 0.5) || unlikeProse;
     return { dialect, named, plausible, score: (named ? 2 : 0) + share - (dialect.spaced ? 0.2 : 0) };
   });
   const best = candidates.filter((one) => one.plausible).sort((a, b) => b.score - a.score)[0];
   const first = lines.find((line) => line.trim() !== '')?.replaceAll('"', '') ?? '';
   const oneColumn = isTextName(first) && !best?.named && (!best || best.dialect.spaced);
   if (best && !oneColumn) return best.dialect;
-  return { separator: oneColumn ? '\n' : (promised ?? '\n'), quotes: promised !== undefined, spaced: false };
+  return {
+    separator: oneColumn ? '\n' : (byExtension ?? '\n'),
+    quotes: byExtension !== undefined,
+    spaced: false,
+  };
 }
 
 function dialectOf(separator: string, lines: string[]): Dialect {
@@ -71,7 +76,7 @@ function split(lines: string[], dialect: Dialect): SampleRow[] {
   return rows;
 }
 
-/** Spreadsheets quote tab-separated cells and most scripts do not. Only the whole file shows which wrote it. */
+/** Spreadsheets put quotes around tab-separated cells and most scripts do not. It takes the whole file to tell. */
 async function quotesEnclose(source: Source, dialect: Dialect): Promise<boolean> {
   const splitter = new Splitter(source.path, { ...dialect, quotes: true });
   const widths = new Set<number>();

@@ -43,8 +43,9 @@ async function detectEncoding(file: Readable): Promise<string | undefined> {
   // ASCII says nothing about the encoding, and a file's first accent may come after megabytes of it.
   const telling = file.filter((bytes: Buffer) => !isAscii(bytes) || bytes.includes(0));
   const sample = Buffer.concat(await telling.take(2).toArray());
-  // The detector takes 0.15 s to load, which most files can be spared.
-  if (isUtf8(sample) && !sample.includes(0)) return 'UTF-8';
+  // Valid UTF-8 is spared the detector, which is slow to load and takes a few stray NULs for UTF-16.
+  const controls = sample.filter((byte) => byte < 9).length;
+  if (isUtf8(sample) && controls <= sample.length / 8) return 'UTF-8';
   const { detect } = await import('jschardet');
   const { encoding } = detect(sample, { detectEncodings: ENCODINGS });
   // TextDecoder spells these names differently, and takes plain "UTF-16" as little-endian whatever the mark says.

@@ -3,31 +3,30 @@ import { commonest, findLayout, type SampleRow, sameCells } from './header.ts';
 import { FILE_LIMITS, tooManyColumns } from './limits.ts';
 import { positionalName } from './names.ts';
 import {
-  type Batches,
-  type Cells,
+  type Blocks,
   cellText,
   excerpt,
   isBlank,
   plural,
+  type RawRow,
   type Row,
   type Source,
   type Table,
 } from './row.ts';
 
-/** Rows of cells, which may have titles and a header above them: delimited text, a sheet, JSON lists. */
+/** Rows of cells from delimited text, a sheet or JSON lists. Titles and a header may stand above the data. */
 export interface Grid extends Pick<Table, 'format' | 'unit'> {
-  batches: Batches<Cells>;
-  /** Whether files of this kind usually have a header. */
-  headed: boolean;
+  blocks: Blocks<RawRow>;
+  usuallyHasHeader: boolean;
   /** What to do about a row with too many cells. */
   advice?: string;
 }
 
 export async function tableOfGrid(source: Source, grid: Grid): Promise<Table> {
   const { path, notes } = source;
-  const { format, unit, batches } = grid;
-  const sample = await sampleOf(batches);
-  const layout = findLayout(sample, source, grid.headed);
+  const { format, unit, blocks } = grid;
+  const sample = await sampleOf(blocks);
+  const layout = findLayout(sample, source, grid.usuallyHasHeader);
   const [first, ...below] = sample.slice(layout.titles);
   if (!first) throw new InputError('no_rows', `${path} has no rows. Check that it was saved in full.`);
   const header = layout.header ? first : undefined;
@@ -37,42 +36,44 @@ export async function tableOfGrid(source: Source, grid: Grid): Promise<Table> {
   if (width > FILE_LIMITS.columns) throw tooManyColumns(path);
 
   for (const title of sample.slice(0, layout.titles)) {
-    notes.add(`Skipped ${unit} ${title.line}, above the table: ${quote(title)}.`);
+    notes.add(`Skipped ${unit} ${title.line}, above the table: ${excerptOfRow(title)}.`);
   }
   if (layout.guessed && header) {
-    notes.add(`Took ${unit} ${first.line} as the header: ${quote(first)}. If it is data, pass --no-header.`);
+    notes.add(
+      `Took ${unit} ${first.line} as the header: ${excerptOfRow(first)}. If it is data, pass --no-header.`,
+    );
   } else if (layout.guessed) {
     notes.add(`Found no header, so ${unit} ${first.line} is data. If it names the columns, pass --header.`);
   }
 
-  // Rows are told by their place and not their line, which minified JSON would make the same for all.
+  // Titles and the header are skipped by count, since line numbers need not differ from row to row.
   const above = layout.titles + (header ? 1 : 0);
   async function* dataRows(skip?: (what: string) => void) {
     let seen = 0;
-    const isData = (row: Cells) => {
+    const isData = (row: RawRow) => {
       const blank = row.cells.every(isBlank);
       if (blank ? seen < above : ++seen <= above) return false;
       const repeated = header && width > 1 && sameCells(row, header);
       if (blank || repeated) skip?.(blank ? 'blank row' : 'repeated header');
       return !blank && !repeated;
     };
-    for await (const batch of batches()) yield batch.filter(isData);
+    for await (const block of blocks()) yield block.filter(isData);
   }
 
   const names = Array.from({ length: width }, (_, index) => cellText(header?.cells[index]).trim());
   const used = names.map((name) => name !== '');
   const skipped = new Map<string, number>();
   let count = 0;
-  for await (const batch of dataRows((what) => skipped.set(what, (skipped.get(what) ?? 0) + 1))) {
-    for (const row of batch) {
+  for await (const block of dataRows((what) => skipped.set(what, (skipped.get(what) ?? 0) + 1))) {
+    for (const row of block) {
       if (row.cells.length !== width) throw ragged(source, grid, row, width);
       for (let index = 0; index < width; index++) used[index] ||= !isBlank(row.cells[index]);
     }
-    count += batch.length;
+    count += block.length;
   }
   for (const [what, times] of skipped) notes.add(`Skipped ${plural(times, what)}.`);
 
-  const columns = distinct(names, notes).slice(0, used.lastIndexOf(true) + 1);
+  const columns = uniqueNames(names, notes).slice(0, used.lastIndexOf(true) + 1);
   return {
     path,
     format,
@@ -84,8 +85,8 @@ export async function tableOfGrid(source: Source, grid: Grid): Promise<Table> {
     async *rows() {
       // Filling in a copy is quicker than building each row, and is safe for a column named `__proto__`.
       const empty: Row['values'] = Object.fromEntries(columns.map((name) => [name, null]));
-      for await (const batch of dataRows()) {
-        for (const { line, cells } of batch) {
+      for await (const block of dataRows()) {
+        for (const { line, cells } of block) {
           const values = { ...empty };
           for (const [at, name] of columns.entries()) values[name] = cells[at] ?? null;
           yield { line, values };
@@ -95,12 +96,12 @@ export async function tableOfGrid(source: Source, grid: Grid): Promise<Table> {
   };
 }
 
-async function sampleOf(batches: Batches<Cells>): Promise<SampleRow[]> {
+async function sampleOf(blocks: Blocks<RawRow>): Promise<SampleRow[]> {
   const sample: SampleRow[] = [];
   let gap = false;
   let size = 0;
-  for await (const batch of batches()) {
-    for (const row of batch) {
+  for await (const block of blocks()) {
+    for (const row of block) {
       const blank = row.cells.every(isBlank);
       if (!blank) sample.push({ ...row, gap: gap && sample.length > 0 });
       if (!blank) size += row.cells.join().length;
@@ -112,14 +113,14 @@ async function sampleOf(batches: Batches<Cells>): Promise<SampleRow[]> {
 }
 
 /** Some exports end only the header, or only the rows, with a separator. */
-function widthBelow(header: Cells, below: Cells[]): number {
+function widthBelow(header: RawRow, below: RawRow[]): number {
   const width = below[0]?.cells.length ?? header.cells.length;
   const shared = Math.min(width, header.cells.length);
   const onlyPadding = [header, ...below].every((row) => row.cells.slice(shared).every(isBlank));
   return onlyPadding && below.every((row) => row.cells.length === width) ? width : header.cells.length;
 }
 
-function distinct(names: string[], notes: Set<string>): string[] {
+function uniqueNames(names: string[], notes: Set<string>): string[] {
   const taken = new Set(names);
   const seen = new Set<string>();
   return names.map((given, index) => {
@@ -133,16 +134,16 @@ function distinct(names: string[], notes: Set<string>): string[] {
   });
 }
 
-function ragged({ path }: Source, grid: Grid, row: Cells, width: number): InputError {
+function ragged({ path }: Source, grid: Grid, row: RawRow, width: number): InputError {
   const fix =
     (row.cells.length > width && grid.advice) || 'Give the row a cell for each column, or remove it.';
   return new InputError(
     'ragged_row',
-    `${path}, ${grid.unit} ${row.line}: ${quote(row)} has ${plural(row.cells.length, 'cell')} but the table has ${plural(width, 'column')}. ${fix}`,
+    `${path}, ${grid.unit} ${row.line}: ${excerptOfRow(row)} has ${plural(row.cells.length, 'cell')} but the table has ${plural(width, 'column')}. ${fix}`,
   );
 }
 
-const quote = (row: Cells) =>
+const excerptOfRow = (row: RawRow) =>
   excerpt(
     row.cells
       .filter((cell) => !isBlank(cell))

@@ -1,5 +1,5 @@
 import { isIdName, isLabelName, isTextName, nameKey } from './names.ts';
-import { type Cells, cellText, isBlank, isNumeric, type TableOptions } from './row.ts';
+import { cellText, isBlank, isNumeric, type RawRow, type TableOptions } from './row.ts';
 
 /** How far down a header is looked for. */
 const TITLE_ROWS = 20;
@@ -8,15 +8,15 @@ export interface Layout {
   /** How many rows stand above the table. */
   titles: number;
   header: boolean;
-  /** Whether the header was only judged by its looks, so that the user should hear of it. */
+  /** Whether `header` is a guess, which the user gets a note about. */
   guessed: boolean;
 }
 
-/** A row that is not blank. `gap` says that a blank one stood above it. */
-export type SampleRow = Cells & { gap?: boolean };
+/** One of a file's first rows that are not blank. `gap` is true if a blank row came just before it. */
+export type SampleRow = RawRow & { gap?: boolean };
 
-/** Finds where the table starts among a file's first rows. `usual` says whether its format tends to have a header. */
-export function findLayout(sample: SampleRow[], options: TableOptions, usual: boolean): Layout {
+/** Finds where the table starts among a file's first rows. */
+export function findLayout(sample: SampleRow[], options: TableOptions, usuallyHasHeader: boolean): Layout {
   if (options.header === false) return { titles: 0, header: false, guessed: false };
   const named = findNamedHeader(sample, options.expect);
   if (named) return { titles: named.at, header: true, guessed: !named.sure && !options.header };
@@ -25,12 +25,15 @@ export function findLayout(sample: SampleRow[], options: TableOptions, usual: bo
   const first = sample.findIndex((row) => filled(row) >= Math.min(width, 2));
   const titles = first <= TITLE_ROWS ? Math.max(first, 0) : 0;
   if (options.header) return { titles, header: true, guessed: false };
-  const header = looksLikeHeader(sample.slice(titles), usual);
-  // Without a header or a gap to end them, short first rows may be data with cells missing.
+  const header = looksLikeHeader(sample.slice(titles), usuallyHasHeader);
+  // Short first rows are titles only if a header or a blank row follows. Otherwise they may be incomplete data.
   return { titles: header || sample[titles]?.gap ? titles : 0, header, guessed: true };
 }
 
-/** Finds the row that holds usual or expected column names. One such word alone could also be data. */
+/**
+ * Finds the row that holds usual or expected column names. A row scores 3 for both a text's and a label's name,
+ * 2 for several known names or an expected one, and 1 for a single usual name, which could also be data.
+ */
 export function findNamedHeader(sample: SampleRow[], expect: string[] = []) {
   const asked = ['text', ...expect.filter((name) => !isNumeric(name)).map(nameKey)];
   const isAsked = (name: string) => asked.includes(nameKey(name));
@@ -41,14 +44,14 @@ export function findNamedHeader(sample: SampleRow[], expect: string[] = []) {
     const names = row.cells.map(cellText);
     const known = names.filter((name) => name.length < 200 && isKnown(name));
     if (known.length === 0) return 0;
-    const isTitle = (above: Cells) => filled(above) < filled(row) || /^#/.test(cellText(above.cells[0]));
+    const isTitle = (above: RawRow) => filled(above) < filled(row) || /^#/.test(cellText(above.cells[0]));
     const belowTitles = row.gap || top.slice(0, at).every(isTitle);
     if (known.some(belowTitles ? isTextName : isAsked) && known.some(isLabelName) && known.length > 1)
       return 3;
     if (!belowTitles || filled(row) < Math.min(width, 2)) return 0;
     if (at === 0 && known.some(isAsked) && names.every((name) => isBlank(name) || known.includes(name)))
       return 2;
-    // Data can hold a usual name, as in `Is it open?,question`. Its values come again; names do not.
+    // Data can hold a usual name, as in `Is it open?,question`. A row is data if a cell recurs in its column.
     const others = sample.filter((other) => !sameCells(other, row));
     if (names.some((name, index) => !isBlank(name) && recurs(name, index, others))) return 0;
     if (known.length > 1 || known.some(isAsked)) return 2;
@@ -58,7 +61,7 @@ export function findNamedHeader(sample: SampleRow[], expect: string[] = []) {
   return best > 0 ? { at: scores.indexOf(best), sure: best > 1 } : undefined;
 }
 
-function looksLikeHeader([first, ...below]: Cells[], usual: boolean): boolean {
+function looksLikeHeader([first, ...below]: RawRow[], usuallyHasHeader: boolean): boolean {
   const columns = (first?.cells ?? [])
     .map((cell, index) => ({ name: cellText(cell), index }))
     .filter(({ name }) => !isBlank(name));
@@ -66,8 +69,8 @@ function looksLikeHeader([first, ...below]: Cells[], usual: boolean): boolean {
     below.length > 0 && below.every((row) => isNumeric(row.cells[index]));
   if (columns.some(({ name, index }) => isNumeric(name) || recurs(name, index, below))) return false;
   if (columns.some(({ index }) => numbersBelow(index))) return true;
-  if (!usual || !columns.every(({ name }) => looksLikeName(name))) return false;
-  // A short first text passes for a name, so names of several words must be far shorter than what is below.
+  if (!usuallyHasHeader || !columns.every(({ name }) => looksLikeName(name))) return false;
+  // A short text can look like a name, so a name of several words counts only above much longer cells.
   const lengthBelow = (index: number) =>
     below.reduce((sum, row) => sum + cellText(row.cells[index]).length, 0) / below.length;
   return (
@@ -81,15 +84,15 @@ const looksLikeName = (text: string) =>
   /^[\p{L}_#][\p{L}\p{M}\d_#%/().: -]*$/u.test(text.trim()) &&
   !/\.$|( \S+){3}/.test(text.trim());
 
-const recurs = (text: string, index: number, rows: Cells[]) =>
+const recurs = (text: string, index: number, rows: RawRow[]) =>
   rows.some((row) => cellText(row.cells[index]).trim().toLowerCase() === text.trim().toLowerCase());
 
-const filled = (row: Cells) => row.cells.filter((cell) => !isBlank(cell)).length;
+const filled = (row: RawRow) => row.cells.filter((cell) => !isBlank(cell)).length;
 
-export const sameCells = (a: Cells, b: Cells): boolean =>
+export const sameCells = (a: RawRow, b: RawRow): boolean =>
   a.cells.length === b.cells.length && a.cells.every((cell, index) => cell === b.cells[index]);
 
-/** The most frequent number, and of several the largest. */
+/** The most frequent number, or the largest of those that tie. */
 export function commonest(numbers: number[]): number {
   const counts = new Map<number, number>();
   for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + 1);

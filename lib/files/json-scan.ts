@@ -16,7 +16,7 @@ interface Item {
 /** Where the rows are: one after another, in a list, or in the lists of an object. */
 export type RowPath = '$' | '$.*' | '$.*.*';
 
-/** Up to the last comma or line end that is outside a string. */
+/** Up to the last comma or line end outside a string, so that `keepNumbers` never sees half a value. */
 const WHOLE_TOKENS = /^(?:"[^"\\]*(?:\\.[^"\\]*)*"|[^"])*[,\n]/;
 
 /** Streams the values at the given path, each with the line that it starts on. */
@@ -25,6 +25,8 @@ export async function* scanJson(source: Source, rowPath: RowPath): AsyncGenerato
   const rowDepth = rowPath.split('.').length - 1;
   // With this separator, each line end is a token that can be counted.
   const tokenizer = new Tokenizer({ separator: '\n' });
+  // Its own decoder drops a U+FEFF inside a string, and it has no option for that.
+  Reflect.get(tokenizer, 'bufferedString').decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   const parser = new TokenParser({
     paths: [rowPath],
     keepStack: false,
@@ -41,12 +43,12 @@ export async function* scanJson(source: Source, rowPath: RowPath): AsyncGenerato
     if (token === TokenType.SEPARATOR) return void line++;
     if (depth <= rowDepth) start = { line, offset };
     if (offset - start.offset > FILE_LIMITS.rowCharacters) throw rowTooLong(path, start.line);
+    const closes = token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET;
     // A comma waits for the next token, because people leave one after the last row.
-    if (comma && depth > 0 && token !== TokenType.RIGHT_BRACKET)
-      parser.write({ token: TokenType.COMMA, value: ',' });
+    if (comma && depth > 0 && !closes) parser.write({ token: TokenType.COMMA, value: ',' });
     comma = token === TokenType.COMMA;
     if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth++;
-    if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
+    if (closes) depth--;
     if (depth > rowDepth + FILE_LIMITS.nesting) throw tooDeep(path, line);
     if (!comma) parser.write(found);
   };

@@ -21,15 +21,15 @@ export async function openJson(source: Source, head: string, extension: string):
 
 function isJsonLines(start: string, extension: string): boolean {
   const [first = '', second] = start.split(/\n\s*/, 2);
-  const promised = extension === '.jsonl' || extension === '.ndjson';
-  if (second === undefined) return promised && !/^\[\s*[[{\]]/.test(first);
+  const byExtension = extension === '.jsonl' || extension === '.ndjson';
+  if (second === undefined) return byExtension && !/^\[\s*[[{\]]/.test(first);
   const opened = first.replace(/"(?:[^"\\]|\\.)*"|[^[\]{}]/g, '');
   const whole = opened !== '' && opened.replace(/[\]}]/g, '').length * 2 === opened.length;
-  return whole || (promised && !/^(?:\[\s*[[{].*|[[{]\s*)$/.test(first));
+  return whole || (byExtension && !/^(?:\[\s*[[{].*|[[{]\s*)$/.test(first));
 }
 
 function openLines(source: Source): Promise<Table> {
-  async function* batches() {
+  async function* blocks() {
     for await (const lines of readLines(source)) {
       yield lines
         .filter(({ text }) => text.trim() !== '')
@@ -39,11 +39,11 @@ function openLines(source: Source): Promise<Table> {
         }));
     }
   }
-  return tableOfRecords(source, { format: 'jsonl', unit: 'line', batches });
+  return tableOfRecords(source, { format: 'jsonl', unit: 'line', blocks });
 }
 
 function openItems(source: Source, rowPath: RowPath, minified: boolean, list?: string): Promise<Table> {
-  async function* batches() {
+  async function* blocks() {
     let row = 0;
     for await (const items of scanJson(source, rowPath)) {
       yield items
@@ -51,7 +51,7 @@ function openItems(source: Source, rowPath: RowPath, minified: boolean, list?: s
         .map((item) => ({ line: minified ? ++row : item.line, value: item.value }));
     }
   }
-  return tableOfRecords(source, { format: 'json', unit: minified ? 'row' : 'line', batches });
+  return tableOfRecords(source, { format: 'json', unit: minified ? 'row' : 'line', blocks });
 }
 
 /** An object that wraps a list of rows, holds several such lists, holds columns, or is itself one row. */
@@ -76,8 +76,8 @@ async function openObject(source: Source, minified: boolean): Promise<Table> {
   });
   const document = parseJson(source, { line: 1, text });
   const rows = rowsOfObject(source, isObject(document) ? document : {});
-  const batches = () => [rows.map((value, index) => ({ line: index + 1, value }))];
-  return tableOfRecords(source, { format: 'json', unit: 'row', batches });
+  const blocks = () => [rows.map((value, index) => ({ line: index + 1, value }))];
+  return tableOfRecords(source, { format: 'json', unit: 'row', blocks });
 }
 
 /** `{"text": [...], "label": [...]}`, pandas' `{"text": {"0": ...}}`, rows under their ids, or one row. */

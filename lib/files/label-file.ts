@@ -24,18 +24,18 @@ export async function joinLabels(texts: Table, labels: Table, names?: Table): Pr
       try {
         for await (const { line, values } of texts.rows()) {
           const other = await others.next();
-          const place = `${labels.path}, ${labels.unit} ${other.value?.line}`;
+          const where = `${labels.path}, ${labels.unit} ${other.value?.line}`;
           // Equal counts are not enough: a blank line in each file would shift the labels between them.
           const plain = !texts.named && !labels.named && texts.format === 'text' && labels.format === 'text';
           if (other.done || (plain && other.value.line !== line)) {
             throw mismatch(
-              `${place} does not match ${texts.unit} ${line} of ${texts.path}. Remove blank lines from both.`,
+              `${where} does not match ${texts.unit} ${line} of ${texts.path}. Remove blank lines from both.`,
             );
           }
           const given = other.value.values[column] ?? null;
           const label = nameOf ? nameOf.get(labelKey(cellText(given))) : given;
           if (label === undefined)
-            throw mismatch(`${place}: ${excerpt(cellText(given))} has no name. Add it to ${names?.path}.`);
+            throw mismatch(`${where}: ${excerpt(cellText(given))} has no name. Add it to ${names?.path}.`);
           yield { line, values: { ...values, label } };
         }
       } finally {
@@ -43,6 +43,7 @@ export async function joinLabels(texts: Table, labels: Table, names?: Table): Pr
       }
     },
   };
+  // Reading every row once finds a mismatch now, before a run starts.
   for await (const _ of joined.rows());
   return joined;
 }

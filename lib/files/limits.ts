@@ -3,7 +3,7 @@ import { figure } from '../text/layout.ts';
 
 const MiB = 1024 * 1024;
 
-/** Each is well above real use, and is checked while reading so that a file past it cannot fill the memory. */
+/** Each limit is well above real use. They are checked while reading, so that no file can fill the memory. */
 export const FILE_LIMITS = {
   rowCharacters: 2_000_000,
   columns: 16_384,

@@ -9,7 +9,7 @@ export function nameKey(name: string): string {
 
 const tiers = (...lists: string[]) => lists.map((list) => list.split(', '));
 
-/** Usual names, surest first. Two columns in the best tier that a file has make it ambiguous. */
+/** Usual names in tiers, the surest first. The first tier that matches decides, and two matches in it are an error. */
 export const TEXT_NAMES = tiers(
   'text, texts',
   'input, sentence, utterance, content, body, message, review, tweet, comment, document, query, question, prompt, ' +
@@ -25,11 +25,11 @@ export const LABEL_NAMES = tiers(
     'kategorie, catégorie, categoría, categoria, klasse, classe, etiqueta',
 );
 
-/** These may as well be part of the input, as a stance's target is. */
-export const DOUBTFUL_LABEL_NAMES = tiers('target, tag, y, answer, expected, output');
+/** A column with one of these names may hold labels or input: in stance detection, "target" is input. */
+export const AMBIGUOUS_LABEL_NAMES = tiers('target, tag, y, answer, expected, output');
 
 const textNames = new Set(TEXT_NAMES.flat());
-const labelNames = new Set([...LABEL_NAMES, ...DOUBTFUL_LABEL_NAMES].flat());
+const labelNames = new Set([...LABEL_NAMES, ...AMBIGUOUS_LABEL_NAMES].flat());
 
 export const isTextName = (name: string): boolean => textNames.has(nameKey(name));
 export const isLabelName = (name: string): boolean => labelNames.has(nameKey(name));

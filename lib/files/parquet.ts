@@ -42,7 +42,7 @@ export async function openParquet(source: Source): Promise<Table> {
     return { line, value: Object.fromEntries(cells) };
   }
 
-  async function* batches() {
+  async function* blocks() {
     let rowStart = 0;
     for (const group of metadata.row_groups) {
       const rowEnd = rowStart + Number(group.num_rows);
@@ -55,7 +55,7 @@ export async function openParquet(source: Source): Promise<Table> {
       rowStart = rowEnd;
     }
   }
-  return tableOfRecords(source, { format: 'parquet', unit: 'row', batches });
+  return tableOfRecords(source, { format: 'parquet', unit: 'row', blocks });
 }
 
 function jsonOf(value: unknown): Json {

@@ -2,23 +2,23 @@ import type { Json } from '../../statemachines/asl.ts';
 import { InputError } from '../errors.ts';
 import { tableOfGrid } from './grid.ts';
 import { FILE_LIMITS, tooManyColumns } from './limits.ts';
-import { type Batches, cellText, excerpt, isObject, type Source, type Table } from './row.ts';
+import { type Blocks, cellText, excerpt, isObject, type Source, type Table } from './row.ts';
 
 export interface Records extends Pick<Table, 'format' | 'unit'> {
-  batches: Batches<{ line: number; value: Json }>;
+  blocks: Blocks<{ line: number; value: Json }>;
 }
 
 const kindOf = (value: Json) =>
   isObject(value) ? 'an object' : Array.isArray(value) ? 'a list' : 'a single value';
 
 /** A table of JSON values that are all objects, all lists of cells or all single texts. */
-export async function tableOfRecords(source: Source, { format, unit, batches }: Records): Promise<Table> {
+export async function tableOfRecords(source: Source, { format, unit, blocks }: Records): Promise<Table> {
   const { path, notes } = source;
   const columns = new Set<string>();
   let kind: string | undefined;
   let count = 0;
-  for await (const batch of batches()) {
-    for (const { line, value } of batch) {
+  for await (const block of blocks()) {
+    for (const { line, value } of block) {
       kind ??= kindOf(value);
       if (kindOf(value) !== kind) {
         throw new InputError(
@@ -29,16 +29,16 @@ export async function tableOfRecords(source: Source, { format, unit, batches }: 
       if (isObject(value)) for (const key of Object.keys(value)) columns.add(key);
       if (columns.size > FILE_LIMITS.columns) throw tooManyColumns(path);
     }
-    count += batch.length;
+    count += block.length;
   }
 
   if (kind !== 'an object') {
     async function* cells() {
-      for await (const batch of batches()) {
-        yield batch.map(({ line, value }) => ({ line, cells: Array.isArray(value) ? value : [value] }));
+      for await (const block of blocks()) {
+        yield block.map(({ line, value }) => ({ line, cells: Array.isArray(value) ? value : [value] }));
       }
     }
-    return tableOfGrid(source, { format, unit, batches: cells, headed: false });
+    return tableOfGrid(source, { format, unit, blocks: cells, usuallyHasHeader: false });
   }
   return {
     path,
@@ -49,8 +49,8 @@ export async function tableOfRecords(source: Source, { format, unit, batches }: 
     count,
     notes: [...notes],
     async *rows() {
-      for await (const batch of batches()) {
-        for (const { line, value } of batch) if (isObject(value)) yield { line, values: value };
+      for await (const block of blocks()) {
+        for (const { line, value } of block) if (isObject(value)) yield { line, values: value };
       }
     },
   };

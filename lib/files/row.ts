@@ -1,7 +1,7 @@
 import type { Json } from '../../statemachines/asl.ts';
 
 export interface Row {
-  /** Where a person finds the row, counted from 1 in the table's `unit`. */
+  /** The row's line or row number (see `Table.unit`), counted from 1. */
   line: number;
   /** As in the file. JSON types are kept; a number too long for a double is its digits as text. */
   values: Record<string, Json>;
@@ -41,13 +41,13 @@ export interface Source extends TableOptions {
 }
 
 /** A row before its columns are known. */
-export interface Cells {
+export interface RawRow {
   line: number;
   cells: Json[];
 }
 
-/** Readers pass rows on many at a time, because an `await` for each would cost more than the parsing. */
-export type Batches<T> = () => AsyncIterable<T[]> | Iterable<T[]>;
+/** Readers yield rows in blocks, because an `await` for each would cost more than the parsing. */
+export type Blocks<T> = () => AsyncIterable<T[]> | Iterable<T[]>;
 
 export function cellText(value: Json | undefined): string {
   if (value === null || value === undefined) return '';

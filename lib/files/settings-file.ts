@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { InputError, messageOf } from '../errors.ts';
 import { readTextFile } from './text.ts';
 
-/** Undoes what copying from a page or a chat adds, and keeps the lines where they were. */
+/** Removes what pasting from a page or a chat adds: a code fence, no-break spaces, `//` lines. Line numbers stay. */
 function unpasted(text: string): string {
   const isJson = /^\s*(```\w*\s*)?(\/\/.*\s*)*\{/.test(text);
   return text
@@ -22,14 +22,16 @@ export async function readSettingsFile<T>(
     empty,
   }: {
     code: string;
-    form: string /** What a key with no value holds. By default it is absent. */;
+    /** Describes a correct file, at the end of an error. */
+    form: string;
+    /** The value of a key that has none. By default the key is left out. */
     empty?: string;
   },
 ): Promise<T> {
   const text = unpasted(await readTextFile(path));
   let value: unknown;
   try {
-    // Plain errors give the place without quoting the file, which could hold a key by mistake.
+    // Pretty errors would quote the file, which could hold an API key by mistake.
     value =
       parse(text, (key, found) => (key === '' ? found : (found ?? empty)), {
         prettyErrors: false,
@@ -46,8 +48,8 @@ export async function readSettingsFile<T>(
   }
   const parsed = await schema.safeParseAsync(value);
   if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(
+  const wrongFields = parsed.error.issues.map(
     (issue) => `  ${issue.path.join('.') || 'the file'}: ${issue.message}`,
   );
-  throw new InputError(code, [`${path} cannot be used:`, ...faults, form].join('\n'));
+  throw new InputError(code, [`${path} cannot be used:`, ...wrongFields, form].join('\n'));
 }

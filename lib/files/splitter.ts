@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { InputError } from '../errors.ts';
 import { FILE_LIMITS, rowTooLong } from './limits.ts';
-import type { Cells } from './row.ts';
+import type { RawRow } from './row.ts';
 import type { Line } from './text.ts';
 
 export interface Dialect {
@@ -31,8 +31,8 @@ export class Splitter {
   }
 
   /** The rows that these lines complete. Where each line is one row, a single parse of all is much quicker. */
-  pushAll(lines: Line[]): Cells[] {
-    if (this.#dialect.quotes && !this.#dialect.spaced && !this.#open) {
+  pushAll(lines: Line[]): RawRow[] {
+    if (!this.#dialect.spaced && !this.#open) {
       const { data, errors } = this.#parse(lines.map(({ text }) => text).join('\n'));
       if (errors.length === 0 && data.length === lines.length)
         return lines.map(({ line }, index) => ({ line, cells: data[index] ?? [] }));
@@ -41,31 +41,23 @@ export class Splitter {
   }
 
   /** The row that this line completes, if any. */
-  push(next: Line): Cells | undefined {
-    const { separator, quotes, spaced } = this.#dialect;
+  push(next: Line): RawRow | undefined {
+    const { separator, spaced } = this.#dialect;
     const open = this.#open;
     const line = open?.line ?? next.line;
-    let text = open ? `${open.text}\n${next.text}` : next.text;
-    if (text.length > FILE_LIMITS.rowCharacters) throw rowTooLong(this.#path, line);
-    if (open && !next.text.replaceAll('""', '').includes('"')) {
-      open.text = text;
-      return undefined;
-    }
-    this.#open = undefined;
-    if (!quotes || !text.includes('"')) {
-      return { line, cells: text.split(separator).map((cell) => (spaced ? cell.replace(/^ /, '') : cell)) };
-    }
-    // Papa Parse does not see a quote that follows a space.
-    if (spaced) text = text.replace(new RegExp(`(^|[\\${separator}]) ?((?:"[^"]*"?)*)`, 'g'), '$1$2');
+    const whole = open ? `${open.text}\n${next.text}` : next.text;
+    if (whole.length > FILE_LIMITS.rowCharacters) throw rowTooLong(this.#path, line);
+    this.#open = { line, text: whole };
+    // Only a quote that is not doubled can close the open cell.
+    if (open && !next.text.replaceAll('""', '').includes('"')) return undefined;
+    let text = spaced ? withoutSpaces(whole, separator) : whole;
 
     for (let strays = 0; strays <= MOST_STRAY_QUOTES; strays++) {
       const { data, errors } = this.#parse(text);
       const [error] = errors;
+      this.#open = error && { line, text };
       if (!error) return { line, cells: data[0] ?? [] };
-      if (error.code === 'MissingQuotes') {
-        this.#open = { line, text };
-        return undefined;
-      }
+      if (error.code === 'MissingQuotes') return undefined;
       // Papa Parse would join a stray quote's cell to the next ones. Quote that cell properly and try again.
       const start = (error.index ?? 1) - 1;
       if (text.includes('\n', start)) break;
@@ -81,8 +73,9 @@ export class Splitter {
   }
 
   #parse(text: string): Papa.ParseResult<string[]> {
-    // Papa Parse needs some separator, and decoded text never holds a CRLF.
-    const parser = new Papa.Parser({ delimiter: this.#dialect.separator.replace('\n', '\r\n') });
+    const { separator, quotes } = this.#dialect;
+    // Papa Parse needs some separator, and decoded text never holds a CRLF. Its fast mode ignores quotes.
+    const parser = new Papa.Parser({ delimiter: separator.replace('\n', '\r\n'), fastMode: !quotes });
     const { data, errors, meta } = parser.parse(`${text}\n`, 0, false);
     return { data: data.slice(0, -1), errors, meta };
   }
@@ -93,4 +86,11 @@ export class Splitter {
       `${this.#path}, line ${line}: a cell starts with a quote that is not closed. Put the whole cell in quotes and double each quote inside it ("").`,
     );
   }
+}
+
+/** Removes the space that starts each cell, since Papa Parse does not see a quote behind one. */
+function withoutSpaces(row: string, separator: string): string {
+  const edge = `[\\${separator}]`;
+  const quotedCell = `(?:"[^"]*(?:"|$))+(?=\\s*(?:${edge}|$))`;
+  return row.replace(new RegExp(`(?<=^|${edge}) ?(${quotedCell})?`, 'g'), '$1');
 }

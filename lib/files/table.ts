@@ -11,8 +11,8 @@ import { checkReadable, readHead } from './text.ts';
 
 export { cellText, type Table } from './row.ts';
 
-/** First bytes, in hexadecimal, of files that people bring and that must be converted. */
-const UNREAD: [RegExp, string][] = [
+/** The first bytes, in hexadecimal, of common formats that we do not read, each with what to do. */
+const UNSUPPORTED: [RegExp, string][] = [
   [/^d0cf11e0/, 'is an old .xls workbook or has a password. Save it as .xlsx or CSV, without a password.'],
   [/^(?:1f8b|28b52ffd|fd377a58|425a683\d3141)/, 'is compressed. Unpack it first.'],
   [/^255044462d/, 'is a PDF. Export the rows as CSV.'],
@@ -35,12 +35,12 @@ export async function openTable(path: string, options: TableOptions = {}): Promi
     throw new InputError('label_file_mismatch', `${path}: "#names=" needs "#labels=FILE" beside it.`);
   }
   if (labels === undefined) return table;
-  const beside = (name: string, header?: boolean) =>
+  const openBeside = (name: string, header?: boolean) =>
     openFile({ path: isAbsolute(name) ? name : join(dirname(file), name), header, notes: new Set() });
   return joinLabels(
     table,
-    await beside(labels),
-    names === undefined ? undefined : await beside(names, false),
+    await openBeside(labels),
+    names === undefined ? undefined : await openBeside(names, false),
   );
 }
 
@@ -53,8 +53,8 @@ async function openFile(source: Source): Promise<Table> {
     );
   }
   const magic = await firstBytes(path);
-  const unread = UNREAD.find(([pattern]) => pattern.test(magic));
-  if (unread) throw new InputError('unknown_format', `${path} ${unread[1]}`);
+  const unsupported = UNSUPPORTED.find(([pattern]) => pattern.test(magic));
+  if (unsupported) throw new InputError('unknown_format', `${path} ${unsupported[1]}`);
   if (magic.startsWith('504b0304')) return (await import('./xlsx.ts')).openXlsx(source);
   if (magic.startsWith('5041523115')) return (await import('./parquet.ts')).openParquet(source);
 

@@ -8,7 +8,7 @@ import { findNamedHeader } from './header.ts';
 import { fitsDouble } from './json-value.ts';
 import { checkUnpacked, FILE_LIMITS, rowTooLong } from './limits.ts';
 import { choosePart } from './parts.ts';
-import { type Cells, dateText, excerpt, isBlank, type Source, type Table } from './row.ts';
+import { dateText, excerpt, isBlank, type RawRow, type Source, type Table } from './row.ts';
 
 const ADVICE = 'Save the sheet as CSV, which has no such limit.';
 const CELL_ADDRESS = /<(?:\w+:)?(?:c|row)\s[^>]*?\br=["']([A-Z]*)(\d+)["']/g;
@@ -16,7 +16,7 @@ const CELL_WITHOUT_VALUE = /\bt="e"|<\/f>(?:<v ?\/>|<v><\/v>|<\/c>)/;
 
 interface Sheet {
   name: string;
-  rows: Cells[];
+  rows: RawRow[];
 }
 
 export async function openXlsx(source: Source): Promise<Table> {
@@ -28,10 +28,10 @@ export async function openXlsx(source: Source): Promise<Table> {
   const rows = sheets.find((sheet) => sheet.name === name)?.rows ?? [];
   const long = rows.find((row) => row.cells.join('').length > FILE_LIMITS.rowCharacters);
   if (long) throw rowTooLong(path, long.line);
-  return tableOfGrid(source, { format: 'xlsx', unit: 'row', batches: () => [rows], headed: true });
+  return tableOfGrid(source, { format: 'xlsx', unit: 'row', blocks: () => [rows], usuallyHasHeader: true });
 }
 
-/** A read-me beside the data is no rival, if the data's sheet is the longest and alone has usual column names. */
+/** The sheets that could hold the data. If only the longest has usual column names, the others are taken as notes. */
 function dataSheets(source: Source, sheets: Sheet[]): Sheet[] {
   const filled = sheets
     .map(({ name, rows }) => ({ name, rows: rows.filter((row) => !row.cells.every(isBlank)) }))
@@ -43,7 +43,7 @@ function dataSheets(source: Source, sheets: Sheet[]): Sheet[] {
 async function readSheets(source: Source): Promise<Sheet[]> {
   try {
     const parseNumber = (digits: string) => (fitsDouble(digits) ? Number(digits) : digits);
-    const sheets = await readWorkbook(await measured(source), { trim: false, parseNumber });
+    const sheets = await readWorkbook(await checkedWorkbook(source), { trim: false, parseNumber });
     return sheets.map(({ sheet, data }) => ({
       name: sheet,
       rows: data.map((cells, index) => ({ line: index + 1, cells: cells.map(cellOf) })),
@@ -61,10 +61,10 @@ function cellOf(cell: unknown): Json {
 }
 
 /**
- * The reader unpacks everything and fills each sheet out to its farthest cell, with no limit on either. So it gets
- * only the parts that were unpacked and measured here.
+ * read-excel-file has no size limits: it unpacks everything and pads each sheet out to its farthest cell. So we
+ * unpack the workbook first, check its size, and hand over only the parts that we checked.
  */
-async function measured({ path, notes }: Source): Promise<Buffer> {
+async function checkedWorkbook({ path, notes }: Source): Promise<Buffer> {
   checkUnpacked(path, { bytes: (await stat(path)).size }, ADVICE);
   let bytes = 0;
   const parts = unzipSync(await readFile(path), {

@@ -91,6 +91,8 @@ test.each([
     ['Hi, question', '"No", then', 'Fine'],
   ],
   ['a stray quote beside a quoted cell', 'a.csv', '"a, b","Up" is good\n"c","d"\n', ['a, b', 'c']],
+  ['a NUL after a text', 'a.csv', 'text,label\na\0,pos\n', ['a\0']],
+  ['spaces and an empty first cell', 'a.csv', 'text, label\n, "a, b"\n"c, d", e\n', ['', 'c, d']],
   ['a mark that starts a text', 'a.csv', 'text\n\ufeffHi\n', ['\ufeffHi']],
   ['commas in one column', 'a.csv', 'text\nYes, fine\nNo, bad\n', ['Yes, fine', 'No, bad']],
   ['a label that is a usual name', 'a.csv', 'Why,question\nGo,order\nHow,question\n', ['Why', 'Go', 'How']],

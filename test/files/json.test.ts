@@ -52,6 +52,11 @@ test('types and long digits are kept, and a late key is a column', async () => {
   ]);
 });
 
+test('a byte-order mark inside a text is kept', async () => {
+  const rows = [{ text: '\ufeffa\n\ufeffb' }];
+  expect(await valuesOf(save('a.json', pretty(rows)))).toEqual(rows);
+});
+
 test('long digits and NaN are read in a document too, wherever a read ends', async () => {
   const row = '{"id":12345678901234567890,"s":"NaN, \\"NaN","n":NaN}';
   expect(await valuesOf(save('a.json', `[${Array(9000).fill(row)}]`))).toEqual(

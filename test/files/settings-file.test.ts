@@ -47,6 +47,7 @@ test('a steps file may have comment lines and padded labels', async () => {
 test.each([
   ['c.yaml', 'bug: broken\nidea:\n'],
   ['c.csv', 'class,description\nbug,broken\nidea,\n'],
+  ['swapped.csv', 'Description,class\nbroken,bug\n,idea\n'],
 ])('the classes in %s keep one that has no description', async (name, text) => {
   expect(await readClassesFile(saved(name, text))).toEqual({ bug: 'broken', idea: '' });
 });
