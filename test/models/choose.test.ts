@@ -5,7 +5,7 @@ import { costOf, worstCost } from '../../lib/models/cost.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
 import { parsePrice } from '../../lib/models/prices.ts';
 import { chooseModel } from '../../lib/models/providers/choose.ts';
-import { connectProviders } from '../../lib/models/providers/index.ts';
+import { connectProviders, PROVIDERS, providerOf } from '../../lib/models/providers/index.ts';
 import { startProvider } from '../support/fake-provider.ts';
 import { clientHarness, question } from './harness.ts';
 
@@ -135,4 +135,20 @@ test('an endpoint that the config lacks, or that has no URL, is named', async ()
   await expect(choose('student', { name: 'm', settings: { models } })).rejects.toThrow('no endpoint "lab"');
   const settings = { models, endpoints: { lab: {} } };
   await expect(choose('student', { name: 'm', settings })).rejects.toThrow('lab needs a baseUrl');
+});
+
+test("an endpoint names its provider, and an older run's is derived", async () => {
+  const chosen = [await modelOf('student'), await modelOf('student', { env: {} })];
+  expect(chosen.map(({ endpoint }) => endpoint.provider)).toEqual(['openai', 'embedded']);
+  for (const { provider, ...stored } of chosen.map(({ endpoint }) => endpoint))
+    expect(providerOf(stored)).toBe(PROVIDERS[provider]);
+});
+
+test.each([
+  ['constructor', 'Use openai'],
+  ['embedded', 'takes no endpoint'],
+])('an endpoint with the provider %s is refused', async (provider, fix) => {
+  await expect(choose('student', { settings: { endpoints: { default: { provider } } } })).rejects.toThrow(
+    fix,
+  );
 });

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { callKey } from '../../lib/models/client/call-record.ts';
+import { requestFor } from '../../lib/models/client/request.ts';
 import { apiError } from '../support/fake-provider.ts';
 import { fakeModel } from '../support/harness.ts';
-import { clientHarness, held, inTurn, intercepted, until } from './harness.ts';
+import { clientHarness, held, inTurn, intercepted, question, until } from './harness.ts';
 
 function counting() {
   let replies = 0;
@@ -116,4 +117,23 @@ test('a reply that arrives while the store is down is stored when it is back, no
   await worker.account('run').post(() => {});
   expect(meter.requests).toHaveLength(1);
   expect(await cost()).toMatchObject({ calls: 1, usd: meter.usd, unknown: { calls: 0 } });
+});
+
+test('every field of a request or a message changes its key, even a new one, but only when it is set', () => {
+  const model = fakeModel('student', 'http://127.0.0.1/v1');
+  const request = requestFor(model, 'student', question('a'));
+  const keyWith = (more) => callKey(model, { ...request, ...more }).partition;
+  const changes = [
+    {},
+    { schema: { type: 'string' } },
+    { schema: { type: 'number' } },
+    { logprobs: true },
+    { schema: { type: 'string' }, logprobs: true },
+    { topP: 0.5 },
+    { messages: [{ role: 'user', content: 'a', image: 'a.png' }] },
+  ];
+
+  expect(new Set(changes.map(keyWith)).size).toBe(changes.length);
+  expect(keyWith({ topP: undefined })).toBe('call#446820b0f16c9d8a1e72101c67e366e7');
+  expect(keyWith({ topP: 1, topK: 2 })).toBe(keyWith({ topK: 2, topP: 1 }));
 });

@@ -4,7 +4,7 @@ import { text as readBody } from 'node:stream/consumers';
 /** What a fake model does with a request: its text, a changed completion, any response, or a broken connection. */
 export type Behaviour =
   | string
-  | { text?: string | null; finish?: string; refusal?: string; usage?: object | null; choices?: [] }
+  | { text?: string | null; finish?: string; refusal?: string; usage?: object | null; choices?: object[] }
   | Response
   | { fault: 'reset' | 'hang' | 'stall' };
 

@@ -4,13 +4,13 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import type { EmbeddedModelSpec } from '../../../../lib/models/providers/embedded/catalog.ts';
 
 const WIDTH = 32;
 
-const config = {
+export const config = {
   model_type: 'llama',
   hidden_size: WIDTH,
   intermediate_size: 64,
@@ -38,14 +38,15 @@ const shapes: Record<string, [rows: number, width: number] | [width: number]> = 
   'model.norm.weight': [WIDTH],
 };
 
-/** Every value of row r is r + 1, so a row can be told wherever it lands. */
-function safetensors() {
+function safetensors(shapes, valueAt) {
   const entries: [string, object][] = [];
   const halves: number[] = [];
   for (const [name, shape] of Object.entries(shapes)) {
     const [rows, width] = shape.length === 1 ? [1, shape[0]] : shape;
     const start = halves.length * 2;
-    const values = Float32Array.from({ length: rows * width }, (_, i) => Math.floor(i / width) + 1);
+    const values = Float32Array.from({ length: rows * width }, (_, i) =>
+      valueAt(name, Math.floor(i / width), i % width),
+    );
     halves.push(...new Uint32Array(values.buffer).map((bits) => bits >>> 16));
     // The header's order need not be the data's.
     entries.unshift([name, { dtype: 'BF16', shape, data_offsets: [start, halves.length * 2] }]);
@@ -58,23 +59,33 @@ function safetensors() {
 
 const contents = new Map<string, Buffer>();
 
-function pin(name: string, content: Buffer) {
-  contents.set(name, content);
-  return { name, bytes: content.length, sha256: createHash('sha256').update(content).digest('hex') };
+/** Puts a model on the hub. `valueAt(tensor, row, column)` gives its weights. */
+export function publish(repository, { config, tokenizer, shapes, valueAt }): EmbeddedModelSpec {
+  function pin(name: string, content: Buffer) {
+    contents.set(`/${repository}/${name}`, content);
+    return { name, bytes: content.length, sha256: createHash('sha256').update(content).digest('hex') };
+  }
+  return {
+    repository,
+    revision: '0123456789abcdef',
+    files: {
+      config: pin('config.json', Buffer.from(JSON.stringify(config))),
+      tokenizer: pin('tokenizer.json', Buffer.from(JSON.stringify(tokenizer))),
+      weights: pin('model.safetensors', safetensors(shapes, valueAt)),
+    },
+    quantisation: 'Q8_0',
+    contextTokens: 256,
+    sequences: 1,
+  };
 }
 
-export const tinyModel: EmbeddedModelSpec = {
-  repository: 'test/tiny',
-  revision: '0123456789abcdef',
-  files: {
-    config: pin('config.json', Buffer.from(JSON.stringify(config))),
-    tokenizer: pin('tokenizer.json', Buffer.from(JSON.stringify(tokenizer))),
-    weights: pin('model.safetensors', safetensors()),
-  },
-  quantisation: 'Q8_0',
-  contextTokens: 256,
-  sequences: 1,
-};
+/** Every value of row r is r + 1, so a row can be told wherever it lands. */
+export const tinyModel = publish('test/tiny', {
+  config,
+  tokenizer,
+  shapes,
+  valueAt: (_name, row) => row + 1,
+});
 
 type Send = (response: ServerResponse, body: Buffer) => void;
 
@@ -84,7 +95,7 @@ export async function startHub(sendWeights: Send = (response, body) => response.
   const server = createServer(({ url = '', headers }, response) => {
     requests.push(url);
     const from = Number(/\d+/.exec(headers.range ?? '0'));
-    const body = (contents.get(basename(url)) ?? Buffer.of()).subarray(from);
+    const body = (contents.get(url.replace(/resolve.*\//, '')) ?? Buffer.of()).subarray(from);
     response.statusCode = headers.range ? 206 : 200;
     if (url.endsWith('.safetensors')) sendWeights(response, body);
     else response.end(body);
