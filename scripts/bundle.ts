@@ -1,7 +1,7 @@
 /** Bundles the handlers for Lambda, into dist/bundle or the folder given. */
 import { cpSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { bundle, root } from './esbuild.ts';
+import { bundle, REQUIRE, root } from './esbuild.ts';
 
 const outdir = resolve(root, process.argv[2] ?? 'dist/bundle');
 
@@ -15,9 +15,6 @@ await bundle({
   // A deployment refuses embedded models, so their runtime is never loaded.
   external: ['node-llama-cpp'],
   mainFields: ['module', 'main'],
-  // Dependencies that are CommonJS still require Node's own modules.
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
+  banner: REQUIRE,
 });
 cpSync(join(root, 'tasks'), join(outdir, 'tasks'), { recursive: true });

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundle, root } from './esbuild.ts';
+import { bundle, REQUIRE, root } from './esbuild.ts';
 
 /** Every run would load the many small files of these. @hono/zod-openapi must see the same copy of zod. */
-const INLINED = ['zod', 'openai', '@hono/zod-openapi', 'd3-array', 'fast-string-width'];
+const INLINED = ['zod', 'openai', 'undici', '@hono/zod-openapi', 'd3-array', 'fast-string-width'];
 
 /** Bundles the CLI, so that a run starts sooner. Each command's code stays in chunks that only it loads. */
 export async function bundleCli(outdir: string): Promise<void> {
@@ -18,6 +18,7 @@ export async function bundleCli(outdir: string): Promise<void> {
       (name) => !INLINED.includes(name),
     ),
     splitting: true,
+    banner: REQUIRE,
     platform: 'node',
     target: 'node20',
   });

@@ -5,6 +5,11 @@ import { type BuildOptions, build, type Metafile } from 'esbuild';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
+/** A banner for bundles that run on Node: dependencies that are CommonJS still require Node's own modules. */
+export const REQUIRE = {
+  js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+};
+
 /** Puts the licences of the packages in a bundle beside it, as they require. */
 function writeLicences({ inputs }: Metafile, outdir: string): void {
   const folders = Object.keys(inputs).flatMap(

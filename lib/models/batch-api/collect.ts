@@ -13,7 +13,7 @@ import { type Contents, close, customId, type Line, type Sent } from './submissi
 
 /** A try can take a day, so there are fewer than an ordinary call gets. */
 const TRIES = 3;
-/** A batch that is turned away costs nothing. */
+/** A batch that is turned away costs nothing, so it gets more tries. */
 const REFUSALS = 10;
 const TURNED_AWAY = 'batch_refused';
 

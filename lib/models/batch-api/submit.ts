@@ -13,7 +13,7 @@ import { type Contents, close, customId, type Sent, type Submission, submissionK
 
 /** What a handler has the memory and time for. Providers allow more. */
 const MOST = { calls: 5000, bytes: 20_000_000 };
-/** For claiming the calls and uploading the file. After it, another worker may take the submitter for dead. */
+/** The time to claim the calls and upload the file. After it, other workers treat the submitter as dead. */
 const LEASE_MS = 5 * 60_000;
 
 /** The calls that go in one file. They are for one model, and each refusal after the first halves their number. */
@@ -78,7 +78,7 @@ async function send(caller: Caller, ticket: Ticket, contents: Contents, calls: M
 }
 
 /**
- * Submits as many of the calls as the budget has room for: hold, claims, file, record, batch. Gives their
+ * Holds the budget for as many of the calls as fit, claims them, and sends them as one batch. Gives their
  * number, or `no room` if the caller must wait for another batch.
  */
 export async function submit(caller: Caller, owner: string, missing: Missing[]): Promise<number | 'no room'> {
@@ -87,7 +87,7 @@ export async function submit(caller: Caller, owner: string, missing: Missing[]):
   const [first] = missing;
   if (!first) return 0;
   const { role, model } = first;
-  // Whatever is wrong with the key or the model shows before anything is held.
+  // Connect first, so that a bad key or model fails before any budget is held.
   await batchesOf(worker.connection.batches, model);
   const refusals = refusalsOf(missing);
   const [price, overrun] = [halfPrice(model.price), worker.overruns.get(model.id) ?? 0];

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import validate from 'asl-validator';
 import { App, Stack } from 'aws-cdk-lib';
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
@@ -27,6 +28,12 @@ const grantsOf = (action) =>
       Resource,
     ]),
   );
+
+test("the functions' bundle leaves out the embedded model's runtime", () => {
+  const packages = readFileSync(`${bundle}/THIRD-PARTY.txt`, 'utf8').match(/^== .* ==$/gm);
+  expect(packages).toContain('== openai ==');
+  expect(packages).not.toContain('== node-llama-cpp ==');
+});
 
 test('there is a function for each role, which is told the deployment', () => {
   const roles = [...Object.keys(HANDLERS), 'mark-ended', 'sweep', 'api', 'start-night', 'report-night'];

@@ -11,7 +11,7 @@ import { post } from './http.ts';
 import { chatBody, type OpenAiProfile, without } from './parameters.ts';
 import { apartFromOpenAi, hiding } from './secrets.ts';
 
-/** The SDK makes the URL and the headers, and undici sends them. Gives the body of a 2xx response. */
+/** The SDK builds the request, and undici sends it. Gives the body of a 2xx response. */
 async function exchange(client: OpenAI, model: Model, request: ChatRequest): Promise<string> {
   const [path, body] = model.profile.embeds
     ? ['/embeddings', embeddingsBody(model.id, request)]
