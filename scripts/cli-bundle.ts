@@ -3,7 +3,17 @@ import { join } from 'node:path';
 import { bundle, REQUIRE, root } from './esbuild.ts';
 
 /** Every run would load the many small files of these. @hono/zod-openapi must see the same copy of zod. */
-const INLINED = ['zod', 'openai', 'undici', '@hono/zod-openapi', 'd3-array', 'fast-string-width'];
+const INLINED = [
+  'zod',
+  'openai',
+  'undici',
+  '@hono/zod-openapi',
+  'd3-array',
+  'fast-string-width',
+  'papaparse',
+  '@streamparser/json',
+  'fraction.js',
+];
 
 /** Bundles the CLI, so that a run starts sooner. Each command's code stays in chunks that only it loads. */
 export async function bundleCli(outdir: string): Promise<void> {
