@@ -3,10 +3,11 @@ import { mapPool } from '../../lib/pool.ts';
 import { startFaultyProxy } from '../store/faulty-proxy.ts';
 import { startAwsStore } from '../support/aws-servers.ts';
 import { FAULTS } from './faults.ts';
+import { size } from '../support/size.ts';
 import { ORDERS, trial, unbrokenRun } from './trial.ts';
 import { stubFetch } from './world.ts';
 
-const SEEDS = Number(process.env.FAULT_SEEDS ?? 200);
+const SEEDS = Number(process.env.FAULT_SEEDS ?? size({ small: 20, full: 200 }));
 const WORKFLOWS = Object.keys(ORDERS);
 
 // These requests go to a stand-in for `fetch`, not to a socket.

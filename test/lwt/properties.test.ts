@@ -4,9 +4,10 @@ import { ScriptError, StepError } from '../../lib/lwt/errors.ts';
 import { readList } from '../../lib/lwt/list.ts';
 import { parseScript } from '../../lib/lwt/parse.ts';
 import { printScript } from '../../lib/lwt/print.ts';
+import { size } from '../support/size.ts';
 import { runInOrder } from './in-order.ts';
 
-const options = { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 2000) };
+const options = { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? size({ small: 200, full: 2000 })) };
 
 const PIECES = [
   ...'"\'“”‘’\\()[]{},:=#.…-*` \n\r\t\u2028\uFEFFntu01é😀',

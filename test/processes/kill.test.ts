@@ -2,10 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textOf, toyModels } from '../support/fake-models.ts';
 import { CONCURRENCY, processHarness } from './harness.ts';
+import { size } from '../support/size.ts';
 
-const [ROWS, KILLS] = [5000, 20];
+const [ROWS, KILLS] = size({ small: [750, 3], full: [5000, 20] });
 
-test('20 kills at random moments of a 5,000-row run lose nothing', { timeout: 400_000 }, async ({
+test(`${KILLS} kills at random moments of a run of ${ROWS} rows lose nothing`, { timeout: 400_000 }, async ({
   annotate,
 }) => {
   // Each process lives for a random number of requests and then a random few milliseconds, which land it anywhere.

@@ -1,25 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
-import { afterAll, onTestFinished } from 'vitest';
-import { bundleCli } from '../../scripts/cli-bundle.ts';
+import { inject, onTestFinished } from 'vitest';
 import { tempFolder } from './harness.ts';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-
-/** Under node_modules, where its imports resolve, and in a folder of its own, which no other build touches. */
-const CACHE = join(ROOT, 'node_modules', '.cache');
-mkdirSync(CACHE, { recursive: true });
-const BUILT = mkdtempSync(join(CACHE, 'thinksteps-cli-'));
-afterAll(() => rmSync(BUILT, { recursive: true, force: true }));
-
-export const ENTRY = join(BUILT, 'dist', 'bin', 'thinksteps.js');
-for (const name of ['tasks', 'package.json'])
-  cpSync(join(ROOT, name), join(BUILT, name), { recursive: true });
-await bundleCli(join(BUILT, 'dist', 'bin'));
+/** From build-cli.ts. */
+export const ENTRY = inject('cliEntry');
 
 /**
  * The real CLI, in a new working folder with its own home. It gets `env`, and nothing of the shell's.

@@ -1,0 +1,5 @@
+/**
+ * How big a slow test is: `small` in `npm test`, and `full` in `npm run test:full`. That suite is made of the
+ * test files that import this one.
+ */
+export const size = ({ small, full }) => (process.env.TEST_SIZE === 'full' ? full : small);
