@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
 /** No test may reach a real AWS account or model provider, whatever the developer's shell holds. */
@@ -16,6 +17,23 @@ const env = {
 /** Suites that need more than Node: the public data sets, Python tools, a model download, Chromium, the registry. */
 const apart = ['shared', 'judges', 'model', 'browser', 'package'];
 
+const BUILD_CLI = 'test/support/build-cli.ts';
+const BUILDS = { judges: BUILD_CLI, model: BUILD_CLI, browser: 'test/browser/setup.ts' };
+
+const unitFiles = readdirSync('test', { recursive: true, encoding: 'utf8' })
+  .map((path) => `test/${path.replaceAll('\\', '/')}`)
+  .filter((path) => path.endsWith('.test.ts') && !apart.includes(path.split('/')[1]));
+const mocksModules = (path: string) => readFileSync(path, 'utf8').includes('vi.mock(');
+
+const unit = {
+  // The CDK's own check of a template takes seconds to load. `npm run synth` makes it.
+  env: { ...env, CDK_VALIDATION: 'false' },
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  // With the default of 16 MB, collecting short-lived garbage is a large part of a run's time.
+  execArgv: ['--max-semi-space-size=64'],
+};
+
 export default defineConfig({
   test: {
     // The default leaves a core idle, which on two cores is half of them.
@@ -23,21 +41,24 @@ export default defineConfig({
     projects: [
       {
         test: {
+          ...unit,
           name: 'unit',
-          env,
           include: ['test/**/*.test.ts'],
-          exclude: apart.map((name) => `test/${name}/**`),
-          globalSetup: 'test/support/build-cli.ts',
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
+          exclude: [...apart.map((name) => `test/${name}/**`), ...unitFiles.filter(mocksModules)],
+          // Files share a process, so that the source is loaded and optimised once, not once a file.
+          isolate: false,
+          setupFiles: 'test/support/restore.ts',
+          globalSetup: BUILD_CLI,
         },
       },
+      // A module can be mocked only before it is loaded, so each of these files has a process to itself.
+      { test: { ...unit, name: 'unit-mocked', include: unitFiles.filter(mocksModules) } },
       ...apart.map((name) => ({
         test: {
           name,
           env,
           include: [`test/${name}/**/*.test.ts`],
-          globalSetup: name === 'browser' ? 'test/browser/setup.ts' : 'test/support/build-cli.ts',
+          globalSetup: BUILDS[name],
           testTimeout: 600_000,
           hookTimeout: 900_000,
         },

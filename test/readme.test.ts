@@ -3,9 +3,10 @@ import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { cli, ENTRY } from './support/cli.ts';
+import { ENTRY } from './support/cli.ts';
 import { classesOf, kindOf, toyModels } from './support/fake-models.ts';
 import { startProvider } from './support/fake-provider.ts';
+import { quickCli } from './support/quick-cli.ts';
 
 const COMMANDS = [...readFileSync('README.md', 'utf8').matchAll(/^npx thinksteps (.*?)(?: +#.*)?$/gm)].map(
   ([, line]) => line.replaceAll("'", '').split(/ +/),
@@ -19,7 +20,7 @@ async function checkout() {
   });
   onTestFinished(() => provider.stop());
   const env = { OPENAI_BASE_URL: provider.url };
-  const harness = cli(env);
+  const harness = quickCli(env);
   cpSync('examples', join(harness.cwd, 'examples'), { recursive: true });
   return { ...harness, env };
 }

@@ -2,10 +2,10 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import validator from 'asl-validator';
 import { expect, onTestFinished, test } from 'vitest';
-import { cli } from '../support/cli.ts';
 import { TOY_SCRIPT, textOf, toyModels, toyRows } from '../support/fake-models.ts';
 import { startProvider } from '../support/fake-provider.ts';
 import { writeJsonl } from '../support/harness.ts';
+import { quickCli } from '../support/quick-cli.ts';
 
 const LABELS = ['ant', 'bee', 'cow'];
 const MODELS = [
@@ -22,7 +22,7 @@ const MODELS = [
 async function setUp(respond = toyModels) {
   const provider = await startProvider(respond);
   onTestFinished(() => provider.stop());
-  const { cwd, run } = cli({ OPENAI_BASE_URL: provider.url });
+  const { cwd, run } = quickCli({ OPENAI_BASE_URL: provider.url });
   writeJsonl(toyRows(LABELS, 30), cwd, 'train.jsonl');
   writeJsonl(toyRows(LABELS, 6, 'held-out'), cwd, 'test.jsonl');
   writeFileSync(join(cwd, 'toy.lwt'), TOY_SCRIPT);

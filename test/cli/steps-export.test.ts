@@ -4,9 +4,9 @@ import nunjucks from 'nunjucks';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { loadClassifier } from '../../lib/index.ts';
-import { cli } from '../support/cli.ts';
 import { startProvider } from '../support/fake-provider.ts';
 import { writeJsonl } from '../support/harness.ts';
+import { quickCli } from '../support/quick-cli.ts';
 
 const TEXT = 'Zoë said "hi"\n\tand left \\ $& 🐝';
 const STEPS = {
@@ -25,7 +25,7 @@ test.each([
   async (_name, steps) => {
     const provider = await startProvider(() => 'It buzzes.\nAnswer: bee');
     onTestFinished(() => provider.stop());
-    const { cwd, run } = cli({ OPENAI_BASE_URL: provider.url });
+    const { cwd, run } = quickCli({ OPENAI_BASE_URL: provider.url });
     writeFileSync(join(cwd, 'steps.json'), JSON.stringify(steps));
     await run('classify', writeJsonl([{ text: TEXT }]), '--steps', 'steps.json');
     const [{ messages, model, ...parameters }] = provider.meter.requests;

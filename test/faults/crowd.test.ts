@@ -8,6 +8,7 @@ import { held } from '../models/harness.ts';
 import { startAwsStore } from '../support/aws-servers.ts';
 import { textOf, toyModels, toyRows } from '../support/fake-models.ts';
 import { datasetOf, KEY, tempFolder, testHarness } from '../support/harness.ts';
+import { size } from '../support/size.ts';
 import { lambdas } from './lambdas.ts';
 
 const TASK = { task: 'Which animal?', labels: ['ant', 'bee'] };
@@ -25,6 +26,8 @@ const STORES = {
     return store;
   },
 };
+
+const TRIED = size({ small: ['SQLite'], full: Object.keys(STORES) });
 
 /** A budget of what the provider bills for 500 calls. */
 async function budgetFor(respond) {
@@ -47,7 +50,7 @@ async function crowd(name, respond) {
 /** Replies fill their cap, so that 256 reservations fit at once and one too many would show in the bill. */
 const fillsCap = (body) => toyModels(body).padStart(4 * body.max_tokens);
 
-test.for(Object.keys(STORES))('on %s, 256 calls at once stay under the cap', async (name, { annotate }) => {
+test.for(TRIED)('on %s, 256 calls at once stay under the cap', async (name, { annotate }) => {
   const budget = await budgetFor(fillsCap);
   const { respond, release } = held(fillsCap);
   const chunks = new Set();
@@ -67,16 +70,13 @@ test.for(Object.keys(STORES))('on %s, 256 calls at once stay under the cap', asy
   await annotate(`${meter.billed} calls, ${workers.length} workers, ${(100 * meter.usd) / budget}% used`);
 });
 
-test.for(Object.keys(STORES))(
-  'on %s, short replies still use 90% of the budget',
-  async (name, { annotate }) => {
-    const budget = await budgetFor(toyModels);
-    const { run, meter } = await crowd(name, toyModels);
-    const { status } = await run(classify(1500), { budget, concurrency: 256 });
+test.for(TRIED)('on %s, short replies still use 90% of the budget', async (name, { annotate }) => {
+  const budget = await budgetFor(toyModels);
+  const { run, meter } = await crowd(name, toyModels);
+  const { status } = await run(classify(1500), { budget, concurrency: 256 });
 
-    expect(status).toBe('stopped');
-    expect(meter.usd).toBeLessThanOrEqual(budget);
-    expect(meter.usd / budget).toBeGreaterThan(0.9);
-    await annotate(`${meter.billed} calls, ${(100 * meter.usd) / budget}% used`);
-  },
-);
+  expect(status).toBe('stopped');
+  expect(meter.usd).toBeLessThanOrEqual(budget);
+  expect(meter.usd / budget).toBeGreaterThan(0.9);
+  await annotate(`${meter.billed} calls, ${(100 * meter.usd) / budget}% used`);
+});

@@ -2,8 +2,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { mapPool } from '../../lib/pool.ts';
 import { startFaultyProxy } from '../store/faulty-proxy.ts';
 import { startAwsStore } from '../support/aws-servers.ts';
-import { FAULTS } from './faults.ts';
 import { size } from '../support/size.ts';
+import { FAULTS } from './faults.ts';
 import { ORDERS, trial, unbrokenRun } from './trial.ts';
 import { stubFetch } from './world.ts';
 
@@ -37,7 +37,7 @@ const THROTTLED = { refuse: { status: 400, body: '{"__type":"ProvisionedThroughp
 const BROKEN = { refuse: { status: 500, body: '{"__type":"InternalServerError"}' } };
 const LOST = { loseAnswer: async () => {} };
 
-test.each(WORKFLOWS)(
+test.each(size({ small: ['classify'], full: WORKFLOWS }))(
   '%s comes through them on DynamoDB too, behind a proxy that throttles and loses answers',
   async (name) => {
     const aws = await startAwsStore();

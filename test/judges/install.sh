@@ -9,6 +9,7 @@ requirements=test/judges/requirements.txt
 if cmp -s "$requirements" "$venv/requirements.txt"; then exit 0; fi
 
 python3 -m venv --clear "$venv"
-"$venv/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$requirements"
+# Compiling every module would take most of the time, and the tests load few of them.
+"$venv/bin/python" -m pip install --quiet --no-compile --disable-pip-version-check --requirement "$requirements"
 # Copied last, so that an interrupted install is done again.
 cp "$requirements" "$venv/requirements.txt"

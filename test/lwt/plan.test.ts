@@ -4,12 +4,13 @@ import { dependenciesOf, depthOf } from '../../lib/lwt/graph.ts';
 import { parseScript } from '../../lib/lwt/parse.ts';
 import { type Plan, type PlanOptions, planOf, type Waves } from '../../lib/lwt/plan.ts';
 import { chain, fanOut, randomDag, randomSeriesParallel, twoChains } from '../support/graphs.ts';
+import { size } from '../support/size.ts';
 
 const defaults: PlanOptions = { grain: 1, width: 40, nesting: 64, sliced: new Set() };
 const plan = (text: string, options: Partial<PlanOptions> = {}) =>
   planOf(dependenciesOf(parseScript(text)), { ...defaults, ...options });
 const task = (...waves: Waves): Plan => ({ kind: 'task', waves });
-const runs = { seed: 1, numRuns: 300 };
+const runs = { seed: 1, numRuns: size({ small: 60, full: 300 }) };
 
 /** For each position, every position that the plan makes it wait for. */
 function waitsIn(root: Plan): Set<number>[] {

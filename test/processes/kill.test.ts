@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textOf, toyModels } from '../support/fake-models.ts';
-import { CONCURRENCY, processHarness } from './harness.ts';
 import { size } from '../support/size.ts';
+import { CONCURRENCY, processHarness } from './harness.ts';
 
-const [ROWS, KILLS] = size({ small: [750, 3], full: [5000, 20] });
+const [ROWS, KILLS] = size({ small: [500, 2], full: [5000, 20] });
 
 test(`${KILLS} kills at random moments of a run of ${ROWS} rows lose nothing`, { timeout: 400_000 }, async ({
   annotate,

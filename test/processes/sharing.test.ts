@@ -5,7 +5,11 @@ import { held, until } from '../models/harness.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { apiError } from '../support/fake-provider.ts';
 import { KEY } from '../support/harness.ts';
+import { size } from '../support/size.ts';
 import { CONCURRENCY, processHarness } from './harness.ts';
+
+/** More than one chunk. */
+const ROWS = size({ small: 260, full: 600 });
 
 /** A run whose first calls are all in flight, and stay so until `release`. */
 async function underWay(rows) {
@@ -23,7 +27,7 @@ async function expectResumed({ run, meter, written, expected }, runId, repeats =
 }
 
 test('two processes share a home, and make each call once between them', async () => {
-  const { ended, classify, runs, release, meter, written, expected } = await underWay(600);
+  const { ended, classify, runs, release, meter, written, expected } = await underWay(ROWS);
   const second = classify('--out', 'second.jsonl');
   await until(async () => expect((await runs()).map(({ status }) => status)).toEqual(['running', 'running']));
   release();
@@ -31,7 +35,7 @@ test('two processes share a home, and make each call once between them', async (
 
   expect(both.map(({ status }) => status)).toEqual([0, 0]);
   expect([written('out.jsonl'), written('second.jsonl')]).toEqual([expected, expected]);
-  expect(meter.requests).toHaveLength(600);
+  expect(meter.requests).toHaveLength(ROWS);
   expect(both[0].json.cost.usd + both[1].json.cost.usd).toBeCloseTo(meter.usd, 9);
 });
 
@@ -61,7 +65,7 @@ test('a second Ctrl-C quits at once, and only the calls in flight are repeated',
 });
 
 test('another process cannot resume a live run, and can cancel it', async () => {
-  const harness = await underWay(600);
+  const harness = await underWay(ROWS);
   const [{ runId }] = await harness.runs();
   const refused = await harness.run('runs', 'resume', runId, '--json');
   expect([refused.status, refused.json.error.code]).toEqual([2, 'run_is_running']);

@@ -2,10 +2,11 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'libsql';
 import { expect, onTestFinished, vi } from 'vitest';
-import { cli } from '../support/cli.ts';
 import { kindOf, TOY_SCRIPT, textOf, toyModels, toyRows } from '../support/fake-models.ts';
 import { apiError, startProvider } from '../support/fake-provider.ts';
 import { writeJsonl } from '../support/harness.ts';
+import { quickCli } from '../support/quick-cli.ts';
+import './redirect.mjs';
 
 const LABELS = ['ant', 'bee'];
 const FIXED_PORT = 2;
@@ -70,7 +71,7 @@ function storedKeys(home) {
 export async function tour() {
   const provider = await startProvider(models);
   onTestFinished(() => provider.stop());
-  const { cwd, home, start, run } = cli({
+  const { cwd, home, start, run } = quickCli({
     OPENAI_BASE_URL: `http://127.0.0.1:${FIXED_PORT}/v1`,
     REDIRECT_PORT: `${FIXED_PORT}:${new URL(provider.url).port}`,
     NODE_OPTIONS: `--import=${new URL('redirect.mjs', import.meta.url)}`,

@@ -7,6 +7,7 @@ import { parseScript } from '../../lib/lwt/parse.ts';
 import { type Graph, LIMITS, type State } from '../../statemachines/asl.ts';
 import { compileScript, MAX_SLICES } from '../../statemachines/compile.ts';
 import * as graphs from '../support/graphs.ts';
+import { size } from '../support/size.ts';
 
 const ARN = 'arn:aws:states:us-east-1:123456789012:stateMachine:script';
 const resources = {
@@ -81,7 +82,7 @@ const dags = (min: number, eachShare = 0) =>
     .map(([steps, seed, reach, reads]) => graphs.randomDag(steps, seed, { reach, reads, eachShare }));
 const seriesParallel = (min: number) =>
   fc.tuple(fc.integer({ min, max: 120 }), fc.nat()).map((args) => graphs.randomSeriesParallel(...args));
-const runs = { seed: 1, numRuns: 40 };
+const runs = { seed: 1, numRuns: size({ small: 10, full: 40 }) };
 
 describe('the definition', () => {
   const outline = (text: string) => statesIn(compile(text)).map(([name, { Type }]) => `${Type}: ${name}`);
@@ -121,7 +122,7 @@ describe('the definition', () => {
     });
     fc.assert(property, {
       ...runs,
-      numRuns: 12,
+      numRuns: size({ small: 2, full: 12 }),
       examples: [[graphs.carryChain(32)], [graphs.fanOut(64, 2)]],
     });
   });

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { analyse } from '../../lib/stats/analysis.ts';
 import { Confusion } from '../../lib/stats/confusion.ts';
 import { coverage } from '../features/experiment/simulations.ts';
+import { size } from '../support/size.ts';
 import { cellOf, even, marked, RARE } from './simulated.ts';
 
 const one = (cell) => analyse([cell]).cells[0];
@@ -161,7 +162,7 @@ test('any answers give plain JSON, the score of metrics.ts, and mirrored compari
       ).toEqual(result.comparisons.map(({ p, interval }) => near([p, ...interval])));
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  fc.assert(property, { seed: 1, numRuns: size({ small: 100, full: 500 }) });
 });
 
 test.each([

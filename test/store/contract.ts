@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { ListOptions, Store } from '../../lib/store/store.ts';
+import { size } from '../support/size.ts';
 
 export const newKey = () => ({ partition: randomUUID(), id: 'item' });
 
@@ -121,7 +122,7 @@ export function storeContract(open: () => Store) {
         expect(await idsOf(partition, { prefix, after, reverse })).toEqual(expected);
       },
     );
-    await fc.assert(listings, { seed: 1, numRuns: 200 });
+    await fc.assert(listings, { seed: 1, numRuns: size({ small: 40, full: 200 }) });
   });
 
   test('a listing of over 1 MB is whole, also when each item is deleted as it is read', async () => {

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import Database from 'libsql';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
+import { size } from '../support/size.ts';
 import { storeContract } from './contract.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'thinksteps-store-'));
@@ -113,7 +114,7 @@ describe('real processes', () => {
 
   test('create one file at the same moment, and lose no update', async () => {
     const workers = await Promise.all([startWorker(), startWorker(), startWorker()]);
-    for (let round = 0; round < 20; round++) {
+    for (let round = 0; round < size({ small: 4, full: 20 }); round++) {
       const path = newPath();
       const counts: number[] = [];
       await Promise.all(
@@ -127,7 +128,7 @@ describe('real processes', () => {
 
   test('lose no acknowledged write to kill -9', async () => {
     const path = newPath();
-    for (const killAt of [30, 3000]) {
+    for (const killAt of size({ small: [30], full: [30, 3000] })) {
       const worker = await startWorker();
       let acknowledged = 0;
       for await (acknowledged of count(worker, path, 1e9)) if (acknowledged >= killAt) worker.kill('SIGKILL');

@@ -9,12 +9,18 @@ import { tempFolder } from './harness.ts';
 export const ENTRY = inject('cliEntry');
 
 /**
- * The real CLI, in a new working folder with its own home. It gets `env`, and nothing of the shell's.
- * Its default endpoint is a closed port until `env` names one, so that no test downloads the embedded model.
+ * The real CLI, in a new working folder with its own home. It gets the `given` variables, and nothing of the shell's.
+ * Its default endpoint is a closed port until they name one, so that no test downloads the embedded model.
  */
-export function cli(env = {}) {
+export function cli(given = {}) {
   const cwd = tempFolder();
   const home = join(cwd, 'home');
+  const env = {
+    AWS_EC2_METADATA_DISABLED: 'true',
+    OPENAI_BASE_URL: 'http://127.0.0.1:9/v1',
+    THINKSTEPS_HOME: home,
+    ...given,
+  };
   const children = [];
   onTestFinished(async () => {
     for (const { child } of children) child.kill('SIGKILL');
@@ -25,12 +31,7 @@ export function cli(env = {}) {
   function start(...args: string[]) {
     const child = spawn(process.execPath, [ENTRY, ...args], {
       cwd,
-      env: {
-        AWS_EC2_METADATA_DISABLED: 'true',
-        OPENAI_BASE_URL: 'http://127.0.0.1:9/v1',
-        THINKSTEPS_HOME: home,
-        ...env,
-      },
+      env,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     let stderr = '';
@@ -46,5 +47,5 @@ export function cli(env = {}) {
     children.push({ child, ended });
     return { child, ended, stderr: () => stderr };
   }
-  return { cwd, home, start, run: (...args: string[]) => start(...args).ended };
+  return { cwd, home, env, start, run: (...args: string[]) => start(...args).ended };
 }

@@ -1,7 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { gate } from '../../../lib/features/experiment/gate.ts';
 import { cellOf, even, marked } from '../../stats/simulated.ts';
+import { size } from '../../support/size.ts';
 import { nights } from './simulations.ts';
+
+/** How many nights to simulate. */
+const nightCount = (full) => size({ small: full / 5, full });
+/** A rate from fewer nights is less exact, by about two standard errors. */
+const MARGIN = size({ small: { quiet: 0.015, drop: 0.04 }, full: { quiet: 0, drop: 0 } });
 
 const scoring = (right, more = {}) => marked(['1'.repeat(right).padEnd(100, '0')], more);
 
@@ -10,9 +16,9 @@ describe.each([
   ['macro-F1', even(4)],
 ])('at 800 rows of which 5%% differ, by %s', (_, shares) => {
   test('at most 1% of nights fire', () =>
-    expect(nights({ count: 1000, shares }).fired).toBeLessThanOrEqual(0.01));
+    expect(nights({ count: nightCount(1000), shares }).fired).toBeLessThanOrEqual(0.01 + MARGIN.quiet));
   test('at least 95% fire on a 5-point drop', () => {
-    expect(nights({ count: 600, shares, drop: 0.05 }).fired).toBeGreaterThanOrEqual(0.95);
+    expect(nights({ count: nightCount(600), shares, drop: 0.05 }).fired).toBeGreaterThanOrEqual(0.95 - MARGIN.drop);
   });
 });
 
@@ -49,7 +55,7 @@ test('passes a rise, and corrects for the number of cells', () => {
 });
 
 test('teachings that are alike hide no drop', () => {
-  expect(nights({ count: 200, drop: 0.05, teachings: 3 }).fired).toBeGreaterThanOrEqual(0.95);
+  expect(nights({ count: nightCount(200), drop: 0.05, teachings: 3 }).fired).toBeGreaterThanOrEqual(0.95 - MARGIN.drop);
 });
 
 test('one broken repeat fails a cell, unless it is one teaching of several', () => {

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { cli } from '../../support/cli.ts';
 import { toyRows } from '../../support/fake-models.ts';
 import { startProvider } from '../../support/fake-provider.ts';
 import { writeJsonl } from '../../support/harness.ts';
+import { quickCli } from '../../support/quick-cli.ts';
 
 const FILE = `
 datasets: [{ test: rows.jsonl }]
@@ -16,7 +16,7 @@ test('a file is added under any name, and then runs now against that schedule’
   const model = { broken: false };
   const provider = await startProvider(() => (model.broken ? 'ant' : 'cow'));
   onTestFinished(() => provider.stop());
-  const { cwd, run } = cli({ OPENAI_BASE_URL: provider.url });
+  const { cwd, run } = quickCli({ OPENAI_BASE_URL: provider.url });
   writeJsonl(toyRows(['cow'], 20), cwd);
   writeFileSync(join(cwd, 'ask.lwt'), '(0)=LLM("Which animal? {(input)}")\n');
   writeFileSync(join(cwd, 'my pets.yaml'), FILE);

@@ -6,6 +6,7 @@ import { fingerprint, TOY_SCRIPT, toyStep } from '../../support/fake-models.ts';
 import { promptOf } from '../../support/fake-provider.ts';
 import { arithmeticTree, carryChain, fanOut, randomDag, twoChains } from '../../support/graphs.ts';
 import { nodesOfRun, rowsOf, testHarness, writeJsonl } from '../../support/harness.ts';
+import { size } from '../../support/size.ts';
 
 const THREE = '(0)=LLM("Words: {(input)}")\n(1)=LLM("Echo: {(0)}[0] {(0)}[1] {(0)}[2]")';
 
@@ -23,7 +24,7 @@ test('on random graphs, every node is what running the steps in order gives', as
         ...expected.scope.outputs.values(),
       ]);
     }),
-    { seed: 3, numRuns: 30 },
+    { seed: 3, numRuns: size({ small: 8, full: 30 }) },
   );
 });
 
@@ -39,9 +40,11 @@ test.each([
   expect(outcome.transitions / script.trim().split('\n').length).toBeLessThanOrEqual(1.5);
 });
 
-test("a 2,000-step script runs within AWS's limits", async () => {
+const STEPS = size({ small: 200, full: 2000 });
+
+test(`a script of ${STEPS} steps runs within AWS's limits`, async () => {
   const { run } = await testHarness();
-  const script = randomDag(2000, 1);
+  const script = randomDag(STEPS, 1);
   const { result } = await run(planScript(script, { input: 'x' }), { concurrency: 64 });
   expect(result.answer).toBe(runInOrder(script, { input: 'x' }, toyStep).answer);
 });

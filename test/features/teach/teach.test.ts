@@ -11,6 +11,7 @@ import {
 } from '../../support/fake-models.ts';
 import { promptOf } from '../../support/fake-provider.ts';
 import { datasetOf, eventsOfRun, testHarness } from '../../support/harness.ts';
+import { size } from '../../support/size.ts';
 
 const LABELS = ['ant', 'bee', 'cow'];
 const teach = async (options = {}, rows = toyRows(LABELS, 6)) =>
@@ -160,8 +161,10 @@ test('text that looks like JSONata or LWT comes through untouched, and no state 
   expect(JSON.stringify(payloads)).not.toMatch(/states\.input|tricky|Mind/);
 });
 
-test('150 classes at their worst fit the history limit', async () => {
-  const labels = Array.from({ length: 150 }, (_, i) => `c${i}`);
+const CLASSES = size({ small: 10, full: 150 });
+
+test(`${CLASSES} classes at their worst fit the history limit`, async () => {
+  const labels = Array.from({ length: CLASSES }, (_, i) => `c${i}`);
   // Fixed candidates keep the calls few: the states are the same whatever the texts are.
   const send = async (model, { messages }) => {
     const body = { model: model.id, messages };
@@ -179,7 +182,7 @@ test('150 classes at their worst fit the history limit', async () => {
   const { status, result, outcome } = await run(teach({}, toyRows(labels, 1)));
 
   expect(status).toBe('succeeded');
-  expect(result.hardExamples.filter(({ attempts }) => attempts === 5)).toHaveLength(150);
-  // In one execution these would not fit: a Task is 5 events, and most of these transitions are Tasks.
-  expect(outcome.transitions).toBeGreaterThan(LIMITS.historyEvents / 5);
+  expect(result.hardExamples.filter(({ attempts }) => attempts === 5)).toHaveLength(CLASSES);
+  // In one execution 150 classes would not fit: a Task is 5 events, and most of these transitions are Tasks.
+  expect(outcome.transitions * (150 / CLASSES)).toBeGreaterThan(LIMITS.historyEvents / 5);
 });

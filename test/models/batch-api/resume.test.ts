@@ -4,7 +4,11 @@ import { cancelRun } from '../../../lib/engine/end.ts';
 import { HANDLERS } from '../../../lib/features/index.ts';
 import { Worker } from '../../../lib/models/client/worker.ts';
 import { apiError } from '../../support/fake-provider.ts';
+import { size } from '../../support/size.ts';
 import { batchHarness, classify, HOUR, sizesOf } from './harness.ts';
+
+/** The full size strikes at every write, and the small one at every seventh. */
+const STRIDE = size({ small: 7, full: 1 });
 
 const never = () => new Promise(() => {});
 
@@ -42,7 +46,7 @@ test.each([
     const request = classify(rows, { cache: false, budget: 0.0016 });
     const unbroken = await run(request);
     expect([unbroken.status, sizesOf(provider)]).toEqual(['succeeded', [2, 1]]);
-    for (let nth = 1; ; nth++) {
+    for (let nth = 1; ; nth += STRIDE) {
       const billed = provider.batched.billed;
       let onKill = () => {};
       const killed = new Promise((resolve) => {
