@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { openDataset } from '../../lib/files/dataset.ts';
 import { labelKey } from '../../lib/text/labels.ts';
-import { newFolder, pairsOf, refusal, save } from './files.ts';
+import { tempFolder } from '../support/harness.ts';
+import { pairsOf, refusal, save } from './files.ts';
 
 test.each([
   ['Very Good', ' very\u00a0 good '],
@@ -78,7 +79,7 @@ test.each([
 });
 
 test('labels and their names can come from other files, if the lines match', async () => {
-  const folder = newFolder();
+  const folder = tempFolder();
   const texts = save('texts.txt', 'Good, really\nBad\n', folder);
   const files = {
     'y.txt': '1\n0\n',

@@ -2,6 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openTable } from '../../lib/files/table.ts';
+import { size } from '../support/size.ts';
 import { collect, pairsOf, refusal, save, valuesOf } from './files.ts';
 
 const PAIRS = [
@@ -147,6 +148,6 @@ test('reads back whatever another CSV writer wrote', async () => {
       const content = stringify(rows, { header: true, delimiter });
       expect(await valuesOf(save('a.csv', content))).toEqual(rows);
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: 1, numRuns: size({ small: 50, full: 200 }) },
   );
 });

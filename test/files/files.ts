@@ -1,16 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect } from 'vitest';
+import { expect } from 'vitest';
 import { openDataset } from '../../lib/files/dataset.ts';
 import { openTable } from '../../lib/files/table.ts';
+import { tempFolder } from '../support/harness.ts';
 
-const root = mkdtempSync(join(tmpdir(), 'thinksteps-files-'));
-afterAll(() => rmSync(root, { recursive: true }));
-
-export const newFolder = () => mkdtempSync(join(root, 'case-'));
-
-export function save(name, content, folder = newFolder()) {
+export function save(name, content, folder = tempFolder()) {
   writeFileSync(join(folder, name), content);
   return join(folder, name);
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { readTextFile } from '../../lib/files/text.ts';
-import { newFolder, refusal, save } from './files.ts';
+import { tempFolder } from '../support/harness.ts';
+import { refusal, save } from './files.ts';
 
 test.each([
   ['UTF-8 with a mark', Buffer.from('\ufeffé: “1”\r\nb\r')],
@@ -12,8 +13,8 @@ test.each([
 
 test('refuses what is missing, a folder, binary or huge', async () => {
   for (const [path, code] of [
-    [`${newFolder()}/none`, 'file_not_found'],
-    [newFolder(), 'not_a_file'],
+    [`${tempFolder()}/none`, 'file_not_found'],
+    [tempFolder(), 'not_a_file'],
     [save('a.lwt', Buffer.alloc(100)), 'unknown_encoding'],
     [save('a.lwt', 'x'.repeat(10_000_001)), 'file_too_large'],
   ]) {

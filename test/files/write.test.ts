@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { checkWritable, writeRows, writeTextFile } from '../../lib/files/write.ts';
-import { newFolder, refusal, save, valuesOf } from './files.ts';
+import { tempFolder } from '../support/harness.ts';
+import { refusal, save, valuesOf } from './files.ts';
 
 async function written(name, columns, rows) {
-  const path = join(newFolder(), name);
+  const path = join(tempFolder(), name);
   await writeRows(path, columns, Readable.from(rows));
   return { path, text: readFileSync(path, 'utf8') };
 }
@@ -35,7 +36,7 @@ test('a spreadsheet finds no formula, and numbers stay numbers', async () => {
 });
 
 test('a failure leaves the old file and nothing else', async () => {
-  const folder = newFolder();
+  const folder = tempFolder();
   const path = save('a.csv', 'old', folder);
   async function* rows() {
     yield { a: 'x'.repeat(100_000) };
@@ -46,7 +47,7 @@ test('a failure leaves the old file and nothing else', async () => {
 });
 
 test('a link is followed, and a private file stays private', async () => {
-  const [real, link] = [join(newFolder(), 'real'), join(newFolder(), 'link')];
+  const [real, link] = [join(tempFolder(), 'real'), join(tempFolder(), 'link')];
   writeFileSync(real, 'old', { mode: 0o600 });
   symlinkSync(real, link);
   await writeTextFile(link, 'new');
@@ -54,7 +55,7 @@ test('a link is followed, and a private file stays private', async () => {
 });
 
 test('a path that cannot be written is refused beforehand', async () => {
-  const folder = newFolder();
+  const folder = tempFolder();
   await expect(checkWritable(`${folder}/a.xlsx`, 'rows')).rejects.toMatchObject(
     refusal('unknown_format', /\.csv/),
   );

@@ -18,7 +18,9 @@ describe.each([
   test('at most 1% of nights fire', () =>
     expect(nights({ count: nightCount(1000), shares }).fired).toBeLessThanOrEqual(0.01 + MARGIN.quiet));
   test('at least 95% fire on a 5-point drop', () => {
-    expect(nights({ count: nightCount(600), shares, drop: 0.05 }).fired).toBeGreaterThanOrEqual(0.95 - MARGIN.drop);
+    expect(nights({ count: nightCount(600), shares, drop: 0.05 }).fired).toBeGreaterThanOrEqual(
+      0.95 - MARGIN.drop,
+    );
   });
 });
 
@@ -55,7 +57,9 @@ test('passes a rise, and corrects for the number of cells', () => {
 });
 
 test('teachings that are alike hide no drop', () => {
-  expect(nights({ count: nightCount(200), drop: 0.05, teachings: 3 }).fired).toBeGreaterThanOrEqual(0.95 - MARGIN.drop);
+  expect(nights({ count: nightCount(200), drop: 0.05, teachings: 3 }).fired).toBeGreaterThanOrEqual(
+    0.95 - MARGIN.drop,
+  );
 });
 
 test('one broken repeat fails a cell, unless it is one teaching of several', () => {
