@@ -1,4 +1,5 @@
 import type { ChatRequest, Message, Usage } from './chat.ts';
+import type { Charge } from './errors.ts';
 import type { Price, Rates } from './model.ts';
 
 /** Money is counted in whole billionths of a dollar, so that sums are exact. */
@@ -42,6 +43,12 @@ export function costOf(price: Price, usage: Usage): Nanos {
       (usage.output - usage.reasoning) * rates.output +
       usage.reasoning * rates.reasoning,
   );
+}
+
+/** What a request counts as. One whose bill we never saw counts at its `worst` case. */
+export function chargedCost(price: Price, charge: Charge, worst: Nanos): Nanos {
+  if (charge === 'nothing') return 0;
+  return charge === 'unknown' ? worst : costOf(price, charge);
 }
 
 /** The most that so many tokens can cost: each at the dearest rate that could apply to it. */

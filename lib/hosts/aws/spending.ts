@@ -1,4 +1,4 @@
-import { costOf, toUsd, worstCostOf } from '../../models/cost.ts';
+import { chargedCost, toUsd, worstCostOf } from '../../models/cost.ts';
 import { type Charge, RequestError } from '../../models/errors.ts';
 import type { Connection } from '../../models/provider.ts';
 
@@ -18,10 +18,8 @@ export function metered(connection: Connection, report: (metric: string, value: 
       report(METRICS.failed, 1);
       throw error;
     } finally {
-      if (charge !== 'nothing') {
-        const cost = charge === 'unknown' ? worstCostOf(model.price, request) : costOf(model.price, charge);
-        report(METRICS.spent, toUsd(cost));
-      }
+      const cost = chargedCost(model.price, charge, worstCostOf(model.price, request));
+      if (charge !== 'nothing') report(METRICS.spent, toUsd(cost));
     }
   };
   return { ...connection, send };

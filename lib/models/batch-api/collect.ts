@@ -2,11 +2,11 @@ import { mapPool } from '../../pool.ts';
 import { update } from '../../store/update.ts';
 import { backoff } from '../../time.ts';
 import type { Batches, ProviderBatch } from '../batches.ts';
-import { addUsage, type Ledger, spendingName } from '../budget/ledger.ts';
+import { addCharge, type Ledger, spendingName } from '../budget/ledger.ts';
 import type { ChatResponse } from '../chat.ts';
 import type { CallRecord } from '../client/call-record.ts';
 import type { Caller } from '../client/caller.ts';
-import { costOf, halfPrice } from '../cost.ts';
+import { chargedCost, halfPrice } from '../cost.ts';
 import { RequestError } from '../errors.ts';
 import type { Settlement, Ticket } from './holds.ts';
 import { type Contents, close, customId, type Line, type Sent } from './submission.ts';
@@ -62,15 +62,11 @@ export async function conclude(
   await mapPool(lines, 16, async (line) => {
     const outcome = outcomeOf(line);
     const charge = outcome instanceof RequestError ? outcome.charge : (outcome.usage ?? 'unknown');
-    if (charge === 'unknown') {
-      bill.unknown = { calls: bill.unknown.calls + 1, cost: bill.unknown.cost + line.worst };
-    } else if (charge !== 'nothing') {
-      const cost = costOf(price, charge);
-      addUsage(bill, name, charge, cost);
-      if (cost > line.worst) {
-        worker.overruns.set(model.id, Math.max(worker.overruns.get(model.id) ?? 0, cost - line.worst));
-        await warn(`${model.id} billed more tokens than were reserved, so open batches can pass the budget.`);
-      }
+    const cost = chargedCost(price, charge, line.worst);
+    addCharge(bill, name, charge, cost);
+    if (cost > line.worst) {
+      worker.overruns.set(model.id, Math.max(worker.overruns.get(model.id) ?? 0, cost - line.worst));
+      await warn(`${model.id} billed more tokens than were reserved, so open batches can pass the budget.`);
     }
     if (outcome instanceof RequestError) {
       const next = afterFailure(outcome, line, { runId, epoch });

@@ -2,6 +2,7 @@ import type { Key, Store } from '../../store/store.ts';
 import { update } from '../../store/update.ts';
 import type { Usage } from '../chat.ts';
 import { formatUsd, type Nanos, toUsd } from '../cost.ts';
+import type { Charge } from '../errors.ts';
 import type { Role } from '../model.ts';
 
 /** Why a run makes no more calls. */
@@ -95,8 +96,15 @@ export function admit(ledger: Ledger, amount: Nanos, isLive: IsLive): 'now' | 'l
   return gone + live.cost + amount <= ledger.budget && live.calls < ledger.concurrency ? 'now' : 'later';
 }
 
-export function addUsage(ledger: Pick<Ledger, 'spent'>, name: string, usage: Usage, cost: Nanos): void {
-  addSpending(ledger, name, { ...usage, calls: 1, cost });
+export function addCharge(
+  ledger: Pick<Ledger, 'spent' | 'unknown'>,
+  name: string,
+  charge: Charge,
+  cost: Nanos,
+) {
+  if (charge === 'unknown')
+    ledger.unknown = { calls: ledger.unknown.calls + 1, cost: ledger.unknown.cost + cost };
+  else if (charge !== 'nothing') addSpending(ledger, name, { ...charge, calls: 1, cost });
 }
 
 export function addSpending(ledger: Pick<Ledger, 'spent'>, name: string, more: Spending): void {

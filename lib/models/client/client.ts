@@ -4,7 +4,7 @@ import { costOf, halfPrice, worstCostOf } from '../cost.ts';
 import { OutOfTime, RunHalted } from '../errors.ts';
 import { timeoutMs } from '../model.ts';
 import type { Caller } from './caller.ts';
-import { Limits } from './limits.ts';
+import { limitsOf } from './limits.ts';
 import { type Call, callFor, type Outcome, retry, sendOnce } from './send.ts';
 import { StoredCall } from './stored-call.ts';
 
@@ -36,7 +36,7 @@ export function openModelClient(caller: Caller): Ask {
 async function attempt(caller: Caller, call: Call, stored: StoredCall): Promise<Outcome> {
   const known = await stored.read();
   if (known) return known;
-  const limits = new Limits(caller, call);
+  const limits = limitsOf(caller, call);
   if (!(await limits.reserve(() => stored.hasChanged()))) return READ_AGAIN;
   try {
     const waitMs = await limits.takeTurn();
