@@ -26,6 +26,7 @@ const ENDPOINTS = {
   async embedded() {
     await startHub();
     Object.assign(EMBEDDED_MODELS, { yes: yesModel });
+    onTestFinished(() => void delete EMBEDDED_MODELS.yes);
     return PROVIDERS.embedded.inProcess.endpoint;
   },
 };
