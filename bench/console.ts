@@ -4,7 +4,8 @@
  */
 import { cpus, loadavg } from 'node:os';
 import { itemsOf } from '../lib/engine/items.ts';
-import { resultOf } from '../lib/engine/results.ts';
+import { openRun } from '../lib/engine/run-kind.ts';
+import { classify } from '../lib/features/classify/index.ts';
 import { table } from '../lib/text/layout.ts';
 import { buildConsole, consoleHarness, launch } from '../test/browser/harness.ts';
 import { toyModels, toyRows } from '../test/support/fake-models.ts';
@@ -34,7 +35,7 @@ async function largeRun(ended: boolean): Promise<string> {
   await items
     .job('main')
     .update((job) => (job && 'data' in job ? { ...job, data: { ...job.data, rows: ROWS, chunks } } : job));
-  if (ended) await items.result(1).put(await resultOf(store, runId, true));
+  if (ended) await items.result(1).put(await classify.result(await openRun(store, runId)));
   else await store.delete({ partition: `run#${runId}`, id: 'result#1' });
   return path;
 }

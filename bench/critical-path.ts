@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { readRun } from '../lib/engine/read.ts';
+import { readRun } from '../lib/client/read.ts';
 import { startRun } from '../lib/engine/start.ts';
 import { planScript } from '../lib/features/script/plan.ts';
 import { localHost } from '../lib/hosts/local/host.ts';

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from 'node:v8';
-import { main } from '../lib/cli/main.ts';
+import { main } from '../lib/cli/index.ts';
 
 // On a machine with much memory, V8 would let garbage grow to several times the live heap in a long run.
 setFlagsFromString('--heap-growing-percent=50');

@@ -5,7 +5,7 @@ import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
 import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import middy from '@middy/core';
 import type { Context } from 'aws-lambda';
-import { HANDLERS, type HandlerName } from '../lib/features/index.ts';
+import { HANDLERS } from '../lib/features/index.ts';
 import { awsConnection } from '../lib/hosts/aws/connection.ts';
 import { ROLE_VARIABLE, readDeployment } from '../lib/hosts/aws/deployment.ts';
 import { awsMachineFor } from '../lib/hosts/aws/graphs.ts';
@@ -21,8 +21,9 @@ export { markEnded, sweep } from './aws-maintenance.ts';
 export { nightEnded, triggerNight } from './aws-nightly.ts';
 
 function open() {
-  const role = process.env[ROLE_VARIABLE] ?? '';
-  if (!Object.hasOwn(HANDLERS, role)) throw new Error(`${ROLE_VARIABLE} names no role: "${role}".`);
+  const name = process.env[ROLE_VARIABLE] ?? '';
+  const makeHandler = Object.hasOwn(HANDLERS, name) && HANDLERS[name];
+  if (!makeHandler) throw new Error(`${ROLE_VARIABLE} names no handler: "${name}".`);
   const deployment = readDeployment(process.env);
   const serviceName = deployment.name;
   const metrics = new Metrics({ namespace: METRICS.namespace, serviceName });
@@ -30,18 +31,18 @@ function open() {
     awsConnection(deployment.endpoints, new SecretsManagerClient(TIMEOUTS)),
     (metric, value) => metrics.addMetric(metric, MetricUnit.NoUnit, value),
   );
-  const handle = HANDLERS[role as HandlerName]({
+  const handle = makeHandler({
     worker: new Worker({ id: randomUUID(), store: new DynamoStore(deployment), connection, sleep }),
     machineFor: awsMachineFor(deployment, connect(deployment.region, sleep)),
   });
   return middy<{ at?: object }>({ timeoutEarlyInMillis: 0 })
-    .use(observing(new Logger({ serviceName, persistentKeys: { role } }), metrics))
+    .use(observing(new Logger({ serviceName, persistentKeys: { role: name } }), metrics))
     .handler((event, context) => handle(event, context));
 }
 
 let opened: ReturnType<typeof open> | undefined;
 
-/** Does the work of this function's role. Its services last as long as the environment. */
+/** Runs the handler that this function is named for. Its services last as long as the environment. */
 export async function work(event: { at?: object }, context: Context): Promise<unknown> {
   opened ??= open();
   return opened(event, context);

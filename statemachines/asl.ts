@@ -1,6 +1,7 @@
 /** The part of the Amazon States Language (JSONata form) that our definitions are written in. */
 
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+import type { Json } from '../lib/json.ts';
+
 export type Expression = `{% ${string} %}`;
 
 interface Flow {

@@ -23,20 +23,20 @@ export function batchMachine(resources: Resources): Definition {
         Items: '{% $states.input.plan.chunks %}',
         ItemSelector: {
           at: atWith({ chunk: '{% $states.context.Map.Item.Value %}' }, '$states.input.at'),
-          way: '{% $states.input.plan.way %}',
+          mode: '{% $states.input.plan.mode %}',
           graph: '{% $states.input.plan.machine %}',
         },
-        MaxConcurrency: '{% $states.input.plan.lanes %}',
+        MaxConcurrency: '{% $states.input.plan.concurrency %}',
         ItemProcessor: {
           ProcessorConfig: { Mode: 'DISTRIBUTED', ExecutionType: 'STANDARD' },
-          StartAt: 'Which way?',
+          StartAt: 'Which mode?',
           States: {
-            'Which way?': {
+            'Which mode?': {
               Type: 'Choice',
               Choices: [
-                { Condition: "{% $states.input.way = 'script' %}", Next: 'Run the graph' },
-                { Condition: "{% $states.input.way = 'solve' %}", Next: 'Solve the query' },
-                { Condition: "{% $states.input.way = 'batch-api' %}", Next: 'Submit or collect a batch' },
+                { Condition: "{% $states.input.mode = 'script' %}", Next: 'Run the graph' },
+                { Condition: "{% $states.input.mode = 'solve' %}", Next: 'Solve the query' },
+                { Condition: "{% $states.input.mode = 'batch-api' %}", Next: 'Submit or collect a batch' },
               ],
               Default: 'Answer the rows',
             },

@@ -1,6 +1,8 @@
 /** A plan as ASL states. Their names hold positions, and no position runs twice, so they are unique. */
+
+import type { Json } from '../lib/json.ts';
 import type { Plan } from '../lib/lwt/plan.ts';
-import type { Graph, Json, MapState, ParallelState, TaskState } from './asl.ts';
+import type { Graph, MapState, ParallelState, TaskState } from './asl.ts';
 import { invoke, type Resources } from './states.ts';
 
 type Named = [name: string, state: TaskState | MapState | ParallelState];

@@ -35,7 +35,7 @@ export function experimentMachine(resources: Resources): Definition {
         },
       ),
       'Each teaching': {
-        ...each('teachings', 'teach', '{% $states.input.plan.lessons %}'),
+        ...each('teachings', 'teach', '{% $states.input.plan.teachings %}'),
         Output: '{% $states.input %}',
         Next: 'Each cell',
       },

@@ -1,4 +1,5 @@
-import type { Catcher, Expression, Json, MapState, Retrier, State, TaskState } from './asl.ts';
+import type { Json } from '../lib/json.ts';
+import type { Catcher, Expression, MapState, Retrier, State, TaskState } from './asl.ts';
 
 export type MachineName = 'run' | 'teach' | 'revise' | 'solve' | 'script' | 'batch' | 'pick' | 'experiment';
 

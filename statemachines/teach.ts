@@ -16,7 +16,7 @@ export function teachMachine(resources: Resources): Definition {
         {
           Assign: {
             at: '{% $states.input.at %}',
-            lesson: '{% $states.result.Payload %}',
+            teaching: '{% $states.result.Payload %}',
             examples: '{% $states.result.Payload.examples %}',
             pass: '{% $states.result.Payload.pass %}',
             example: 0,
@@ -26,8 +26,8 @@ export function teachMachine(resources: Resources): Definition {
       ),
       'Steps wanted?': {
         Type: 'Choice',
-        Choices: [{ Condition: '{% $lesson.steps %}', Next: 'Write initial steps' }],
-        Default: 'Close the lesson',
+        Choices: [{ Condition: '{% $teaching.steps %}', Next: 'Write initial steps' }],
+        Default: 'Close the teaching',
       },
       'Write initial steps': invoke(
         resources,
@@ -40,17 +40,17 @@ export function teachMachine(resources: Resources): Definition {
         Comment: 'PRTS is one pass with no validation. Otherwise pass 0 validates the initial steps.',
         Choices: [
           { Condition: '{% $pass > 0 and $example < $examples %}', Next: 'Revise on the example' },
-          { Condition: '{% $lesson.validates %}', Next: 'Validate' },
+          { Condition: '{% $teaching.validates %}', Next: 'Validate' },
         ],
-        Default: 'Close the lesson',
+        Default: 'Close the teaching',
       },
       'Revise on the example': execute(
         resources.machine('revise'),
         {
           ...pass,
           example: '{% $example %}',
-          checking: '{% $lesson.checking %}',
-          attempts: '{% $lesson.attempts %}',
+          checking: '{% $teaching.checking %}',
+          attempts: '{% $teaching.attempts %}',
         },
         {
           Comment: 'A child execution, so that many classes at their worst fit the history limit.',
@@ -72,7 +72,7 @@ export function teachMachine(resources: Resources): Definition {
             Next: 'Find fresh errors',
           },
         ],
-        Default: 'Close the lesson',
+        Default: 'Close the teaching',
       },
       ...invokeWithTrials(resources, 'Find fresh errors', {
         handler: 'find-fresh-errors',
@@ -88,12 +88,12 @@ export function teachMachine(resources: Resources): Definition {
             Next: 'Revise on the example',
           },
         ],
-        Default: 'Close the lesson',
+        Default: 'Close the teaching',
       },
-      'Close the lesson': invoke(resources, 'close-lesson', { at }, { Next: 'Test before and after' }),
+      'Close the teaching': invoke(resources, 'close-lesson', { at }, { Next: 'Test before and after' }),
       'Test before and after': forEachJob(
         resources.machine('batch'),
-        { name: 'Classify the test rows', jobs: '{% $lesson.tests %}', atOnce: 1 },
+        { name: 'Classify the test rows', jobs: '{% $teaching.tests %}', atOnce: 1 },
         { Comment: 'No items without a test file.', End: true },
       ),
     },

@@ -1,57 +1,93 @@
-import { dirname, join, normalize } from 'node:path';
-import { build } from 'esbuild';
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 
-/** What each source file imports when it runs. Imports of types alone are gone by then. */
-const { metafile } = await build({
-  entryPoints: ['bin/**/*.ts', 'lambdas/**/*.ts', 'lib/**/*.ts', 'statemachines/**/*.ts'],
-  outdir: 'unused',
-  write: false,
-  metafile: true,
-  format: 'esm',
-  bundle: true,
-  plugins: [
-    {
-      name: 'unfollowed',
-      setup: (plugin) =>
-        plugin.onResolve({ filter: /./ }, ({ kind }) =>
-          kind === 'entry-point' ? undefined : { external: true },
-        ),
-    },
-  ],
+const FILES = ['bin', 'lambdas', 'lib', 'statemachines']
+  .flatMap((root) => readdirSync(root, { recursive: true }).map((path) => join(root, path)))
+  .filter((path) => path.endsWith('.ts'));
+
+/** Every import of the source. `eager` ones are loaded with their file: they are neither types nor `import()`. */
+const IMPORTS = FILES.flatMap((from) => {
+  const statements = /^(?:import|export) (type )?[^;'=]*?from '([^']+)'|\b(import)\(\s*'([^']+)'/gm;
+  return [...readFileSync(from, 'utf8').matchAll(statements)].map(([, type, named, lazy, loaded]) => {
+    const path = named ?? loaded;
+    return { from, to: path.startsWith('.') ? join(dirname(from), path) : path, type, eager: !type && !lazy };
+  });
 });
-const IMPORTS = Object.entries(metafile.inputs).flatMap(([from, { imports }]) =>
-  imports.map(({ path, kind }) => ({
-    from,
-    to: path.startsWith('.') ? normalize(join(dirname(from), path)) : path,
-    lazy: kind === 'dynamic-import',
-  })),
-);
+const OWN = IMPORTS.filter(({ to }) => FILES.includes(to));
 
-/** Innermost first. A folder may import from its own layer and those before it. */
+/** Innermost first. Each may import only from those before it, and from itself. */
 const LAYERS = [
-  /^lib\/(\w+\.ts|text|prts|lwt|experiments)|^statemachines/,
-  /^lib\/(datasets|store|models)/,
-  /^lib\/(runs|schedules|work)/,
-  /^lib\/(local|aws|api|remote|library|stack|cli)|^lambdas|^bin/,
+  /^lib\/(?!index)[\w-]+\.ts/,
+  ...['text', 'stats', 'lwt'].map((name) => new RegExp(`^lib/${name}/`)),
+  /^statemachines\//,
+  ...['files', 'store', 'models', 'answers', 'procedures', 'engine', 'features', 'hosts']
+    .concat('client', 'library', 'api', 'cli')
+    .map((name) => new RegExp(`^lib/${name}/`)),
+  /^lib\/index\.ts|^lambdas\/|^bin\//,
 ];
-const layerOf = (path) =>
-  path === 'lib/index.ts' ? LAYERS.length : LAYERS.findIndex((layer) => layer.test(path));
-/** Arithmetic on tokens and prices, which does no I/O. */
-const PURE_MODELS = /^lib\/models\/(cost|config)\.ts/;
+const layerOf = (path) => LAYERS.findIndex((layer) => layer.test(path));
 
-test('imports point inward', () => {
-  expect(IMPORTS.filter(({ from }) => layerOf(from) === -1)).toEqual([]);
-  expect(IMPORTS.filter(({ from, to }) => layerOf(to) > layerOf(from) && !PURE_MODELS.test(to))).toEqual([]);
+test('imports point one way, types included', () => {
+  expect(FILES.filter((file) => layerOf(file) === -1)).toEqual([]);
+  expect(OWN.filter(({ type }) => type)).not.toEqual([]);
+  expect(OWN.filter(({ from, to }) => layerOf(to) > layerOf(from))).toEqual([]);
+});
+
+test('no folders import one another in a circle, types included', () => {
+  // An index.ts lists what is in and below its folder, so it stands apart from the files beside it.
+  const folderOf = (path) => (path.endsWith('/index.ts') ? path : dirname(path));
+  const edges = OWN.map(({ from, to }) => [folderOf(from), folderOf(to)]).filter(([from, to]) => from !== to);
+  const [circles, seen] = [[], new Set()];
+  function visit(folder, path) {
+    if (path.includes(folder)) circles.push([...path.slice(path.indexOf(folder)), folder].join(' -> '));
+    if (seen.has(folder)) return;
+    seen.add(folder);
+    for (const [from, to] of edges) if (from === folder) visit(to, [...path, folder]);
+  }
+  for (const [from] of edges) visit(from, []);
+  expect([...new Set(circles)]).toEqual([]);
+});
+
+test('a feature imports only the features whose jobs it starts', () => {
+  const featureOf = (path) => /^lib\/features\/(\w+)\//.exec(path)?.[1];
+  const edges = OWN.map(({ from, to }) => [featureOf(from), featureOf(to)])
+    .filter(([from, to]) => from && to && from !== to)
+    .map((edge) => edge.join(' -> '));
+  expect([...new Set(edges)].sort()).toEqual([
+    'experiment -> classify',
+    'experiment -> script',
+    'experiment -> solve',
+    'experiment -> teach',
+    'nightly -> experiment',
+    'pick -> classify',
+    'solve -> script',
+    'teach -> classify',
+    'teach -> script',
+    'teach -> solve',
+  ]);
+});
+
+test('a shape of answer or a provider is reached through its table', () => {
+  const home = (path) => /^lib\/(answers|models\/providers)\/[\w-]+\//.exec(path)?.[0];
+  const outsiders = OWN.filter(({ from, to }) => home(to) && home(to) !== home(from)).map(({ from }) => from);
+  const tables = ['lib/answers/index.ts', 'lib/models/providers/index.ts'];
+  // These name the default models, or write OpenAI's parameters for promptfoo.
+  const defaults = [
+    'lib/models/providers/choose.ts',
+    'lib/library/classifier.ts',
+    'lib/cli/commands/steps-export.ts',
+  ];
+  expect(new Set(outsiders)).toEqual(new Set([...tables, ...defaults]));
 });
 
 test.each([
-  [/^aws-cdk-lib|^constructs$/, /^lib\/stack|^bin\/app/],
-  [/^openai$/, /^lib\/models/],
-  [/^@aws-sdk/, /^lib\/(aws|remote)|^lib\/store\/dynamo|^lambdas\/aws/],
-  [/^node:(fs|http|net|child_process)/, /^(?!lib\/(prts|lwt|experiments|text)|statemachines)/],
+  [/^aws-cdk-lib|^constructs$/, /^lib\/hosts\/cdk|^bin\/app/],
+  [/^openai$/, /^lib\/models\/providers\/openai/],
+  [/^@aws-sdk/, /^lib\/(hosts\/aws|client\/remote|store\/dynamo)|^lambdas\/aws/],
+  [/^node:(fs|http|net|child_process)/, /^(?!lib\/(answers|lwt|stats|text)\/|statemachines)/],
 ])('%s is imported only by %s', (library, allowed) => {
-  const users = IMPORTS.filter(({ to }) => library.test(to)).map(({ from }) => from);
+  const users = IMPORTS.filter(({ to, type }) => !type && library.test(to)).map(({ from }) => from);
   expect(users).not.toEqual([]);
   expect(users.filter((from) => !allowed.test(from))).toEqual([]);
 });
@@ -65,7 +101,7 @@ test('a local run loads no AWS client, CDK or web server', () => {
     'lib/client/service.ts',
   ]);
   for (const file of loaded)
-    for (const { from, to, lazy } of IMPORTS) if (from === file && !lazy) loaded.add(to);
+    for (const { from, to, eager } of IMPORTS) if (from === file && eager) loaded.add(to);
   expect(loaded).toContain('libsql');
   expect([...loaded].filter((name) => /^(@aws-sdk|aws-cdk-lib|@?hono)/.test(name))).toEqual([]);
 });

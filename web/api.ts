@@ -1,6 +1,6 @@
 import type { Client } from '../lib/client/client.ts';
-import type { RunEvent } from '../lib/engine/events.ts';
-import type { Progress } from '../lib/engine/inspect-progress.ts';
+import type { Progress } from '../lib/engine/run-kind.ts';
+import type { RunEvent } from '../lib/features/index.ts';
 import { uploadName } from '../lib/text/upload-name.ts';
 import { type Query, searchOf } from './address.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Inspector } from '../client/inspect.ts';
+import type { Client } from '../client/client.ts';
 import type { AnswersPage } from '../engine/inspect-answers.ts';
 import type { ScriptGraph } from '../features/script/inspect-graph.ts';
 import type { NodeDetail } from '../features/script/inspect-node.ts';
@@ -85,7 +85,7 @@ const Answers = z.object({
 }) satisfies z.ZodType<AnswersPage>;
 
 /** Progress has no route of its own: it comes with a run's status. */
-export function addInspectRoutes(app: App, client: Inspector): void {
+export function addInspectRoutes(app: App, client: Client): void {
   const ofRun = { method: 'get', params } as const;
   operation(
     app,

@@ -1,8 +1,10 @@
 /** What the routes answer. Each schema is checked against the type that the client returns. */
+
 import { z } from 'zod';
-import type { Quote } from '../client/client.ts';
-import type { NodeReport } from '../engine/export.ts';
-import type { RunSummary } from '../engine/read.ts';
+import type { RunSummary } from '../client/read.ts';
+import type { Quote } from '../engine/estimate.ts';
+import { type Command, RUN_KINDS } from '../features/index.ts';
+import type { NodeReport } from '../features/script/stored-nodes.ts';
 import type { DataReport } from '../files/report.ts';
 import type { Upload } from '../files/uploads.ts';
 
@@ -31,7 +33,7 @@ const Bill = z
 const Summary = z
   .object({
     runId: text,
-    command: z.enum(['teach', 'classify', 'solve', 'script run', 'script teach', 'pick', 'experiment']),
+    command: z.enum(RUN_KINDS.map((kind) => kind.command as Command)),
     status: z.enum(['running', 'succeeded', 'failed', 'stopped', 'cancelled']),
     error: z.object({ code: text, message: text }).optional(),
     createdAt: text,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Service } from '../client/client.ts';
-import { DataFile, ResumeRequest, RunRequest } from '../engine/requests.ts';
+import { DataFile, ResumeRequest } from '../engine/requests.ts';
+import { RunRequest } from '../features/index.ts';
 import { UploadRequest } from '../files/uploads.ts';
 import { type App, operation, page } from './operation.ts';
 import { REPLIES } from './replies.ts';
@@ -105,7 +106,7 @@ export function addRunRoutes(app: App, service: Service): void {
       ...ofRun,
       id: 'events',
       path: '/runs/{id}/events',
-      summary: "The run's story",
+      summary: "The run's events",
       query: page(500),
       reply: REPLIES.events,
     },

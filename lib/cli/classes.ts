@@ -1,5 +1,6 @@
+import { classesFrom } from '../answers/task.ts';
 import { InputError } from '../errors.ts';
-import { classesFrom, type Steps } from '../procedures/steps.ts';
+import type { StepsFile } from '../procedures/procedure.ts';
 
 export interface ClassFlags {
   labels?: string;
@@ -8,7 +9,7 @@ export interface ClassFlags {
 }
 
 /** The task as far as the flags give it. */
-export async function taskFrom({ labels, classes, task }: ClassFlags): Promise<Partial<Steps>> {
+export async function taskFrom({ labels, classes, task }: ClassFlags): Promise<Partial<StepsFile>> {
   const described =
     classes === undefined
       ? undefined
@@ -23,7 +24,7 @@ export async function taskFrom({ labels, classes, task }: ClassFlags): Promise<P
 export async function neededTaskFrom(
   flags: ClassFlags,
   otherwise = '',
-): Promise<Partial<Steps> & { labels: string[] }> {
+): Promise<Partial<StepsFile> & { labels: string[] }> {
   const { labels, ...task } = await taskFrom(flags);
   if (!labels)
     throw new InputError('usage', `Give the classes with ${otherwise}--labels a,b,c or --classes FILE.`);

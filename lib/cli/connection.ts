@@ -1,5 +1,5 @@
 import type { Client } from '../client/client.ts';
-import { connect } from '../client/connect.ts';
+import { connect } from '../client/index.ts';
 import type { GlobalFlags } from './options.ts';
 import { showDownload } from './terminal.ts';
 

@@ -1,6 +1,6 @@
 import type { Client } from '../client/client.ts';
+import type { RunReport, RunSummary } from '../client/read.ts';
 import { followEvents } from '../engine/events.ts';
-import type { RunReport, RunSummary } from '../engine/read.ts';
 import { messageOf } from '../errors.ts';
 import { formatUsd } from '../models/cost.ts';
 import { counted } from '../text/layout.ts';
@@ -10,7 +10,7 @@ import { EXIT, type Outcome } from './outcome.ts';
 import { rememberOutputs, saveResult, wouldSpoil } from './outputs.ts';
 import { say, showStatus } from './terminal.ts';
 import { Narrator } from './views/events.ts';
-import { endingOf, reportView } from './views/report.ts';
+import { endingOf, reportText, viewOf } from './views/index.ts';
 
 const POLL_MS = { local: 200, remote: 1000 };
 /** Off a terminal there is no status line, so a long quiet stretch gets a line of its own. */
@@ -43,7 +43,7 @@ async function narrate({ client, drain }: Connection, runId: string): Promise<vo
     const { status, cost } = await client.status(runId);
     running = status === 'running';
     if (!running) await draining;
-    const lines = (await news()).flatMap((event) => narrator.tell(event) ?? []);
+    const lines = (await news()).flatMap((event) => narrator.describe(event) ?? []);
     const progress = `${counted(cost.calls, 'call')}, ${formatUsd(cost.usd)} of ${formatUsd(cost.budget)}`;
     if (!process.stderr.isTTY && lines.length === 0 && Date.now() - lastSaid > QUIET_MS) lines.push(progress);
     if (lines.length > 0) lastSaid = Date.now();
@@ -54,7 +54,7 @@ async function narrate({ client, drain }: Connection, runId: string): Promise<vo
 
 function exitCodeOf({ status, result }: RunReport): number {
   if (status !== 'succeeded') return status === 'stopped' ? EXIT.stopped : EXIT.failed;
-  return result.kind === 'experiment' && result.gate?.passed === false ? EXIT.gate : EXIT.done;
+  return viewOf(result.kind).gateFailed?.(result) ? EXIT.gate : EXIT.done;
 }
 
 /** Shows a run as it goes, then writes and reports what it has, finished or not. */
@@ -82,11 +82,11 @@ export async function follow(
   } catch (cause) {
     const message = `${messageOf(cause)} Nothing is lost: thinksteps runs export ${runId} --out FILE`;
     const json = { ...report, error: { code: 'not_writable', message } };
-    return { json, text: reportView(report, saved), complaint: `error: ${message}`, exitCode: EXIT.failed };
+    return { json, text: reportText(report, saved), complaint: `error: ${message}`, exitCode: EXIT.failed };
   }
   return {
     json: report,
-    text: reportView(report, saved),
+    text: reportText(report, saved),
     complaint: endingOf(report),
     exitCode: exitCodeOf(report),
   };

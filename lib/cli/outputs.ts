@@ -1,21 +1,14 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
 import type { Client } from '../client/client.ts';
-import type { RunReport } from '../engine/read.ts';
-import type { Result } from '../engine/results.ts';
+import type { RunReport } from '../client/read.ts';
 import { InputError } from '../errors.ts';
+import type { Result } from '../features/index.ts';
 import { filesIn } from '../files/data-path.ts';
 import { checkWritable, writeRows, writeTextFile } from '../files/write.ts';
 import { homeOf } from '../hosts/local/home.ts';
 import { say } from './terminal.ts';
-
-const REPORTS = {
-  '.html': 'toHtml',
-  '.md': 'toMarkdown',
-  '.csv': 'toCsv',
-  '.xml': 'toJUnit',
-  '.json': undefined,
-} as const;
+import { viewOf } from './views/index.ts';
 
 const placeOf = (path: string) => (existsSync(path) ? realpathSync(path) : resolve(path));
 
@@ -25,6 +18,7 @@ export async function checkOutputs(
   paths: string[],
   inputs: (string | undefined)[] = [],
 ): Promise<void> {
+  const { extensions, hasRows } = viewOf(kind);
   for (const path of paths) {
     if (
       inputs
@@ -36,23 +30,23 @@ export async function checkOutputs(
         `${path} is also an input, and would be overwritten. Choose another path.`,
       );
     }
-    if (kind === 'experiment' && !Object.hasOwn(REPORTS, extname(path).toLowerCase())) {
+    if (extensions && !extensions.includes(extname(path).toLowerCase())) {
       throw new InputError(
         'not_writable',
-        `Cannot write a report as ${path}. End its name in one of ${Object.keys(REPORTS).join(', ')}.`,
+        `Cannot write a report as ${path}. End its name in one of ${extensions.join(', ')}.`,
       );
     }
-    await checkWritable(path, kind === 'rows' || kind === 'pick' ? 'rows' : 'text');
+    await checkWritable(path, hasRows ? 'rows' : 'text');
   }
 }
 
 /** Unfinished steps must not replace finished ones. */
 export const wouldSpoil = ({ result, status }: RunReport, path: string): boolean =>
-  result.kind === 'teach' && status !== 'succeeded' && existsSync(path);
+  viewOf(result.kind).keepsFile === 'unfinished' && status !== 'succeeded' && existsSync(path);
 
-/** A file of picked rows is where a person's labels go. */
-export function checkUnlabelled(paths: string[]): void {
-  const taken = paths.find((path) => existsSync(path));
+/** Throws if a file exists where someone may have typed labels. */
+export function checkUnlabelled(kind: Result['kind'], paths: string[]): void {
+  const taken = paths.find((path) => viewOf(kind).keepsFile === 'always' && existsSync(path));
   if (taken === undefined) return;
   throw new InputError(
     'not_writable',
@@ -101,43 +95,15 @@ async function saveRows(client: Client, runId: string, path: string): Promise<vo
   await writeRows(path, page.columns, rows());
 }
 
-async function textOf(report: RunReport, path: string): Promise<string | undefined> {
-  const { runId, status, models, result, warnings } = report;
-  if (result.kind === 'experiment') {
-    const format = REPORTS[extname(path).toLowerCase() as keyof typeof REPORTS];
-    if (!format) return `${JSON.stringify(report, null, 2)}\n`;
-    return (await import('../features/experiment/report/index.ts'))[format]({
-      ...result,
-      runId,
-      status,
-      notes: warnings,
-    });
-  }
-  if (result.kind === 'teach' && result.steps !== null) {
-    if (result.subject === 'script') return `${result.steps}\n`;
-    const { formatSteps } = await import('../procedures/steps-file.ts');
-    return formatSteps(
-      { ...result, steps: result.steps },
-      { runId, status, ...models, validation: result.validation?.message },
-    );
-  }
-  if (result.kind !== 'answer' || result.script === null || result.answer === null) return undefined;
-  const [{ parseScript }, { printScript }] = await Promise.all([
-    import('../lwt/parse.ts'),
-    import('../lwt/print.ts'),
-  ]);
-  return `${printScript(parseScript(result.script)).trimEnd()}\n`;
-}
-
 /** Writes a run's steps, script, rows or report. Gives false, and leaves the file alone, if the run has none. */
 export async function saveResult(client: Client, report: RunReport, path: string): Promise<boolean> {
   const { runId, result } = report;
-  if (result.kind === 'rows' || result.kind === 'pick') {
-    if (result.kind === 'pick' ? result.picked === 0 : result.pending === result.rows) return false;
+  const { hasRows, file } = viewOf(result.kind);
+  if (hasRows?.(result)) {
     await saveRows(client, runId, path);
     return true;
   }
-  const text = await textOf(report, path);
+  const text = await file?.(report, path);
   if (text !== undefined) await writeTextFile(path, text);
   return text !== undefined;
 }

@@ -1,4 +1,4 @@
-import type { RunRequest } from '../engine/requests.ts';
+import type { Result, RunRequest } from '../features/index.ts';
 import { connected } from './connection.ts';
 import { follow } from './follow.ts';
 import type { ModelFlags } from './options.ts';
@@ -10,20 +10,16 @@ import { estimateView } from './views/cost.ts';
 interface Files {
   reads: (string | undefined)[];
   writes: (string | undefined)[];
+  /** The kind of result that is written. */
+  result: Result['kind'];
 }
 
 /** Prices a request, or runs it to its end and writes its result. */
-export async function place(work: RunRequest, flags: ModelFlags, files: Files): Promise<Outcome> {
+export async function submit(work: RunRequest, flags: ModelFlags, files: Files): Promise<Outcome> {
   const { teacher, student, budget, price: prices, concurrency, cache } = flags;
   const request = { ...work, teacher, student, budget, prices, concurrency, cache };
   const outputs = files.writes.filter((path) => path !== undefined);
-  const overRows =
-    request.command === 'classify' || request.command === 'pick' || request.command === 'script run';
-  await checkOutputs(
-    overRows ? 'rows' : request.command === 'experiment' ? 'experiment' : 'answer',
-    outputs,
-    files.reads,
-  );
+  await checkOutputs(files.result, outputs, files.reads);
   return connected(flags, async (connection) => {
     if (flags.dryRun) {
       const quote = await connection.client.estimate(request);

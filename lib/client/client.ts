@@ -1,18 +1,16 @@
-import type { Estimate } from '../engine/estimate.ts';
-import type { RunEvent } from '../engine/events.ts';
-import type { NodeReport, RowsPage } from '../engine/export.ts';
-import type { RunReport, RunSummary } from '../engine/read.ts';
-import type { DataFile, ResumeRequest, RunRequest } from '../engine/requests.ts';
-import type { Schedules } from '../features/nightly/schedules.ts';
+import type { Quote } from '../engine/estimate.ts';
+import type { RowsPage } from '../engine/export.ts';
+import type { AnswersPage, AnswersQuery } from '../engine/inspect-answers.ts';
+import type { DataFile, ResumeRequest } from '../engine/requests.ts';
+import type { Progress } from '../engine/run-kind.ts';
+import type { RunEvent, RunRequest } from '../features/index.ts';
+import type { ScheduleSummary, Schedules } from '../features/nightly/schedules.ts';
+import type { GraphQuery, ScriptGraph } from '../features/script/inspect-graph.ts';
+import type { NodeDetail, NodeQuery } from '../features/script/inspect-node.ts';
+import type { NodeReport } from '../features/script/stored-nodes.ts';
 import type { DataReport } from '../files/report.ts';
 import type { Upload, UploadRequest } from '../files/uploads.ts';
-import type { Inspector } from './inspect.ts';
-
-export interface Quote {
-  estimate: Estimate;
-  budget: number;
-  warnings: string[];
-}
+import type { RunReport, RunSummary } from './read.ts';
 
 export interface Page {
   limit?: number;
@@ -21,7 +19,7 @@ export interface Page {
 }
 
 /** All that can be done with runs. The CLI uses nothing else, so it works the same locally and remotely. */
-export interface Client extends Inspector, Schedules {
+export interface Client extends Schedules {
   checkData(data: DataFile): Promise<DataReport>;
   /** Calls no model and stores nothing. */
   estimate(request: RunRequest): Promise<Quote>;
@@ -39,6 +37,15 @@ export interface Client extends Inspector, Schedules {
   resume(runId: string, request?: ResumeRequest): Promise<RunSummary>;
   /** Removes a run that has ended, with its text. */
   delete(runId: string): Promise<void>;
+  putSchedule(name: string, request: RunRequest): Promise<ScheduleSummary & Quote>;
+
+  progress(runId: string): Promise<Progress>;
+  /** A script's nodes as they stand, for one input. */
+  graph(runId: string, query?: GraphQuery): Promise<ScriptGraph>;
+  /** One node's exact prompts and replies, with their time and cost. */
+  node(runId: string, step: number, query?: NodeQuery): Promise<NodeDetail>;
+  /** Rows with their label and prediction: a run's, a teaching's test rows, or a cell's. */
+  answers(runId: string, query?: AnswersQuery): Promise<AnswersPage>;
 }
 
 /** What the API serves: a client to which a file is the id of an upload, and never a path. */

@@ -3,38 +3,46 @@ import { deleteRun } from '../engine/delete.ts';
 import { cancelRun } from '../engine/end.ts';
 import { estimate } from '../engine/estimate.ts';
 import { eventsOf } from '../engine/events.ts';
-import { nodesOf, rowsPage } from '../engine/export.ts';
+import { rowsPage } from '../engine/export.ts';
 import type { Host } from '../engine/host.ts';
 import { startOnce } from '../engine/idempotency.ts';
-import { itemsOf } from '../engine/items.ts';
+import { answersOf } from '../engine/inspect-answers.ts';
 import { MAIN_JOB } from '../engine/jobs.ts';
 import { checkKeys, namingUploads, prepare, type Setup } from '../engine/prepare.ts';
-import { listRuns, readRun, readSummary } from '../engine/read.ts';
-import { checked, DataFile, ResumeRequest, type RunRequest } from '../engine/requests.ts';
+import { checked, DataFile, ResumeRequest } from '../engine/requests.ts';
 import { resumeRun } from '../engine/resume.ts';
 import { getRun } from '../engine/run.ts';
+import { openRun } from '../engine/run-kind.ts';
 import { newRunId, startRun } from '../engine/start.ts';
+import { kindOf, RunRequest } from '../features/index.ts';
+import { checkNotPinned } from '../features/nightly/baseline.ts';
 import { localTimer, scheduleService, type Timer } from '../features/nightly/schedules.ts';
+import { graphOf } from '../features/script/inspect-graph.ts';
+import { nodeOf } from '../features/script/inspect-node.ts';
 import { answerResult } from '../features/script/result.ts';
+import { nodesOf } from '../features/script/stored-nodes.ts';
 import { checkData } from '../files/report.ts';
 import { type UploadStore, upload, uploadedFiles } from '../files/uploads.ts';
 import type { Client, Service } from './client.ts';
-import { inspector } from './inspect.ts';
+import { listRuns, readRun, readSummary } from './read.ts';
 
 /** The client's operations, done on a host. */
 export function runService(host: Host, setup: Setup, timer: Timer = localTimer): Client {
   const { store } = host;
   const { ceilings } = setup;
-  const open = async (runId: string) => itemsOf(store, (await getRun(store, runId)).runId);
+  const open = async (runId: string) => {
+    const opened = await openRun(store, runId);
+    return { ...opened, kind: kindOf(opened.run.command) };
+  };
+  const prepared = (request: RunRequest) => prepare(host, setup, checked(RunRequest, request));
   async function start(request: RunRequest, runId: string): Promise<string> {
-    const { order, terms } = await prepare(store, setup, request);
-    checkKeys(setup, terms.models);
+    const { plan, settings } = await prepared(request);
+    checkKeys(setup, settings.models);
     // The host holds to the ceilings too. Asking first means that a refusal leaves no run behind.
-    if (ceilings) await reserve(store, ceilings, { runId, epoch: 1, budget: terms.budget });
-    return (await startRun(host, order, terms, runId)).runId;
+    if (ceilings) await reserve(store, ceilings, { runId, epoch: 1, budget: settings.budget });
+    return (await startRun(host, plan, settings, runId)).runId;
   }
   return {
-    ...inspector(host),
     ...scheduleService(host, setup, timer),
     async checkData(given) {
       const data = checked(DataFile, given);
@@ -42,11 +50,11 @@ export function runService(host: Host, setup: Setup, timer: Timer = localTimer):
       return { ...report, notes: report.notes.map((note) => setup.withoutPaths?.(note) ?? note) };
     },
     async estimate(request) {
-      const { order, terms } = await prepare(store, setup, request);
+      const { plan, settings } = await prepared(request);
       return {
-        estimate: estimate(await order.workload(terms.models), terms),
-        budget: terms.budget,
-        warnings: order.warnings,
+        estimate: estimate(await plan.estimate(settings.models), settings),
+        budget: settings.budget,
+        warnings: plan.warnings,
       };
     },
     async start(request, { idempotencyKey: key } = {}) {
@@ -64,12 +72,26 @@ export function runService(host: Host, setup: Setup, timer: Timer = localTimer):
     get: (runId) => readRun(host, runId),
     events: async (runId, { after, limit } = {}) =>
       eventsOf(store, (await getRun(store, runId)).runId, after, limit),
-    rows: async (runId, page) => rowsPage(await open(runId), page),
-    async nodes(runId) {
-      const [items, place] = [await open(runId), { job: MAIN_JOB, chunk: 0 }];
-      const { script, revision } = await answerResult(items, place);
-      return { nodes: script === null ? [] : await nodesOf(items, { ...place, revision }, script) };
+    async progress(runId) {
+      const run = await open(runId);
+      return run.kind.progress(run);
     },
+    async rows(runId, page) {
+      const run = await open(runId);
+      return rowsPage(run.kind.table?.(run), page);
+    },
+    async answers(runId, query = {}) {
+      const run = await open(runId);
+      return answersOf(run.items, await run.kind.answered?.(run, query.cell), query);
+    },
+    async nodes(runId) {
+      const { items } = await open(runId);
+      const { script, revision } = await answerResult(items, { job: MAIN_JOB, chunk: 0 });
+      return { nodes: await nodesOf(items, { job: MAIN_JOB, chunk: 0, revision }, script) };
+    },
+    graph: async (runId, query = {}) => graphOf(await open(runId), query),
+    node: async (runId, step, query = {}) => nodeOf(await open(runId), step, query),
+
     async cancel(runId) {
       await cancelRun(host, runId);
       return readSummary(host, runId);
@@ -88,7 +110,7 @@ export function runService(host: Host, setup: Setup, timer: Timer = localTimer):
     },
     async delete(runId) {
       if (ceilings) await settleDay(store);
-      await deleteRun(host, runId);
+      await deleteRun(host, runId, () => checkNotPinned(store, runId));
     },
   };
 }

@@ -2,18 +2,13 @@ import { ThinkstepsError } from '../errors.ts';
 import { goingOn, LONGEST_POLL_SECONDS, markRead } from '../models/batch-api/holds.ts';
 import { poll } from '../models/batch-api/poll.ts';
 import { refusalsOf, submit } from '../models/batch-api/submit.ts';
-import { batchesOf } from '../models/batches.ts';
 import { type Ledger, ledgerKey } from '../models/budget/ledger.ts';
 import type { Missing } from '../models/client/caller.ts';
 import { openModelClient } from '../models/client/client.ts';
-import { mapPool } from '../pool.ts';
 import type { Context } from './context.ts';
-import { modelFor, modelsFor } from './estimate.ts';
-import type { ExperimentJob, Job } from './jobs.ts';
+import type { Job } from './jobs.ts';
 
 const SHORTEST_POLL_SECONDS = 5;
-
-export const isBatched = (job: Job): boolean => 'batchApi' in job && job.batchApi === true;
 
 /** A third of the time waited so far, spread a little so that chunks do not all look at once. */
 export function pollSeconds(waitedMs: number): number {
@@ -21,24 +16,16 @@ export function pollSeconds(waitedMs: number): number {
   return Math.ceil(seconds * (1 - Math.random() / 10));
 }
 
-/** An experiment teaches first, so it must learn before then that a student has no Batch API. */
-export async function checkBatchApi({ job, run, items, worker }: Context<ExperimentJob>): Promise<void> {
-  const names = job.cells.flatMap(({ repeats }) => repeats[0]?.job ?? []);
-  const cells = (await mapPool(names, 16, (name) => items.job(name).need())).filter(isBatched);
-  for (const model of new Set(cells.map((cell) => modelFor(modelsFor(run.models, cell), 'student'))))
-    await (await batchesOf(worker.connection.batches, model)).probe();
-}
-
 const ledgerOf = async ({ worker }: Context, runId: string) =>
   (await worker.store.get<Ledger>(ledgerKey(runId)))?.value;
 
-/** The calls that no open batch has, and when the newest batch that has any of the others was submitted. */
+/** Sorts out the missing calls: `free` ones are in no open batch, and `since` is when the newest open one began. */
 async function unclaimed(context: Context, missing: Missing[]): Promise<{ free: Missing[]; since?: number }> {
   const tickets = new Map(missing.flatMap(({ inBatch }) => (inBatch ? [[inBatch.token, inBatch]] : [])));
   let since: number | undefined;
   for (const [token, ticket] of tickets) {
     const hold = (await ledgerOf(context, ticket.runId))?.batches?.[token];
-    // Its own chunk may not be running, or its run may be dead, so whoever needs a batch looks after it.
+    // Whoever needs a batch polls it, since the chunk or run that submitted it may have stopped.
     const settled =
       hold &&
       (await poll(context.caller, ticket, hold).catch((error) => {

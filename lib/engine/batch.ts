@@ -1,53 +1,56 @@
 import { ThinkstepsError } from '../errors.ts';
-import { answererFor } from '../features/classify/rows.ts';
-import { openScript, type ScriptContext } from '../features/script/nodes.ts';
-import { outcomesOf } from '../features/script/outcomes.ts';
-import { answerResult } from '../features/script/result.ts';
-import { parseScript } from '../lwt/parse.ts';
 import { Deferred } from '../models/errors.ts';
 import { mapPool } from '../pool.ts';
-import { batchTurn, isBatched } from './batch-api.ts';
+import { batchTurn } from './batch-api.ts';
 import type { Context } from './context.ts';
 import { asFailure, isDone } from './failure.ts';
 import type { RowResult } from './items.ts';
-import type { BaselineJob, BatchJob, ClassifyJob } from './jobs.ts';
+import type { DataRow, RowsJob } from './jobs.ts';
 import { mostRowsFailed, rowsResult } from './rows-result.ts';
 
 /** Fewer failures than this may be a few bad rows that happen to come first. */
 const FAILURES_TO_JUDGE = 20;
 /** One handler keeps about this many calls in flight with ease. */
-const CALLS_A_LANE = 64;
-
-/** A query that is planned afresh is a chunk of its own, and has few calls in flight. */
-const QUERIES_AT_ONCE = 4;
+const CALLS_A_HANDLER = 64;
 
 /** A chunk that waits for a provider's batch uses a handler only for a moment now and then. */
 const WAITING_CHUNKS = 40;
-/** A deferred call is only a read. A pool stops at the first, so it must be wide enough to have begun them all. */
+/** A pool stops at the first deferred call, so it must have begun them all by then. Each is only a read. */
 const DEFERRED_AT_ONCE = 1024;
 
-type Batch = Context<BatchJob>;
+/** Answers one row. A row that gets no reply is a `CallError`. */
+export type Answerer = (row: DataRow) => Promise<RowResult>;
+
+/** How the batch machine answers the chunks of one kind of job. */
+export interface BatchMode<J extends RowsJob = RowsJob> {
+  /** `calls`: a handler asks the model itself. The others run a child machine for each chunk. */
+  mode: 'calls' | 'script' | 'solve';
+  /** For `calls`. It is made once for a chunk. */
+  answerer?(context: Context<J>, rows: DataRow[]): Promise<Answerer>;
+  /** For `script`: the ARN of the child machine. */
+  machine?(context: Context<J>): Promise<string>;
+  /** For `script` and `solve`: the chunk's results, once the child machine has ended. */
+  collect?(context: Context<J>): Promise<RowResult[]>;
+  /** Default: as many as the run's concurrency needs. */
+  chunksAtOnce?: number;
+}
+
+type Batch = Context<RowsJob>;
 type Results = (RowResult | null)[];
 
-export async function openBatch({ at, run, job, items, emit, machineFor }: Batch) {
+export async function openBatch(context: Batch, { mode, machine, chunksAtOnce }: BatchMode) {
+  const { at, run, job, items, emit } = context;
   const finished = await mapPool([...Array(job.data.chunks).keys()], 16, async (chunk) =>
     (await items.results(at.job, chunk).get())?.every((row) => isDone(row, run)),
   );
   await emit({ type: 'batch', job: at.job, rows: job.data.rows });
   // One more than is needed, so that the next chunk fills the gaps while this one's last rows finish.
-  const lanes = job.kind === 'solve-rows' ? QUERIES_AT_ONCE : Math.ceil(run.concurrency / CALLS_A_LANE) + 1;
+  const concurrency = chunksAtOnce ?? Math.ceil(run.concurrency / CALLS_A_HANDLER) + 1;
   return {
     chunks: finished.flatMap((done, chunk) => (done ? [] : [chunk])),
-    lanes: isBatched(job) ? WAITING_CHUNKS : lanes,
-    way:
-      'script' in job
-        ? 'script'
-        : job.kind === 'solve-rows'
-          ? 'solve'
-          : isBatched(job)
-            ? 'batch-api'
-            : 'calls',
-    machine: 'script' in job ? await machineFor(parseScript(job.script)) : '',
+    concurrency: job.batchApi ? WAITING_CHUNKS : concurrency,
+    mode: job.batchApi ? 'batch-api' : mode,
+    machine: (await machine?.(context)) ?? '',
   };
 }
 
@@ -72,7 +75,7 @@ async function checkHealth(batch: Batch, fresh: RowResult[]): Promise<void> {
     throw new ThinkstepsError('provider_down', message);
   }
   if (batch.job.measured || failed.length * 2 <= fresh.length) return;
-  const whole = await rowsResult(batch.items, batch.at.job, batch.job);
+  const whole = await rowsResult(batch.items, batch.at.job, batch.job.data);
   const problem = mostRowsFailed(whole.failed, whole.rows - whole.pending, whole.firstFailure);
   if (problem) throw new ThinkstepsError(problem.code, problem.message);
 }
@@ -82,19 +85,20 @@ function unlessDeferred(error: unknown): undefined {
 }
 
 /** Whatever ends it, the budget or the deadline too, the rows that are done are stored. */
-async function answerRows(context: Context<ClassifyJob | BaselineJob>): Promise<void> {
+async function answerRows(context: Batch, { answerer }: BatchMode): Promise<void> {
   const { at, run, job, items } = context;
   const rows = await items.rows(job.data.name, at.chunk).need();
   const stored = await items.results(at.job, at.chunk).get();
   const results: Results = rows.map((_, i) => stored?.[i] ?? null);
-  const concurrency = isBatched(job) ? DEFERRED_AT_ONCE : run.concurrency;
-  const answer = await answererFor({ ...context, run: { ...run, concurrency } }, rows).catch(unlessDeferred);
+  const concurrency = job.batchApi ? DEFERRED_AT_ONCE : run.concurrency;
+  const answer = await answerer?.({ ...context, run: { ...run, concurrency } }, rows).catch(unlessDeferred);
   if (!answer) return;
   const fresh: RowResult[] = [];
   try {
-    await mapPool(rows, run.concurrency, async ({ label }, i) => {
+    await mapPool(rows, run.concurrency, async (row, i) => {
+      const { label } = row;
       if (isDone(results[i], run)) return;
-      const outcome = await answer(i).catch(asFailure(at)).catch(unlessDeferred);
+      const outcome = await answer(row).catch(asFailure(at)).catch(unlessDeferred);
       if (!outcome) return;
       const result = 'code' in outcome ? { output: null, label, failure: outcome } : { ...outcome, label };
       results[i] = result;
@@ -109,22 +113,17 @@ async function answerRows(context: Context<ClassifyJob | BaselineJob>): Promise<
   }
 }
 
-export async function answerChunk(context: Context<ClassifyJob | BaselineJob>) {
-  if (isBatched(context.job)) return { waitSeconds: await batchTurn(context, answerRows) };
-  await answerRows(context);
+export async function answerChunk(context: Batch, mode: BatchMode) {
+  if (context.job.batchApi)
+    return { waitSeconds: await batchTurn(context, (turn) => answerRows(turn, mode)) };
+  await answerRows(context, mode);
   return null;
 }
 
-async function solved({ at, items }: ScriptContext): Promise<RowResult> {
-  const { answer, fault } = await answerResult(items, at);
-  return answer === null ? { output: null, failure: fault } : { output: answer, warning: fault?.message };
-}
-
-export async function collectChunk(context: ScriptContext) {
-  const { at, run, job, items } = context;
+export async function collectChunk(context: Batch, { collect }: BatchMode) {
+  const { at, run, items } = context;
   const before = await items.results(at.job, at.chunk).get();
-  const results =
-    'script' in job ? await outcomesOf(context, await openScript(context)) : [await solved(context)];
+  const results = (await collect?.(context)) ?? [];
   await saveResults(context, results);
   await checkHealth(
     context,

@@ -7,9 +7,9 @@ import type { Worker } from '../models/client/worker.ts';
 import { RunHalted } from '../models/errors.ts';
 import { partitionOf } from '../store/keys.ts';
 import { modelsFor } from './estimate.ts';
-import { type RunEvent, recordEvent } from './events.ts';
+import { type EngineEvent, recordEvent } from './events.ts';
 import type { MachineFor } from './host.ts';
-import { BEFORE_REVISION, type CallNotes, type Items, itemsOf } from './items.ts';
+import { type CallNotes, type Items, itemsOf } from './items.ts';
 import type { At, Job } from './jobs.ts';
 import { getRun, type Run } from './run.ts';
 
@@ -20,7 +20,7 @@ export interface Services {
 }
 
 /** What one invocation of a handler works with. */
-export interface Context<J extends Job = Job> extends Services {
+export interface Context<J extends Job = Job, Event = never> extends Services {
   at: At;
   run: Run;
   job: J;
@@ -30,9 +30,9 @@ export interface Context<J extends Job = Job> extends Services {
   caller: Caller;
   /** The calls that this invocation has used, if the job is measured. */
   notes: CallNotes;
-  /** A way to the same door that also notes its calls in `notes`. */
+  /** Like `ask`, and also records each call that it uses in the notes given. */
   askNoting(notes: CallNotes): Ask;
-  emit(event: RunEvent): Promise<void>;
+  emit(event: EngineEvent | Event): Promise<void>;
 }
 
 export async function openContext(services: Services, at: At, deadline: number): Promise<Context> {
@@ -44,22 +44,22 @@ export async function openContext(services: Services, at: At, deadline: number):
     throw new RunHalted('ended', 'The run has ended, or has a newer execution.');
   }
   const job = await items.job(at.job).need();
-  const emit = async (event: RunEvent) => {
-    // The story of hundreds of measured jobs would drown the run's own.
+  const emit = async (event: { type: string; message?: string }) => {
+    // The events of hundreds of measured jobs would drown the run's own.
     if (!job.measured || event.type === 'warning') await recordEvent(worker.store, at.runId, event);
   };
   const warned = new Set<string>();
   const warn = async (message: string) => {
     if (warned.has(message)) return;
     warned.add(message);
-    // The door warns while it holds a paid reply, which a failure to store the warning must not cost us.
+    // The model client may be holding a paid reply, so a warning that cannot be stored must not throw.
     await emit({ type: 'warning', message }).catch(() => warned.delete(message));
   };
   const notes: CallNotes = {};
-  const cast = { ...run, models: modelsFor(run.models, job) };
+  const withModels = { ...run, models: modelsFor(run.models, job) };
   const callerNoting = (mine?: CallNotes): Caller => ({
     worker,
-    run: cast,
+    run: withModels,
     deadline,
     warn,
     repeat: job.repeat,
@@ -73,7 +73,7 @@ export async function openContext(services: Services, at: At, deadline: number):
   return {
     ...services,
     at,
-    run: cast,
+    run: withModels,
     job,
     items,
     ask: openModelClient(caller),
@@ -85,8 +85,7 @@ export async function openContext(services: Services, at: At, deadline: number):
 }
 
 /** Stores the calls that a measured job's handler used. */
-export async function saveNotes({ at, items, notes }: Context, event: object): Promise<void> {
+export async function saveNotes({ at, items, notes }: Context, prefix = ''): Promise<void> {
   const calls = Object.keys(notes).sort();
-  if (calls.length > 0)
-    await items.calls(at.job, ('pass' in event ? '' : BEFORE_REVISION) + digest(calls)).put(notes);
+  if (calls.length > 0) await items.calls(at.job, prefix + digest(calls)).put(notes);
 }

@@ -1,5 +1,4 @@
 import { InputError } from '../errors.ts';
-import { isPinned } from '../features/nightly/schedules.ts';
 import { KEPT_MS } from '../models/batches.ts';
 import { holdingsOf, type Ledger, ledgerKey } from '../models/budget/ledger.ts';
 import { BOUGHT, boughtKey, type CallRecord } from '../models/client/call-record.ts';
@@ -27,7 +26,7 @@ async function deleteItems(store: Store, runId: string, ids: string[]): Promise<
  * Removes a run with its rows, its results and the replies that it bought. The record goes last, so a deletion
  * that is cut short can be repeated; until then the run is marked, and cannot be read or resumed.
  */
-export async function deleteRun(host: Host, runId: string): Promise<void> {
+export async function deleteRun(host: Host, runId: string, checkUnused = async () => {}): Promise<void> {
   const { store } = host;
   const run = await reconcile(host, await getRun(store, runId, { deleting: true }));
   const ledger = (await store.get<Ledger>(ledgerKey(runId)))?.value;
@@ -42,12 +41,7 @@ export async function deleteRun(host: Host, runId: string): Promise<void> {
       `Run ${runId} has batches at the provider. Cancel it; "thinksteps runs resume ${runId} --budget 0" then collects them and deletes their files.`,
     );
   }
-  if (await isPinned(store, runId)) {
-    throw new InputError(
-      'run_is_baseline',
-      `Run ${runId} is a schedule's baseline. Pin another, or remove the schedule.`,
-    );
-  }
+  await checkUnused();
   const marked = await update<Run>(store, runKey(runId), (now) =>
     now?.epoch === run.epoch && now.status !== 'running' ? { ...now, deleting: true } : undefined,
   );

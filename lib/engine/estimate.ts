@@ -4,7 +4,8 @@ import type { Model, Role } from '../models/model.ts';
 import { checkHosted } from '../models/providers/index.ts';
 import { awsBill } from './aws-cost.ts';
 import type { Bill, ModelBill } from './bill.ts';
-import type { Common } from './jobs.ts';
+import type { Job } from './jobs.ts';
+import { ROWS_A_CHUNK } from './rows.ts';
 import type { Run } from './run.ts';
 
 export interface Range {
@@ -40,9 +41,16 @@ export interface Estimate {
   worst: Bill;
 }
 
+/** What a dry run gives. */
+export interface Quote {
+  estimate: Estimate;
+  budget: number;
+  warnings: string[];
+}
+
 const LIKELY_REASONING_TOKENS = 500;
 const TOKENS_A_SECOND = 80;
-/** A chunk's calls make one batch, which is looked at so often in an hour, and in all of its 24 hours. */
+/** A chunk's calls make one batch. It is polled 20 times if it takes an hour, and 170 if it takes all 24. */
 const BATCH = { calls: 250, polls: { likely: 20, most: 170 } };
 
 export function modelFor(models: Run['models'], role: Role): Model {
@@ -52,7 +60,7 @@ export function modelFor(models: Run['models'], role: Role): Model {
 }
 
 /** A run's models as one job sees them. */
-export function modelsFor(models: Run['models'], { cast = {} }: Common): Run['models'] {
+export function modelsFor(models: Run['models'], { cast = {} }: Job): Run['models'] {
   return {
     ...models,
     ...Object.fromEntries(Object.entries(cast).map(([role, name]) => [role, models[name]])),
@@ -72,6 +80,12 @@ export function sumOf(workloads: CallEstimate[]): CallEstimate {
     calls: workloads.flatMap(({ calls }) => calls),
     invocations: { likely: invocations('likely'), most: invocations('most') },
   };
+}
+
+/** The handlers that the batch machine invokes for so many rows. */
+export function batchInvocations(rows: number): Range {
+  const invocations = 1 + Math.ceil(rows / ROWS_A_CHUNK);
+  return { likely: invocations, most: invocations };
 }
 
 export const capOf = (models: Run['models'], role: Role, replyTokens: number): number =>
@@ -94,12 +108,12 @@ function priced(calls: Calls, model: Model, view: 'likely' | 'most') {
 }
 
 function billOf(
-  workload: CallEstimate,
+  expected: CallEstimate,
   { models, concurrency }: Pick<Run, 'models' | 'concurrency'>,
   view: 'likely' | 'most',
 ): Bill {
   const byModel = new Map<string, ModelBill>();
-  for (const calls of workload.calls.toSorted((a, b) => b.role.localeCompare(a.role))) {
+  for (const calls of expected.calls.toSorted((a, b) => b.role.localeCompare(a.role))) {
     const { role, model = modelFor(models, role) } = calls;
     const { count, input, output, cost } = priced(calls, model, view);
     const line = byModel.get(`${role}:${model.id}`);
@@ -116,14 +130,14 @@ function billOf(
   const total = (field: 'calls' | 'outputTokens' | 'usd') =>
     lines.reduce((sum, line) => sum + line[field], 0);
   const calls = total('calls');
-  const batches = workload.calls.reduce(
+  const batches = expected.calls.reduce(
     (sum, kind) => sum + (kind.batched ? Math.ceil(kind[view] / BATCH.calls) : 0),
     0,
   );
-  const invocations = Math.ceil(workload.invocations[view]) + batches * BATCH.polls[view];
+  const invocations = Math.ceil(expected.invocations[view]) + batches * BATCH.polls[view];
   // A handler waits on as many calls at once as it has to make, up to the run's concurrency.
   const sideBySide = Math.max(1, Math.min(concurrency / 2, calls / invocations));
-  const waited = workload.calls.reduce((sum, kind) => sum + (kind.batched ? 0 : kind[view]), 0);
+  const waited = expected.calls.reduce((sum, kind) => sum + (kind.batched ? 0 : kind[view]), 0);
   const share = batches === 0 ? 1 : waited / calls;
   const seconds = (share * (calls / 2 + total('outputTokens') / TOKENS_A_SECOND)) / sideBySide;
   return {
@@ -134,7 +148,7 @@ function billOf(
   };
 }
 
-/** Prices a workload as if no reply were stored yet. */
-export function estimate(workload: CallEstimate, terms: Pick<Run, 'models' | 'concurrency'>): Estimate {
-  return { likely: billOf(workload, terms, 'likely'), worst: billOf(workload, terms, 'most') };
+/** Prices a expected as if no reply were stored yet. */
+export function estimate(expected: CallEstimate, settings: Pick<Run, 'models' | 'concurrency'>): Estimate {
+  return { likely: billOf(expected, settings, 'likely'), worst: billOf(expected, settings, 'most') };
 }

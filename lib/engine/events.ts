@@ -1,24 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { digest } from '../digest.ts';
-import type { Example } from '../procedures/prompt.ts';
 import { partitionOf } from '../store/keys.ts';
 import type { Store } from '../store/store.ts';
-import type { Attempt } from './items.ts';
 
-/** The story of a run, for people to follow. No workflow reads it. */
-export type RunEvent =
+/** Events are for people who follow a run; no workflow reads them. Features add their own to these. */
+export type EngineEvent =
   | { type: 'warning'; message: string }
-  | { type: 'hard-examples'; found: number; classesWithoutMiss: string[] }
-  | { type: 'initial-steps'; steps: string }
-  | ({ type: 'example'; example: number; of: number; prediction: string | null; right: boolean } & Example)
-  | ({ type: 'attempt'; example: number; attempt: number; before: string; kept: number | null } & Attempt)
-  | { type: 'disputed'; example: number; label: string; teacher: string }
-  | { type: 'validation'; pass: number; score: number | null; rows: number; of: number }
-  | { type: 'fresh-errors'; pass: number; found: number }
-  | { type: 'plan'; plan: string }
-  | { type: 'script'; revision: number; script: string }
-  | { type: 'fault'; revision: number; message: string }
-  | { type: 'grid'; cells: number; teachings: number }
   | { type: 'batch'; job: string; rows: number }
   | { type: 'submitted'; job: string; chunk: number; calls: number }
   | { type: 'rows'; job: string; chunk: number; done: number; of: number };
@@ -26,20 +13,22 @@ export type RunEvent =
 const PROCESS = randomBytes(4).toString('hex');
 let lastTick = 0;
 
-export async function recordEvent(store: Store, runId: string, event: RunEvent): Promise<void> {
+const isWarning = (event: { type: string }): event is EngineEvent & { type: 'warning' } =>
+  event.type === 'warning';
+
+export async function recordEvent<Event extends { type: string }>(store: Store, runId: string, event: Event) {
   const partition = partitionOf(runId);
-  if (event.type === 'warning')
-    await store.put({ partition, id: `warning#${digest(event.message)}` }, event.message);
+  if (isWarning(event)) await store.put({ partition, id: `warning#${digest(event.message)}` }, event.message);
   lastTick = Math.max(lastTick + 1, Date.now() * 1000);
   await store.put({ partition, id: `event#${lastTick}-${PROCESS}` }, event);
 }
 
-/** The events after a cursor, and the cursor after them. A retry or a resume may tell an event again. */
-export async function eventsOf(store: Store, runId: string, after?: string, limit = 500) {
-  const events: RunEvent[] = [];
+/** The events after a cursor, and the cursor after them. A retry or a resume may emit an event again. */
+export async function eventsOf<Event>(store: Store, runId: string, after?: string, limit = 500) {
+  const events: Event[] = [];
   let next = after;
   const options = { prefix: 'event#', after: after === undefined ? undefined : `event#${after}` };
-  for await (const { id, value } of store.list<RunEvent>(partitionOf(runId), options)) {
+  for await (const { id, value } of store.list<Event>(partitionOf(runId), options)) {
     next = id.slice('event#'.length);
     if (events.push(value) === limit) break;
   }
@@ -47,13 +36,13 @@ export async function eventsOf(store: Store, runId: string, after?: string, limi
 }
 
 /** Gives a function that reads the events since its last call, each once. */
-export function followEvents(
-  read: (after?: string) => Promise<{ events: RunEvent[]; next?: string }>,
-): () => Promise<RunEvent[]> {
+export function followEvents<Event>(
+  read: (after?: string) => Promise<{ events: Event[]; next?: string }>,
+): () => Promise<Event[]> {
   const seen = new Set<string>();
   let after: string | undefined;
   return async () => {
-    const fresh: RunEvent[] = [];
+    const fresh: Event[] = [];
     for (let page = await read(after); page.events.length > 0; page = await read(after)) {
       after = page.next;
       fresh.push(...page.events.filter((event) => seen.size < seen.add(digest(event)).size));

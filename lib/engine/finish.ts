@@ -1,6 +1,6 @@
 import type { Context } from './context.ts';
 import { endRun } from './end.ts';
-import { problemOf, resultOf } from './results.ts';
+import { openRun, type RunKind } from './run-kind.ts';
 
 interface Caught {
   Error?: string;
@@ -17,7 +17,7 @@ function innermost(error: Caught): Caught {
   }
 }
 
-export async function finishRun({ at, items, worker }: Context, { error }: { error?: Caught }) {
+export async function finishRun({ at, items, worker }: Context, kind: RunKind, error?: Caught) {
   if (error) {
     // An error that we can explain is already in the ledger, and `endRun` prefers that.
     const { Error: name, Cause: cause = '' } = innermost(error);
@@ -25,8 +25,8 @@ export async function finishRun({ at, items, worker }: Context, { error }: { err
     await endRun(worker.store, at, { code: 'execution_failed', message });
     return null;
   }
-  const result = await resultOf(worker.store, at.runId, true);
+  const result = await kind.result(await openRun(worker.store, at.runId), true);
   await items.result(at.epoch).put(result);
-  await endRun(worker.store, at, problemOf(result));
+  await endRun(worker.store, at, kind.failure(result));
   return null;
 }

@@ -1,8 +1,8 @@
 import middy from '@middy/core';
 import type { Context as LambdaContext } from 'aws-lambda';
 import { z } from 'zod';
-import type { Json } from '../../statemachines/asl.ts';
 import { messageOf, ThinkstepsError } from '../errors.ts';
+import type { Json } from '../json.ts';
 import { haltLedger } from '../models/budget/ledger.ts';
 import { OutOfTime, RunHalted } from '../models/errors.ts';
 import { type Context, openContext, type Services, saveNotes } from './context.ts';
@@ -28,6 +28,7 @@ const Located = z.object({
 });
 
 export type Handler = middy.MiddyfiedHandler<unknown, Json, Error, LambdaContext>;
+export type HandlerFactory = (services: Services) => Handler;
 
 /** Adds the handler's time to its run's bill. Losing that to a store's bad moment is not worth a retry. */
 function metering({ worker }: Services): middy.MiddlewareObj {
@@ -66,20 +67,25 @@ function halting({ worker: { store } }: Services): middy.MiddlewareObj {
   };
 }
 
-/** A handler for jobs of some kinds: it checks its event, opens the run, calls `work` and returns its ids. */
-export function handler<Kind extends Job['kind'], Shape extends z.ZodRawShape>(
-  kinds: readonly Kind[],
-  shape: Shape,
-  work: (
-    context: Context<Job & { kind: NoInfer<Kind> }>,
-    event: z.infer<z.ZodObject<Shape>>,
-  ) => Promise<Json>,
-): (services: Services) => Handler {
-  const Event = z.object(shape);
-  const isFor = (context: Context): context is Context<Job & { kind: Kind }> =>
-    kinds.includes(context.job.kind as Kind);
+interface HandlerOptions<J extends Job, Fields> {
+  /** The kinds of job that it takes. Default: any. */
+  jobs?: readonly J['kind'][];
+  /** What its event holds besides `at`. */
+  event?: Fields;
+  /** Starts the name under which a measured job's calls are noted. */
+  notesPrefix?: string;
+}
+
+/** A Lambda handler that checks its event, opens the run, calls `work` and returns its ids and counters. */
+export function handler<J extends Job, Fields extends z.ZodRawShape = z.ZodRawShape>(
+  work: (context: Context<J, { type: string }>, event: z.infer<z.ZodObject<Fields>>) => Promise<Json>,
+  { jobs, event: fields, notesPrefix }: HandlerOptions<NoInfer<J>, Fields> = {},
+): HandlerFactory {
+  const Event = z.object(fields);
+  const isFor = (context: Context): context is Context<J> => jobs?.includes(context.job.kind) ?? true;
+
   return (services) =>
-    // No early timeout: it would return, and freeze the calls in flight. The door watches the deadline instead.
+    // Middy's early timeout would return with calls in flight. The model client watches the deadline instead.
     middy<unknown, Json, Error, LambdaContext>({ timeoutEarlyInMillis: 0 })
       .use(metering(services))
       .use(halting(services))
@@ -87,7 +93,6 @@ export function handler<Kind extends Job['kind'], Shape extends z.ZodRawShape>(
         const deadline = Date.now() + lambda.getRemainingTimeInMillis() - MARGIN_MS;
         const context = await openContext(services, Located.parse(event).at, deadline);
         if (!isFor(context)) throw new Error(`This handler does not take a ${context.job.kind} job.`);
-        const parsed = Event.parse(event);
-        return work(context, parsed).finally(() => saveNotes(context, parsed));
+        return work(context, Event.parse(event)).finally(() => saveNotes(context, notesPrefix));
       });
 }

@@ -1,7 +1,8 @@
-import type { Json } from '../../statemachines/asl.ts';
+import type { Json } from '../json.ts';
 import type { Script } from '../lwt/script.ts';
 import type { IsLive } from '../models/budget/ledger.ts';
 import type { Store } from '../store/store.ts';
+import type { KindOf } from './run-kind.ts';
 
 /** Executions of the `run` machine: Step Functions, or the embedded runner. */
 export interface Executions {
@@ -15,9 +16,10 @@ export interface Executions {
 /** Gives the ARN of a machine that runs scripts of this shape, creating it if need be. */
 export type MachineFor = (script: Script) => Promise<string>;
 
-/** What starting, reading and ending runs needs from a laptop or a deployment. */
+/** What starting, reading and ending runs needs from this machine or a deployment. */
 export interface Host {
   store: Store;
   executions: Executions;
   isLive: IsLive;
+  kindOf: KindOf;
 }

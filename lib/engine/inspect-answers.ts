@@ -1,10 +1,6 @@
 import { InputError } from '../errors.ts';
-import { isRight, type ProblemName } from '../lwt/problems/index.ts';
-import type { Store } from '../store/store.ts';
-import { labelKey } from '../text/labels.ts';
-import { itemsOf, type RowResult } from './items.ts';
-import { type BatchJob, type Job, MAIN_JOB } from './jobs.ts';
-import type { Run } from './run.ts';
+import type { Items } from './items.ts';
+import type { RowsJob } from './jobs.ts';
 
 export interface AnswersQuery {
   /** The id of an experiment's cell; or for a teaching's test rows, `before` or `after` (the default). */
@@ -44,20 +40,13 @@ const MOST_CHUNKS = 500;
 
 const cut = (text: string) => (text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text);
 
-function jobsOf(main: Job, cell: string | undefined): { names: string[]; problem?: ProblemName } {
-  if (main.kind === 'classify' || main.kind === 'script-rows') return { names: [MAIN_JOB] };
-  if (main.kind === 'teach' && main.tests) return { names: [main.tests[cell === 'before' ? cell : 'after']] };
-  if (main.kind !== 'experiment') throw new InputError('no_rows', 'This run has no answered rows.');
-  const plan = main.cells.find(({ id }) => id === cell);
-  if (!plan) throw new InputError('cell_not_found', 'Give "cell" the id of a cell in the result.');
-  return { names: plan.repeats.map(({ job }) => job), problem: plan.problem };
-}
-
-function rightOf(job: BatchJob, { label, output }: RowResult, problem?: ProblemName): boolean | undefined {
-  if (label === undefined || output === null) return label === undefined ? undefined : false;
-  return job.kind === 'classify'
-    ? output === label || labelKey(output) === labelKey(label)
-    : isRight(problem, output, label);
+/** Jobs whose rows can be browsed, one for each repeat. */
+export interface Answered {
+  jobs: string[];
+  /** Whether their results hold the rows' labels. If so, a row's text is read only when it is shown. */
+  labelsStored: boolean;
+  /** Gives the test of whether one job's output is right. */
+  judge(job: RowsJob): (output: string, truth: string) => boolean;
 }
 
 const textOf = (inputs: Record<string, string>) =>
@@ -67,28 +56,36 @@ const textOf = (inputs: Record<string, string>) =>
         .map(([name, value]) => `${name}: ${value}`)
         .join('\n');
 
-export async function answersOf(store: Store, { runId }: Run, query: AnswersQuery): Promise<AnswersPage> {
+export async function answersOf(
+  items: Items,
+  answered: Answered | undefined,
+  query: AnswersQuery,
+): Promise<AnswersPage> {
+  if (!answered) throw new InputError('no_rows', 'This run has no answered rows.');
   const { label, prediction, only, limit = 50, after = '0-0-0' } = query;
-  const items = itemsOf(store, runId);
-  const { names, problem } = jobsOf(await items.job(MAIN_JOB).need(), query.cell);
+  const names = answered.jobs;
   const rows: AnsweredRow[] = [];
   let [firstRepeat = 0, chunk = 0, first = 0] = after.split('-').map(Number);
   let chunksRead = 0;
   for (let repeat = firstRepeat; repeat < names.length; repeat++, chunk = 0) {
     const name = names[repeat] ?? '';
-    const job = (await items.job(name).need()) as BatchJob;
+    const job = await items.job<RowsJob>(name).need();
+    const isRight = answered.judge(job);
     for (; chunk < job.data.chunks; chunk++, first = 0) {
       if (chunksRead++ === MOST_CHUNKS) return { rows, next: `${repeat}-${chunk}-0` };
       const results = (await items.results(name, chunk).get()) ?? [];
-      // A classified row keeps its label, so its text is read only if it is wanted.
+
       const read = () => items.rows(job.data.name, chunk).need();
-      let data = job.kind === 'classify' ? undefined : await read();
+      let data = answered.labelsStored ? undefined : await read();
       for (const [i, stored] of results.entries()) {
         if (!stored || i < first) continue;
         const result = { ...stored, label: stored.label ?? data?.[i]?.label };
         if (label !== undefined && result.label !== label) continue;
         if (prediction !== undefined && result.output !== prediction) continue;
-        const right = rightOf(job, result, problem);
+        const right =
+          result.label === undefined
+            ? undefined
+            : result.output !== null && isRight(result.output, result.label);
         if (only === 'wrong' ? right !== false : only && result.output !== null) continue;
         if (rows.length === limit) return { rows, next: `${repeat}-${chunk}-${i}` };
         data ??= await read();

@@ -5,16 +5,16 @@ import type { Role } from '../models/model.ts';
 import { parsePrice } from '../models/prices.ts';
 import { chooseModel } from '../models/providers/choose.ts';
 import { isInProcess } from '../models/providers/index.ts';
-import type { Store } from '../store/store.ts';
 import { type Ceilings, checkBudget } from './ceilings.ts';
-import { checked, RunRequest } from './requests.ts';
-import { getRun, type Run } from './run.ts';
-import { orderFor, type PathOf } from './run-kind.ts';
-import type { Plan, RunSettings } from './start.ts';
+import type { Host } from './host.ts';
+import type { RequestSettings } from './requests.ts';
+import type { Run } from './run.ts';
+import type { PathOf, Plan } from './run-kind.ts';
+import type { RunSettings } from './start.ts';
 
 const DEFAULTS = { budget: 5, concurrency: 16 };
 
-/** What a laptop or a deployment lets requests choose among. */
+/** What this machine or a deployment lets requests choose among. */
 export interface Setup {
   config: Config;
   endpoints: Endpoints;
@@ -25,7 +25,7 @@ export interface Setup {
   ceilings?: Ceilings;
 }
 
-/** Tells an input's fault without the folder that its upload is kept in. */
+/** For `.catch`: rewrites an input's error to name each upload without the folder that it is kept in. */
 export function namingUploads({ withoutPaths }: Setup) {
   return (error: unknown): never => {
     if (!withoutPaths || !(error instanceof InputError)) throw error;
@@ -48,45 +48,33 @@ async function chooseDeployed(...[role, wanted, setup]: Parameters<typeof choose
   throw new InputError('embedded_model', message);
 }
 
-export async function checkBaseline(store: Store, runId: string): Promise<void> {
-  const { command, status } = await getRun(store, runId);
-  if (command === 'experiment' && status === 'succeeded') return;
-  throw new InputError(
-    'invalid_baseline',
-    `A baseline must be an experiment that succeeded; run ${runId} (${command}) is ${status}.`,
-  );
-}
-
 /** Throws if a model's endpoint lacks its key, so that no run starts only to fail. */
 export function checkKeys({ endpoints }: Setup, models: Run['models']): void {
   for (const model of Object.values(models))
     if (model && !isInProcess(model)) endpoints.keyFor(model.endpoint);
 }
 
-/** Turns a request into an order and its terms. Every refusal that can come before money is spent comes here. */
+/** Turns a request into a plan and its settings. Every refusal that can come before money is spent comes here. */
 export async function prepare(
-  store: Store,
+  { store, kindOf }: Host,
   setup: Setup,
-  given: RunRequest,
-): Promise<{ order: Plan; terms: RunSettings }> {
-  const request = checked(RunRequest, given);
-  const experiment = request.command === 'experiment' ? request.experiment : undefined;
-  const baseline = experiment?.gate?.baseline;
-  if (baseline !== undefined) await checkBaseline(store, baseline);
-  const { config, ceilings } = setup;
+  request: RequestSettings & { command: string },
+): Promise<{ plan: Plan; settings: RunSettings }> {
+  const { config, ceilings, pathOf } = setup;
+  if (ceilings) checkBudget(ceilings, request.budget ?? 0);
+  const prices = new Map(request.prices?.map(parsePrice));
+  const plan = await kindOf(request.command).plan(request, { pathOf, store }).catch(namingUploads(setup));
   const usual = Math.min(
     config.budget ?? DEFAULTS.budget,
     ceilings?.run ?? Infinity,
     ceilings?.day ?? Infinity,
   );
-  const budget = request.budget ?? experiment?.budget ?? usual;
+  const budget = request.budget ?? plan.budget ?? usual;
   if (ceilings) checkBudget(ceilings, budget);
-  const prices = new Map(request.prices?.map(parsePrice));
-  const order = await orderFor(request, setup.pathOf).catch(namingUploads(setup));
 
   const models: Run['models'] = {};
-  const warnings = new Set(order.warnings.map((warning) => setup.withoutPaths?.(warning) ?? warning));
-  for (const key of order.cast) {
+  const warnings = new Set(plan.warnings.map((warning) => setup.withoutPaths?.(warning) ?? warning));
+  for (const key of plan.models) {
     const [role, ...name] = key.split(':') as [Role, ...string[]];
     const wanted = name.join(':') || (role === 'embedder' ? undefined : request[role]);
     const chosen = await (ceilings ? chooseDeployed : chooseModel)(role, { name: wanted, prices }, setup);
@@ -95,12 +83,11 @@ export async function prepare(
   }
   // An embedded model takes one call at a time. Queueing more would only make Ctrl-C wait for them.
   const inProcess = Object.values(models).every((model) => model && isInProcess(model));
-  const terms = {
+  const settings = {
     models,
     budget,
     concurrency: request.concurrency ?? config.concurrency ?? (inProcess ? 1 : DEFAULTS.concurrency),
-    // Stored replies would hide the very drift that a gate looks for.
-    cache: !(experiment?.gate || experiment?.schedule) && (request.cache ?? true),
+    cache: !plan.afresh && (request.cache ?? true),
   };
-  return { order: { ...order, warnings: [...warnings] }, terms };
+  return { plan: { ...plan, warnings: [...warnings] }, settings };
 }

@@ -1,14 +1,17 @@
-import { Confusion, type Scores } from '../stats/confusion.ts';
+import type { Shape } from '../answers/shape.ts';
+import type { Scores } from '../stats/confusion.ts';
+import type { EngineEvent } from './events.ts';
 import type { Items, RowResult } from './items.ts';
-import type { Data } from './jobs.ts';
+import type { Data, RowsJob } from './jobs.ts';
 import type { ErrorInfo } from './run.ts';
+import type { OpenRun, Progress } from './run-kind.ts';
 
 export interface RowsResult extends Partial<Scores> {
   kind: 'rows';
   rows: number;
   /** Not reached yet. They are in no score. */
   pending: number;
-  /** Rows with an error, and rows whose reply named no class. Both count as wrong. */
+  /** Rows with an error, and rows whose reply could not be read. Both count as wrong. */
   failed: number;
   unreadable: number;
   /** Rows on which a script read only part of a list. */
@@ -22,11 +25,7 @@ async function* rowResults(items: Items, job: string, data: Data): AsyncGenerato
   }
 }
 
-export async function rowsResult(
-  items: Items,
-  job: string,
-  { data, labels }: { data: Data; labels?: string[] },
-) {
+export async function rowsResult(items: Items, job: string, data: Data, shape?: Shape) {
   const result: RowsResult = {
     kind: 'rows',
     rows: data.rows,
@@ -35,7 +34,7 @@ export async function rowsResult(
     unreadable: 0,
     warned: 0,
   };
-  let confusion: Confusion | undefined;
+  let scorer: ReturnType<Shape['scorer']> | undefined;
   for await (const { output, label, failure, warning } of rowResults(items, job, data)) {
     result.pending--;
     if (warning) result.warned++;
@@ -43,11 +42,11 @@ export async function rowsResult(
       result.failed++;
       result.firstFailure ??= { code: failure.code, message: failure.message };
     } else if (output === null) result.unreadable++;
-    if (label === undefined || labels === undefined) continue;
-    confusion ??= new Confusion(labels);
-    confusion.add(label, output);
+    if (label === undefined || !shape) continue;
+    scorer ??= shape.scorer();
+    scorer.add(label, output);
   }
-  return { ...result, ...confusion?.scores() };
+  return { ...result, ...scorer?.scores() };
 }
 
 export function mostRowsFailed(
@@ -60,4 +59,19 @@ export function mostRowsFailed(
     code: 'most_rows_failed',
     message: `${failed} of ${done} rows failed. The first: ${first?.message}`,
   };
+}
+
+export const rowsFailure = ({ failed, rows, firstFailure }: RowsResult) =>
+  mostRowsFailed(failed, rows, firstFailure);
+
+/** The progress of a run's first batch. It is read from the events, which are far smaller than the results. */
+export async function rowsProgress({ items, job }: OpenRun<RowsJob>): Promise<Progress> {
+  const chunks = new Map<number, number>();
+  let first: string | undefined;
+  for await (const { value } of items.list<EngineEvent>('event#')) {
+    if (value.type !== 'rows') continue;
+    first ??= value.job;
+    if (value.job === first) chunks.set(value.chunk, Math.max(value.done, chunks.get(value.chunk) ?? 0));
+  }
+  return { done: [...chunks.values()].reduce((sum, done) => sum + done, 0), of: job.data.rows, unit: 'rows' };
 }

@@ -1,75 +1,79 @@
-import { planClassify } from '../features/classify/plan.ts';
-import { planPick } from '../features/pick/plan.ts';
-import { planScript, planScriptRows } from '../features/script/plan.ts';
-import { planSolve } from '../features/solve/plan.ts';
-import { planScriptTeach, planTeach } from '../features/teach/plan.ts';
-import { openDataset } from '../files/dataset.ts';
-import { DEFAULT_TASK } from '../procedures/prompt.ts';
-import type { DataFile, RunRequest } from './requests.ts';
-import type { Plan } from './start.ts';
+import type { z } from 'zod';
+import type { MachineName } from '../../statemachines/states.ts';
+import type { Store } from '../store/store.ts';
+import type { BatchMode } from './batch.ts';
+import type { CallEstimate } from './estimate.ts';
+import type { Table } from './export.ts';
+import type { HandlerFactory } from './handler.ts';
+import type { Answered } from './inspect-answers.ts';
+import { type Items, itemsOf } from './items.ts';
+import { type Job, MAIN_JOB } from './jobs.ts';
+import { type ErrorInfo, getRun, type Run } from './run.ts';
 
 /** Gives the path on this machine of a file that a request names. */
 export type PathOf = (file: string) => Promise<string>;
 
-/** Reads and checks all that a request names. Nothing is stored or spent. */
-export async function orderFor(request: RunRequest, pathOf: PathOf): Promise<Plan> {
-  const open = async (data: DataFile, labels?: 'required') =>
-    openDataset(await pathOf(data.file), { ...data, labels });
-  switch (request.command) {
-    case 'teach':
-      return planTeach(await open(request.train, 'required'), {
-        ...request,
-        test: request.test && (await open(request.test, 'required')),
-      });
-    case 'classify': {
-      const { task = DEFAULT_TASK, labels, descriptions, steps, reasoning, batchApi } = request;
-      return planClassify(await open(request.data), {
-        task,
-        labels,
-        descriptions,
-        steps,
-        reasoning,
-        batchApi,
-      });
-    }
-    case 'pick': {
-      const { task = DEFAULT_TASK, labels, descriptions, count, samples, teacherLabels } = request;
-      return planPick(await open(request.data), {
-        task,
-        labels,
-        descriptions,
-        count,
-        samples,
-        teacherLabels,
-      });
-    }
-    case 'solve': {
-      const { query, task = 'general', method = 'default' } = request;
-      const { builtInTask } = await import('../features/solve/task-file.ts');
-      return planSolve({ query, method, task: typeof task === 'string' ? await builtInTask(task) : task });
-    }
-    case 'script run': {
-      const { script, inputs = {}, rows } = request;
-      return rows
-        ? planScriptRows(script, await pathOf(rows.file), { ...rows, constants: inputs })
-        : planScript(script, inputs);
-    }
-    case 'script teach': {
-      const { readProblems } = await import('../features/solve/problem-file.ts');
-      return planScriptTeach(
-        await readProblems(await pathOf(request.train.file), request.problem, request.train),
-        request,
-      );
-    }
-    case 'experiment': {
-      // A model given with the request takes the place of the file's.
-      const { teacher, student, experiment } = request;
-      const spec = {
-        ...experiment,
-        ...(teacher && { teachers: undefined }),
-        ...(student && { students: undefined }),
-      };
-      return (await import('../features/experiment/plan.ts')).planExperiment(spec, pathOf);
-    }
-  }
+/** Work whose input has been checked, and on which nothing has been spent. */
+export interface Plan {
+  command: string;
+  /** The models that it needs: a role alone for the user's choice, or `role:name`. */
+  models: string[];
+  warnings: string[];
+  /** The budget, unless the request gives one. */
+  budget?: number;
+  /** Reuse no other run's replies, whatever the request says. */
+  afresh?: boolean;
+  estimate(models: Run['models']): Promise<CallEstimate>;
+  /** Stores the jobs and their data. */
+  save(items: Items): Promise<void>;
 }
+
+/** A run with its main job, for reading. */
+export interface OpenRun<J extends Job = Job> {
+  store: Store;
+  run: Run;
+  items: Items;
+  job: J;
+}
+
+export async function openRun<J extends Job>(store: Store, runId: string): Promise<OpenRun<J>> {
+  const run = await getRun(store, runId);
+  const items = itemsOf(store, runId);
+  return { store, run, items, job: await items.job<J>(MAIN_JOB).need() };
+}
+
+/** `of` is 0 while it is unknown, and may grow. */
+export interface Progress {
+  done: number;
+  of: number;
+  unit: string;
+}
+
+/** A command that starts a run. Features implement this, and `features/index.ts` lists them. */
+export interface RunKind<Request = unknown, J extends Job = Job, Result = unknown> {
+  command: string;
+  request: z.ZodType<Request>;
+  /** The same request with each file that it names replaced, as by an upload's id. */
+  mapFiles(request: Request, replace: (file: string) => Promise<string>): Promise<Request>;
+  /** Reads and checks all that a request names. Nothing is stored or spent. */
+  plan(request: Request, sources: { pathOf: PathOf; store: Store }): Promise<Plan>;
+
+  /** The machine that runs the main job. */
+  machine(job: J): MachineName;
+  /** The handlers that it adds, by the names that its machines invoke. */
+  handlers: Record<string, HandlerFactory>;
+  /** How the batch machine answers the rows of its jobs, by the job's kind. */
+  batchModes: Record<string, BatchMode>;
+
+  /** What the run has to show, finished or not. */
+  result(run: OpenRun<J>, finished: boolean): Promise<Result>;
+  /** Why work that ran to its end is still a failure. */
+  failure(result: Result): ErrorInfo | undefined;
+  progress(run: OpenRun<J>): Promise<Progress>;
+  /** The rows that `--out` writes, if it has any. */
+  table?(run: OpenRun<J>): Table | undefined;
+  /** The jobs whose answers can be browsed, if it has any. `cell` chooses among several. */
+  answered?(run: OpenRun<J>, cell: string | undefined): Promise<Answered | undefined>;
+}
+
+export type KindOf = (command: string) => RunKind;

@@ -15,7 +15,7 @@ export interface ErrorInfo {
 export interface Run {
   format: typeof RUN_FORMAT;
   runId: string;
-  command: 'teach' | 'classify' | 'solve' | 'script run' | 'script teach' | 'pick' | 'experiment';
+  command: string;
   status: Status;
   error?: ErrorInfo;
   createdAt: string;

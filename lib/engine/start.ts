@@ -2,23 +2,12 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { openLedger } from '../models/budget/ledger.ts';
 import { toNanos } from '../models/cost.ts';
 import { update } from '../store/update.ts';
-import type { CallEstimate } from './estimate.ts';
 import { recordEvent } from './events.ts';
 import type { Host } from './host.ts';
-import { type Items, itemsOf } from './items.ts';
-import { MACHINE_OF, MAIN_JOB } from './jobs.ts';
+import { itemsOf } from './items.ts';
+import { MAIN_JOB } from './jobs.ts';
 import { getRun, RUN_FORMAT, type Run, runKey } from './run.ts';
-
-/** Work whose input has been checked, and on which nothing has been spent. */
-export interface Plan {
-  command: Run['command'];
-  /** The models that it needs: a role alone for the user's choice, or `role:name`. */
-  cast: string[];
-  warnings: string[];
-  workload(models: Run['models']): Promise<CallEstimate>;
-  /** Stores the jobs and their data. */
-  place(items: Items): Promise<void>;
-}
+import type { Plan } from './run-kind.ts';
 
 export type RunSettings = Pick<Run, 'models' | 'concurrency' | 'cache' | 'schedule'> & { budget: number };
 
@@ -42,12 +31,12 @@ export function executionOf(host: Host, runId: string, epoch: number): Run['exec
 }
 
 /** Starts an execution of a run whose record already names it. */
-export async function launch({ store, executions }: Host, run: Run, budget: number): Promise<void> {
+export async function launch({ store, executions, kindOf }: Host, run: Run, budget: number): Promise<void> {
   const { runId, epoch, concurrency } = run;
   await openLedger(store, runId, { epoch, budget: toNanos(budget), concurrency });
-  const { kind } = await itemsOf(store, runId).job(MAIN_JOB).need();
+  const job = await itemsOf(store, runId).job(MAIN_JOB).need();
   await executions.start(executionName(runId, epoch), {
-    machine: MACHINE_OF[kind],
+    machine: kindOf(run.command).machine(job),
     at: { runId, epoch, job: MAIN_JOB, chunk: 0 },
   });
 }
@@ -58,25 +47,25 @@ export async function launch({ store, executions }: Host, run: Run, budget: numb
  */
 export async function startRun(
   host: Host,
-  order: Pick<Plan, 'command' | 'warnings' | 'place'>,
-  { budget, ...terms }: RunSettings,
+  plan: Pick<Plan, 'command' | 'warnings' | 'save'>,
+  { budget, ...settings }: RunSettings,
   runId = newRunId(),
 ): Promise<Run> {
   const { store } = host;
   if (await store.get(runKey(runId))) return getRun(store, runId);
-  await order.place(itemsOf(store, runId));
-  for (const message of order.warnings) await recordEvent(store, runId, { type: 'warning', message });
-  await openLedger(store, runId, { epoch: 1, budget: toNanos(budget), concurrency: terms.concurrency });
+  await plan.save(itemsOf(store, runId));
+  for (const message of plan.warnings) await recordEvent(store, runId, { type: 'warning', message });
+  await openLedger(store, runId, { epoch: 1, budget: toNanos(budget), concurrency: settings.concurrency });
   const mine: Run = {
     format: RUN_FORMAT,
     runId,
-    command: order.command,
+    command: plan.command,
     status: 'running',
     createdAt: new Date().toISOString(),
     epoch: 1,
     execution: executionOf(host, runId, 1),
     retryFrom: 1,
-    ...terms,
+    ...settings,
   };
   const run = (await update<Run>(store, runKey(runId), (first) => (first ? undefined : mine))) ?? mine;
   if (run.execution.starter === mine.execution.starter) await launch(host, run, budget);

@@ -1,8 +1,8 @@
-import type { Json } from '../../statemachines/asl.ts';
+import type { Json } from '../json.ts';
 import type { Context } from './context.ts';
 import { isDone } from './failure.ts';
 import type { RowResult } from './items.ts';
-import type { BatchJob } from './jobs.ts';
+import type { RowsJob } from './jobs.ts';
 
 /** A handler cannot go on until the batch machine has run these jobs. */
 class TrialsPending extends Error {
@@ -15,10 +15,10 @@ class TrialsPending extends Error {
 }
 
 /** For the handler of an `invokeWithTrials` Task, which is called again when the jobs that it names are done. */
-export function withTrials<C, E>(work: (context: C, event: E) => Promise<Record<string, Json>>) {
-  return async (context: C, event: E) => {
+export function withTrials<Args extends unknown[]>(work: (...args: Args) => Promise<Record<string, Json>>) {
+  return async (...args: Args) => {
     try {
-      return { ...(await work(context, event)), trials: [] };
+      return { ...(await work(...args)), trials: [] };
     } catch (error) {
       if (error instanceof TrialsPending) return { trials: error.jobs };
       throw error;
@@ -26,8 +26,8 @@ export function withTrials<C, E>(work: (context: C, event: E) => Promise<Record<
   };
 }
 
-/** The rows' results of each job, by name. If any job is not done, this leaves the handler to have them run. */
-export async function resultsOfTrials({ items, run }: Context, jobs: Map<string, BatchJob>) {
+/** The rows' results of each job, by name. If any job is not done, this throws, and `withTrials` has it run. */
+export async function resultsOfTrials({ items, run }: Context, jobs: Map<string, RowsJob>) {
   const results = new Map<string, RowResult[]>();
   const pending: string[] = [];
   for (const [name, job] of jobs) {

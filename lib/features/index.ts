@@ -1,68 +1,42 @@
 import { z } from 'zod';
-import { answerChunk, collectChunk, openBatch } from '../engine/batch.ts';
-import { checkBatchApi } from '../engine/batch-api.ts';
-import { finishRun } from '../engine/finish.ts';
-import { handler, index } from '../engine/handler.ts';
-import { withTrials } from '../engine/trials.ts';
-import { openExperiment } from './experiment/handlers.ts';
-import { pickRows } from './pick/handlers.ts';
-import { openEach, runSlice, runSteps } from './script/nodes.ts';
-import { compile, extractKnowledge, review, writeScript } from './solve/handlers.ts';
-import { findFreshErrors, validateSteps } from './teach/passes.ts';
-import {
-  checkCandidates,
-  closeExample,
-  keepCandidate,
-  studentAnswers,
-  studentRetries,
-  teacherRevises,
-} from './teach/revise.ts';
-import { closeTeaching, findHardExamples, writeInitialSteps } from './teach/start.ts';
+import type { EngineEvent } from '../engine/events.ts';
+import type { HandlerFactory } from '../engine/handler.ts';
+import { engineHandlers } from '../engine/handlers.ts';
+import type { KindOf } from '../engine/run-kind.ts';
+import { InputError } from '../errors.ts';
+import { classify } from './classify/index.ts';
+import { experiment } from './experiment/index.ts';
+import type { ExperimentEvent } from './experiment/job.ts';
+import { pick } from './pick/index.ts';
+import { scriptRun } from './script/index.ts';
+import { solve } from './solve/index.ts';
+import type { SolveEvent } from './solve/job.ts';
+import { scriptTeach, teach } from './teach/index.ts';
+import type { TeachEvent } from './teach/job.ts';
 
-const pass = { pass: index, steps: z.string() };
-const turn = { ...pass, example: index, attempt: index };
-const caught = z.object({ Error: z.string().optional(), Cause: z.string().optional() });
-const solving = ['solve', 'solve-rows'] as const;
-const graph = [...solving, 'script', 'script-rows'] as const;
-const batch = ['classify', 'baseline', 'script-rows', 'solve-rows'] as const;
+/** Every kind of run. This is the only list of them. */
+export const RUN_KINDS = [teach, classify, pick, solve, scriptRun, scriptTeach, experiment] as const;
+type Kind = (typeof RUN_KINDS)[number];
 
-/** One Lambda function for each: the jobs that it takes, its event besides `at`, and its work. */
-export const HANDLERS = {
-  'find-hard-examples': handler(['teach'], {}, findHardExamples),
-  'write-initial-steps': handler(['teach'], {}, writeInitialSteps),
-  'student-answers': handler(['teach'], turn, withTrials(studentAnswers)),
-  'teacher-revises': handler(['teach'], turn, teacherRevises),
-  'student-retries': handler(['teach'], turn, withTrials(studentRetries)),
-  'check-candidates': handler(['teach'], turn, withTrials(checkCandidates)),
-  'keep-candidate': handler(['teach'], turn, keepCandidate),
-  'close-example': handler(['teach'], { ...turn, right: z.boolean(), before: z.string() }, closeExample),
-  'validate-steps': handler(['teach'], pass, withTrials(validateSteps)),
-  'find-fresh-errors': handler(['teach'], pass, withTrials(findFreshErrors)),
-  'close-lesson': handler(['teach'], {}, closeTeaching),
-  'pick-rows': handler(['pick'], {}, withTrials(pickRows)),
-
-  'extract-knowledge': handler(solving, {}, extractKnowledge),
-  'write-script': handler(solving, {}, writeScript),
-  'compile-script': handler([...solving, 'script'], {}, compile),
-  'review-script': handler([...solving, 'script'], {}, review),
-
-  'run-steps': handler(graph, { waves: z.array(z.array(index)) }, runSteps),
-  'open-each': handler(graph, { position: index }, openEach),
-  'run-slice': handler(graph, { position: index, slice: index }, runSlice),
-
-  'open-batch': handler(batch, {}, openBatch),
-  'classify-chunk': handler(['classify', 'baseline'], {}, answerChunk),
-  'collect-chunk': handler(['script-rows', 'solve-rows'], {}, collectChunk),
-
-  'open-experiment': handler(['experiment'], {}, async (context) => {
-    await checkBatchApi(context);
-    return openExperiment(context);
-  }),
-  'finish-run': handler(
-    ['teach', 'pick', 'experiment', ...batch, ...graph],
-    { error: caught.optional() },
-    finishRun,
-  ),
+export const kindOf: KindOf = (command) => {
+  const kind = RUN_KINDS.find((kind) => kind.command === command);
+  if (!kind) throw new InputError('run_too_new', `This thinksteps has no "${command}" runs. Upgrade it.`);
+  return kind;
 };
 
-export type HandlerName = keyof typeof HANDLERS;
+/** Everything that can be run, as the CLI, the library and the API all ask for it. */
+export const RunRequest = z.discriminatedUnion(
+  'command',
+  RUN_KINDS.map((kind) => kind.request) as [Kind['request'], ...Kind['request'][]],
+);
+export type RunRequest = z.infer<typeof RunRequest>;
+export type Command = RunRequest['command'];
+export type Result = Awaited<ReturnType<Kind['result']>>;
+export type RunEvent = EngineEvent | TeachEvent | SolveEvent | ExperimentEvent;
+
+/** One Lambda function for each. Their names are construct ids, so they cannot change. */
+export const HANDLERS: Record<string, HandlerFactory> = Object.assign(
+  {},
+  ...RUN_KINDS.map((kind) => kind.handlers),
+  engineHandlers(kindOf),
+);

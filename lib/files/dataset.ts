@@ -1,5 +1,5 @@
-import type { Json } from '../../statemachines/asl.ts';
 import { InputError } from '../errors.ts';
+import type { Json } from '../json.ts';
 import { tidyLabel } from '../text/labels.ts';
 import { figure } from '../text/layout.ts';
 import { Classes } from './classes.ts';

@@ -1,6 +1,6 @@
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
-import type { Json } from '../../statemachines/asl.ts';
 import { InputError, messageOf } from '../errors.ts';
+import type { Json } from '../json.ts';
 import { decodeFile } from './encoding.ts';
 import { invalidJson, keepNumbers, tooDeep } from './json-value.ts';
 import { FILE_LIMITS, rowTooLong } from './limits.ts';

@@ -1,5 +1,5 @@
-import type { Json } from '../../statemachines/asl.ts';
 import { InputError, messageOf } from '../errors.ts';
+import type { Json } from '../json.ts';
 import { FILE_LIMITS } from './limits.ts';
 import type { Source } from './row.ts';
 import type { Line } from './text.ts';

@@ -1,5 +1,5 @@
-import type { Json } from '../../statemachines/asl.ts';
 import { InputError } from '../errors.ts';
+import type { Json } from '../json.ts';
 import { type RowPath, scanJson } from './json-scan.ts';
 import { parseJson } from './json-value.ts';
 import { FILE_LIMITS, tooManyColumns } from './limits.ts';

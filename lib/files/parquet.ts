@@ -1,7 +1,7 @@
 import { asyncBufferFromFile, type FileMetaData, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import type { Json } from '../../statemachines/asl.ts';
 import { InputError, messageOf } from '../errors.ts';
+import type { Json } from '../json.ts';
 import { checkUnpacked, FILE_LIMITS, rowTooLong } from './limits.ts';
 import { choosePart } from './parts.ts';
 import { tableOfRecords } from './records.ts';

@@ -1,5 +1,5 @@
-import type { Json } from '../../statemachines/asl.ts';
 import { InputError } from '../errors.ts';
+import type { Json } from '../json.ts';
 import { tableOfGrid } from './grid.ts';
 import { FILE_LIMITS, tooManyColumns } from './limits.ts';
 import { type Blocks, cellText, excerpt, isObject, type Source, type Table } from './row.ts';

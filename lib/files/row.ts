@@ -1,4 +1,4 @@
-import type { Json } from '../../statemachines/asl.ts';
+import type { Json } from '../json.ts';
 
 export interface Row {
   /** The row's line or row number (see `Table.unit`), counted from 1. */

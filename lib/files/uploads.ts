@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join, sep } from 'node:path';
 import { z } from 'zod';
-import type { PathOf } from '../engine/run-kind.ts';
+
 import { InputError } from '../errors.ts';
 
 export const UPLOAD_LIMITS = {
@@ -71,13 +71,13 @@ export async function upload(store: UploadStore, request: UploadRequest): Promis
 }
 
 /** The part of a `Setup` under which a request's files are uploads, and never paths. */
-export function uploadedFiles(store: UploadStore): { pathOf: PathOf; withoutPaths(text: string): string } {
+export function uploadedFiles(store: UploadStore) {
   const fetched = async (id: string) => {
     if (await store.fetch(id)) return join(store.folder, id);
     throw new InputError('unknown_upload', `There is no upload ${id}. Uploads last a day; send it again.`);
   };
   return {
-    async pathOf(reference) {
+    async pathOf(reference: string) {
       const [, id, part = '', companions = ''] = REFERENCE.exec(reference) ?? [];
       if (id === undefined || /#(labels|names)=/.test(part) || /\p{Surrogate}/u.test(reference)) {
         const message = 'Through the API a file is the id that POST /v1/uploads gave, never a path.';
@@ -88,7 +88,7 @@ export function uploadedFiles(store: UploadStore): { pathOf: PathOf; withoutPath
         path += setting + (await fetched(other));
       return path;
     },
-    withoutPaths: (text) =>
+    withoutPaths: (text: string) =>
       text
         .split(store.folder + sep)
         .map((piece, i) => (i === 0 ? piece : piece.replace(/^[0-9a-f]{64}./, '')))

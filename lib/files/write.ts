@@ -1,8 +1,8 @@
 import { access, constants, realpath, stat } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
 import Papa from 'papaparse';
-import type { Json } from '../../statemachines/asl.ts';
 import { InputError, messageOf, ThinkstepsError } from '../errors.ts';
+import type { Json } from '../json.ts';
 import { writeWhole } from '../write-whole.ts';
 import { cellText } from './row.ts';
 

@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
-import type { Json } from '../../statemachines/asl.ts';
 import { InputError, messageOf } from '../errors.ts';
+import type { Json } from '../json.ts';
 import { tableOfGrid } from './grid.ts';
 import { findNamedHeader } from './header.ts';
 import { fitsDouble } from './json-value.ts';

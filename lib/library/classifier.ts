@@ -4,7 +4,7 @@ import { Endpoints } from '../models/endpoints.ts';
 import { FREE } from '../models/prices.ts';
 import { connectProviders, providerOf } from '../models/providers/index.ts';
 import { DEFAULT_MODELS } from '../models/providers/openai/parameters.ts';
-import { classifyText } from '../procedures/answer.ts';
+import { answer } from '../procedures/answer.ts';
 import { readStepsFile } from '../procedures/steps-file.ts';
 import { sleep } from '../time.ts';
 
@@ -36,15 +36,14 @@ export async function loadClassifier(
     baseUrl = process.env.OPENAI_BASE_URL,
     apiKey = process.env.OPENAI_API_KEY,
   } = options;
-  const { steps, ...task } = await readStepsFile(stepsFile);
+  const procedure = await readStepsFile(stepsFile);
   const endpoints = new Endpoints(Config.parse({}), { OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: apiKey });
   const endpoint = endpoints.get('default');
   const model = { id, endpoint, profile: providerOf(endpoint).profile(id, 'student'), price: FREE };
   const key = endpoints.keyFor(endpoint);
   const ask = openDirectClient(connectProviders({ keyFor: async () => key }), model, sleep);
   return async (text) => {
-    const { prediction, reasoning, error } = await classifyText(ask, task, text, { steps });
-    if (error) throw error;
+    const { prediction, reasoning } = await answer(procedure, text, ask);
     return { label: prediction, reasoning };
   };
 }

@@ -1,4 +1,4 @@
-import { type Connected, connect as open } from '../client/connect.ts';
+import { type Connected, connect as open } from '../client/index.ts';
 
 /** The operations that programs can rely on. The console's and the CLI's own are left out. */
 export type Client = Pick<

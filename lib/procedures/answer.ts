@@ -1,48 +1,54 @@
-import { readClass } from '../answers/one-class/read-label.ts';
-import type { Ask } from '../models/chat.ts';
-import { CallError } from '../models/errors.ts';
-import { type Demonstration, followUpMessages, REPLY_TOKENS, studentMessages, type Task } from './prompt.ts';
+import { shapeOf } from '../answers/index.ts';
+import type { Ask, Question, Reply } from '../models/chat.ts';
+import { mapPool } from '../pool.ts';
+import type { Procedure } from './procedure.ts';
+import { followUpMessages, REPLY_TOKENS, replyTokensOf, studentMessages } from './prompt.ts';
 
 export interface Answer {
+  /** Null if the reply could not be read, even when the model was asked again. */
   prediction: string | null;
   reasoning: string;
-  /** Why there was no reply. */
-  error?: CallError;
+  /** The share of samples that gave the prediction, if the procedure takes samples. */
+  agreement?: number;
 }
 
-interface Manner {
-  steps?: string;
-  shown?: Demonstration[];
-  role?: 'student' | 'teacher';
-  temperature?: number;
-  sample?: number;
+/** High enough that a student in doubt gives different answers. */
+const SAMPLING_TEMPERATURE = 1;
+
+/** A reply that was cut off or cannot be read gets one follow-up question. */
+async function askOnce(procedure: Procedure, question: Question, ask: Ask): Promise<Answer> {
+  const shape = shapeOf(procedure);
+  const read = ({ text, cutOff }: Reply) => (cutOff ? null : shape.readReply(text));
+
+  const reply = await ask('student', question);
+  const prediction = read(reply);
+  if (prediction !== null) return { prediction, reasoning: reply.text };
+
+  const messages = followUpMessages(procedure, question.messages, reply.text);
+  const second = await ask('student', { messages, replyTokens: REPLY_TOKENS.label });
+  return { prediction: read(second), reasoning: reply.text };
 }
 
-/** Classifies one text. A reply that was cut off or names no class gets one follow-up question. */
-export async function classifyText(ask: Ask, task: Task, text: string, manner: Manner = {}): Promise<Answer> {
-  const { steps, shown, role = 'student', ...sampling } = manner;
-  const messages = studentMessages(task, steps, text, shown);
-  try {
-    const reply = await ask(role, {
-      messages,
-      replyTokens: REPLY_TOKENS[steps ? 'reasoning' : 'label'],
-      ...sampling,
-    });
-    const prediction = reply.cutOff ? null : readClass(reply.text, task);
-    if (prediction !== null) return { prediction, reasoning: reply.text };
+/**
+ * Follows a procedure on one input. Batches, teaching and the library all answer with this, and differ only
+ * in the `ask` that they pass. Throws `CallError` if the input gets no reply.
+ */
+export async function answer(procedure: Procedure, input: string, ask: Ask): Promise<Answer> {
+  const { samples } = procedure;
+  const messages = studentMessages(procedure, input, await procedure.examplesFor?.(input));
+  const question = { messages, replyTokens: replyTokensOf(procedure) };
+  if (samples === undefined) return askOnce(procedure, question, ask);
 
-    const followUp = followUpMessages(messages, reply.text, task);
-    const second = await ask(role, { messages: followUp, replyTokens: REPLY_TOKENS.label });
-    return { prediction: second.cutOff ? null : readClass(second.text, task), reasoning: reply.text };
-  } catch (error) {
-    if (error instanceof CallError) return { prediction: null, reasoning: '', error };
-    throw error;
-  }
+  const answers = await mapPool([...Array(samples).keys()], samples, (sample) =>
+    askOnce(procedure, { ...question, sample, temperature: SAMPLING_TEMPERATURE }, ask),
+  );
+  const { answer: prediction, agreement } = shapeOf(procedure).vote(answers.map((one) => one.prediction));
+  const reasoning = answers.find((one) => one.prediction === prediction)?.reasoning ?? '';
+  return { prediction, reasoning, agreement };
 }
 
-/** While teaching, a provider's bad moment must not pass for a wrong answer: it would change the steps. */
-export async function answerForTeaching(...question: Parameters<typeof classifyText>): Promise<Answer> {
-  const answer = await classifyText(...question);
-  if (answer.error?.transient) throw answer.error;
-  return answer;
-}
+/** An `ask` by which the teacher answers in the student's place. */
+export const asTeacher =
+  (ask: Ask): Ask =>
+  (_, question) =>
+    ask('teacher', question);

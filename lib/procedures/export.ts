@@ -1,13 +1,13 @@
 import type { Message } from '../models/chat.ts';
+import type { StepsFile } from './procedure.ts';
 import { studentMessages } from './prompt.ts';
-import type { Steps } from './steps.ts';
 
 const TEXT_SLOT = '{{text}}';
 
 /** The messages that `classify` sends, with a slot in the last for the text. */
-export const templateOf = ({ steps, ...task }: Steps): Message[] => studentMessages(task, steps, TEXT_SLOT);
+export const templateOf = (steps: StepsFile): Message[] => studentMessages(steps, TEXT_SLOT);
 
-export function asPrompt(steps: Steps): string {
+export function asPrompt(steps: StepsFile): string {
   return templateOf(steps)
     .map(({ role, content }) => `[${role}]\n${content}`)
     .join('\n\n');
@@ -16,7 +16,7 @@ export function asPrompt(steps: Steps): string {
 /** promptfoo renders prompts with Nunjucks, in which an opening brace could start a tag or a comment. */
 const literal = (text: string) => text.replace(/\{(?=[{%#])|#(?=\})/g, (sign) => `{{ '${sign}' }}`);
 
-export function asPromptfoo(steps: Steps, provider: { id: string; config: object }): object {
+export function asPromptfoo(steps: StepsFile, provider: { id: string; config: object }): object {
   const messages = templateOf(steps).map((message) =>
     message.role === 'system' ? { ...message, content: literal(message.content) } : message,
   );

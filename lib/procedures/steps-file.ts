@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { readSettingsFile } from '../files/settings-file.ts';
-import { Steps } from './steps.ts';
+import { StepsFile } from './procedure.ts';
 
-export async function readStepsFile(path: string): Promise<Steps> {
+export async function readStepsFile(path: string): Promise<StepsFile> {
   const form = 'A steps file, as "teach --out" writes it, is JSON with version, task, labels and steps.';
-  const schema = Steps.extend({ version: z.literal(1) });
+  const schema = StepsFile.extend({ version: z.literal(1) });
   const {
     version: _,
     steps,
@@ -15,7 +15,7 @@ export async function readStepsFile(path: string): Promise<Steps> {
 
 /** A line of the steps to a line of the file, so that people can read, edit and diff it. */
 export function formatSteps(
-  { task, labels, descriptions, steps }: Steps,
+  { task, labels, descriptions, steps }: StepsFile,
   origin: Record<string, unknown>,
 ): string {
   const lines = steps === '' ? [] : steps.split('\n');

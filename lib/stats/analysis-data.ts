@@ -13,19 +13,23 @@ export interface NamedCell extends CellName {
   id: string;
 }
 
-export interface Answer {
+export interface ScoredAnswer {
   output: string | null;
   right: boolean;
   failed: boolean;
 }
 
-export interface CellData extends NamedCell {
+/** How a set of answers is scored. Macro-F1 needs the classes. */
+export interface Metric {
   measure: Measure;
   labels?: string[];
+}
+
+export interface CellData extends NamedCell, Metric {
   /** The test rows, the same in all cells of a data set. `key` is a digest of a row, so copies share it. */
   rows: { key: string; text: string; truth: string }[];
   /** `repeats[r][i]` is row i in repeat r, or null if the run did not reach it. */
-  repeats: (Answer | null)[][];
+  repeats: (ScoredAnswer | null)[][];
   /** Of answering, in all repeats, at list price even if replies were reused. */
   cost: { usd: number; calls: number; modelMs: number };
   /** `rounds` has the rows corrected in each class after each round. */

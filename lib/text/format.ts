@@ -1,4 +1,3 @@
-import type { Interval } from '../stats/estimate.ts';
 import { percent } from './layout.ts';
 
 /** Control characters drive terminals and break XML; direction overrides reorder what stands around them. */
@@ -10,7 +9,7 @@ export const inline = (text: string): string => printable(text).replace(/\s+/g, 
 export const score = (share: number | null): string => percent(share ?? undefined);
 export const points = (share: number): string => (100 * share).toFixed(1).replace(/^-(?=0\.0$)/, '');
 export const signed = (share: number): string => points(share).replace(/^(?!-|0\.0$)/, '+');
-export const range = (interval: Interval | null, show = points): string =>
+export const range = (interval: [number, number] | null, show = points): string =>
   interval ? `${show(interval[0])} to ${show(interval[1])}` : '-';
 
 export const chance = (p: number): string => (p < 0.0001 ? '<0.0001' : p.toFixed(p < 0.1 ? 4 : 2));

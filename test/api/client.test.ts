@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { connect } from '../../lib/client/connect.ts';
+import { connect } from '../../lib/client/index.ts';
 import { caller } from '../../lib/client/remote/call.ts';
 import { remoteService } from '../../lib/client/remote/service.ts';
 import { InputError } from '../../lib/errors.ts';

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { apiApp } from '../../lib/api/app.ts';
 import { remoteService } from '../../lib/client/remote/service.ts';
 import { itemsOf } from '../../lib/engine/items.ts';
+import { scriptItems } from '../../lib/features/script/job.ts';
 import { kindOf, TOY_SCRIPT, toyModels, toyRows } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
 import { testHarness, writeJsonl } from '../support/harness.ts';
@@ -48,8 +49,8 @@ test('the critical path is the slowest chain, not the longest', async () => {
   const { runId } = await request(scriptRun(TOY_SCRIPT, 'red fox'));
   const took = async (times) => {
     for (const [position, [startedAt, endedAt]] of times.entries())
-      await itemsOf(store, runId)
-        .node({ job: 'main', chunk: 0, revision: 0 }, position)
+      await scriptItems(itemsOf(store, runId), { job: 'main', chunk: 0, revision: 0 })
+        .node(position)
         .update((node) => ({ ...node, startedAt, endedAt }));
     return (await client.graph(runId)).criticalPath;
   };

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
+import { readRun } from '../../lib/client/read.ts';
 import { cancelRun } from '../../lib/engine/end.ts';
-import { readRun } from '../../lib/engine/read.ts';
 import { resumeRun } from '../../lib/engine/resume.ts';
 import { runKey } from '../../lib/engine/run.ts';
 import { startRun } from '../../lib/engine/start.ts';

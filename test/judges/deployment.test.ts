@@ -14,7 +14,7 @@ import {
   UpdateStateMachineCommand,
 } from '@aws-sdk/client-sfn';
 import { afterAll, expect, test, vi } from 'vitest';
-import { connect } from '../../lib/client/connect.ts';
+import { connect } from '../../lib/client/index.ts';
 import { getRun } from '../../lib/engine/run.ts';
 import { Deployment, namesOf } from '../../lib/hosts/aws/deployment.ts';
 import { awsHost } from '../../lib/hosts/aws/host.ts';

@@ -36,12 +36,12 @@ function dearest(body) {
   return `1. ${word} ${'x'.repeat(800)}`.padEnd(4 * body.max_tokens, filler);
 }
 
-async function foreseenAndBilled(order, respond) {
+async function foreseenAndBilled(plan, respond) {
   const { run, url, meter } = await testHarness(respond);
   const settings = settingsFor(url);
-  const foreseen = estimate(await order.workload(settings.models), settings);
+  const foreseen = estimate(await plan.estimate(settings.models), settings);
   expect(meter.requests).toEqual([]);
-  const { status, cost } = await run(order, { budget: 1000 });
+  const { status, cost } = await run(plan, { budget: 1000 });
   expect([status, cost.calls]).toEqual(['succeeded', meter.billed]);
   return { ...foreseen, cost };
 }

@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { buildProgram } from '../../lib/cli/program.ts';
+import { buildProgram } from '../../lib/cli/commands/program.ts';
 import { expectNoneLost } from './recorded.ts';
 
 function* flagFacts(option) {

@@ -3,13 +3,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
+import { readRun } from '../../lib/client/read.ts';
 import { runService } from '../../lib/client/service.ts';
 import { eventsOf, followEvents } from '../../lib/engine/events.ts';
-import { nodesOf, rowsPage } from '../../lib/engine/export.ts';
+import { rowsPage } from '../../lib/engine/export.ts';
 import { itemsOf } from '../../lib/engine/items.ts';
-import { readRun } from '../../lib/engine/read.ts';
 import { resumeRun } from '../../lib/engine/resume.ts';
+import { openRun } from '../../lib/engine/run-kind.ts';
 import { startRun } from '../../lib/engine/start.ts';
+import { kindOf } from '../../lib/features/index.ts';
+import { nodesOf } from '../../lib/features/script/stored-nodes.ts';
 import { openDataset } from '../../lib/files/dataset.ts';
 import { localHost } from '../../lib/hosts/local/host.ts';
 import { Config } from '../../lib/models/config.ts';
@@ -95,7 +98,8 @@ export async function collect(items) {
 export async function rowsOf(store, runId) {
   const rows = [];
   for (let after = '0-0'; after !== undefined; ) {
-    const page = await rowsPage(itemsOf(store, runId), { after, limit: 300 });
+    const open = await openRun(store, runId);
+    const page = await rowsPage(kindOf(open.run.command).table(open), { after, limit: 300 });
     rows.push(...page.rows);
     after = page.next;
   }

@@ -1,5 +1,5 @@
 import { vi } from 'vitest';
-import { main } from '../../lib/cli/main.ts';
+import { main } from '../../lib/cli/index.ts';
 import { cli } from './cli.ts';
 import { size } from './size.ts';
 

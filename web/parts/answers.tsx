@@ -1,5 +1,5 @@
+import type { RunSummary } from '../../lib/client/read.ts';
 import type { AnsweredRow, AnswersQuery } from '../../lib/engine/inspect-answers.ts';
-import type { RunSummary } from '../../lib/engine/read.ts';
 import { useAddress } from '../address.ts';
 import { api } from '../api.ts';
 import { useLoad } from '../use-load.ts';

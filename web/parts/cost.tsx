@@ -1,5 +1,5 @@
+import type { RunSummary } from '../../lib/client/read.ts';
 import type { Bill, Cost } from '../../lib/engine/bill.ts';
-import type { RunSummary } from '../../lib/engine/read.ts';
 import { formatUsd } from '../../lib/models/cost.ts';
 import { figure } from '../../lib/text/layout.ts';
 import { api } from '../api.ts';

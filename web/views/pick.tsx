@@ -1,4 +1,4 @@
-import type { RunSummary } from '../../lib/engine/read.ts';
+import type { RunSummary } from '../../lib/client/read.ts';
 import type { PickResult } from '../../lib/features/pick/result.ts';
 import { figure, percent } from '../../lib/text/layout.ts';
 import { useAddress } from '../address.ts';

@@ -1,4 +1,4 @@
-import type { RunReport } from '../../lib/engine/read.ts';
+import type { RunReport } from '../../lib/client/read.ts';
 import { api } from '../api.ts';
 import { Failure } from '../parts/states.tsx';
 import { useAction } from '../use-load.ts';

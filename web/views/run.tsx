@@ -1,4 +1,4 @@
-import type { RunReport } from '../../lib/engine/read.ts';
+import type { RunReport } from '../../lib/client/read.ts';
 import { duration } from '../../lib/text/format.ts';
 import { figure } from '../../lib/text/layout.ts';
 import { useAddress } from '../address.ts';

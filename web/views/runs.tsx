@@ -1,4 +1,4 @@
-import type { RunSummary } from '../../lib/engine/read.ts';
+import type { RunSummary } from '../../lib/client/read.ts';
 import { runPath, useAddress } from '../address.ts';
 import { api } from '../api.ts';
 import { Pager } from '../parts/answers.tsx';

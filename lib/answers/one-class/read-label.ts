@@ -1,4 +1,4 @@
-import type { Task } from '../../procedures/prompt.ts';
+import type { ShapeSettings } from '../task.ts';
 import { LabelIndex } from './label-index.ts';
 import { soleMention } from './label-mentions.ts';
 import { readBareLine, readStatement } from './label-statement.ts';
@@ -40,8 +40,8 @@ export function readLabel(reply: string, labels: readonly string[]): string | nu
   return bareAnswer(plain, index) ?? soleMention(plain, index);
 }
 
-/** Also by description, where those are the names of classes such as 0 and 1: all short, and no two alike. */
-export function readClass(reply: string, { labels, descriptions = {} }: Omit<Task, 'task'>): string | null {
+/** Classes such as 0 and 1 may be named by their descriptions, if those are all short and no two are alike. */
+export function readClass(reply: string, { labels, descriptions = {} }: ShapeSettings): string | null {
   const label = readLabel(reply, labels);
   if (label !== null || !labels.every((label) => Object.hasOwn(descriptions, label))) return label;
   const names = labels.map((label) => descriptions[label]?.trim().toLowerCase() ?? '');

@@ -1,7 +1,7 @@
 import { type ClassFlags, neededTaskFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../submit.ts';
+import { submit } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags, ClassFlags {
   steps?: string;
@@ -23,5 +23,5 @@ export async function classify(path: string, flags: Flags): Promise<Outcome> {
     reasoning,
     batchApi,
   } as const;
-  return place(request, flags, { reads: [path, steps, flags.classes], writes: [flags.out] });
+  return submit(request, flags, { reads: [path, steps, flags.classes], result: 'rows', writes: [flags.out] });
 }

@@ -1,4 +1,4 @@
-import { connect } from '../../client/connect.ts';
+import { connect } from '../../client/index.ts';
 import { checkData } from '../../files/report.ts';
 import { counted, figure, oneLine, paragraphs, table } from '../../text/layout.ts';
 import { type ColumnFlags, fileFrom, type GlobalFlags } from '../options.ts';

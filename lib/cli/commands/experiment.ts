@@ -5,7 +5,7 @@ import { checkTiming } from '../../features/nightly/timer.ts';
 import { connected } from '../connection.ts';
 import type { ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../submit.ts';
+import { submit } from '../submit.ts';
 import { say } from '../terminal.ts';
 
 /** The baseline of the schedule that was added from this file, under its own name or another. */
@@ -35,8 +35,9 @@ export async function experiment(
   const pinned = flags.baseline ?? (spec.schedule && (await pinnedFor(path, spec, flags)));
   const gate =
     pinned === undefined ? (spec.gate ?? (spec.schedule && {})) : { ...spec.gate, baseline: pinned };
-  return place({ command: 'experiment', experiment: { ...spec, gate } }, flags, {
+  return submit({ command: 'experiment', experiment: { ...spec, gate } }, flags, {
     reads,
+    result: 'experiment',
     writes: flags.out ?? [],
   });
 }

@@ -2,7 +2,7 @@ import { type ClassFlags, neededTaskFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { checkUnlabelled } from '../outputs.ts';
-import { place } from '../submit.ts';
+import { submit } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags, ClassFlags {
   count?: number;
@@ -13,7 +13,7 @@ interface Flags extends ModelFlags, ColumnFlags, ClassFlags {
 
 export async function pick(path: string, flags: Flags): Promise<Outcome> {
   const { count, samples, teacherLabels, out } = flags;
-  if (!flags.dryRun) checkUnlabelled([out]);
+  if (!flags.dryRun) checkUnlabelled('pick', [out]);
   const request = {
     command: 'pick',
     data: fileFrom(path, flags),
@@ -22,5 +22,5 @@ export async function pick(path: string, flags: Flags): Promise<Outcome> {
     samples,
     teacherLabels,
   } as const;
-  return place(request, flags, { reads: [path], writes: [out] });
+  return submit(request, flags, { reads: [path], result: 'pick', writes: [out] });
 }

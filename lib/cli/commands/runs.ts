@@ -1,5 +1,5 @@
+import type { RunSummary } from '../../client/read.ts';
 import { followEvents } from '../../engine/events.ts';
-import type { RunSummary } from '../../engine/read.ts';
 import type { ResumeRequest } from '../../engine/requests.ts';
 import { InputError } from '../../errors.ts';
 import { formatUsd } from '../../models/cost.ts';
@@ -16,8 +16,9 @@ import {
   saveResult,
   wouldSpoil,
 } from '../outputs.ts';
+import { nodesText } from '../views/answer.ts';
 import { Narrator } from '../views/events.ts';
-import { endingOf, nodesView, reportView } from '../views/report.ts';
+import { endingOf, reportText, viewOf } from '../views/index.ts';
 
 export const list = (flags: GlobalFlags & { limit: number }): Promise<Outcome> =>
   connected(flags, async ({ client }) => {
@@ -46,16 +47,16 @@ export const show = (runId: string, flags: GlobalFlags): Promise<Outcome> =>
     const { command, status, createdAt, result } = report;
     const told = await followEvents((after) => client.events(runId, { after }))();
     const events = told.filter(({ type }) => type !== 'rows' && type !== 'batch');
-    const nodes = result.kind === 'answer' ? (await client.nodes(runId)).nodes : undefined;
+    const nodes = viewOf(result.kind).showsNodes ? (await client.nodes(runId)).nodes : undefined;
     const narrator = new Narrator();
     const text = paragraphs(
       `Run ${runId}: ${command}, ${status}, started ${createdAt}`,
       events
-        .flatMap((event) => narrator.tell(event) ?? [])
+        .flatMap((event) => narrator.describe(event) ?? [])
         .join('\n')
         .trim(),
-      nodes && nodesView(nodes),
-      reportView(report).trimStart(),
+      nodes && nodesText(nodes),
+      reportText(report).trimStart(),
       endingOf(report),
     );
     return { json: { ...report, nodes, events }, text };
@@ -70,7 +71,7 @@ export const resume = (
     const { result } = await connection.client.get(runId);
     const outputs = flags.out ?? recallOutputs(runId);
     await checkOutputs(result.kind, outputs);
-    if (result.kind === 'pick') checkUnlabelled(flags.out ?? []);
+    checkUnlabelled(result.kind, flags.out ?? []);
     const run = await connection.client.resume(runId, { budget, failed, concurrency });
     rememberOutputs(runId, outputs);
     return follow(connection, run, outputs);
@@ -92,7 +93,7 @@ export const exportRun = (runId: string, flags: GlobalFlags & { out: string }): 
     const { out } = flags;
     const report = await client.get(runId);
     await checkOutputs(report.result.kind, [out]);
-    if (report.result.kind === 'pick') checkUnlabelled([out]);
+    checkUnlabelled(report.result.kind, [out]);
     if (wouldSpoil(report, out)) {
       throw new InputError(
         'not_writable',

@@ -1,5 +1,5 @@
-import type { RunRequest } from '../../engine/requests.ts';
 import { readExperimentFile } from '../../features/experiment/experiment-file.ts';
+import type { RunRequest } from '../../features/index.ts';
 import { scheduleNameOf } from '../../features/nightly/record.ts';
 import type { Night, ScheduleSummary } from '../../features/nightly/schedules.ts';
 import { checkTiming } from '../../features/nightly/timer.ts';
@@ -10,7 +10,7 @@ import { oneLine, paragraphs, table } from '../../text/layout.ts';
 import { connected } from '../connection.ts';
 import type { GlobalFlags, ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../submit.ts';
+import { submit } from '../submit.ts';
 import { say } from '../terminal.ts';
 
 const PINNED_BY = {
@@ -58,7 +58,7 @@ export async function add(path: string, flags: ModelFlags & { name?: string }): 
   const experiment = await readExperimentFile(path);
   if (experiment.schedule) checkTiming(experiment.schedule);
   const work: RunRequest = { command: 'experiment', experiment };
-  if (flags.dryRun) return place(work, flags, { reads: [], writes: [] });
+  if (flags.dryRun) return submit(work, flags, { reads: [], result: 'experiment', writes: [] });
   const { teacher, student, budget, price: prices, concurrency } = flags;
   const request = { ...work, teacher, student, budget, prices, concurrency };
   return connected(flags, async ({ client, drain }) => {

@@ -2,7 +2,7 @@ import { InputError } from '../../errors.ts';
 import { readTextFile } from '../../files/text.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../submit.ts';
+import { submit } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags {
   input?: string;
@@ -31,5 +31,5 @@ export async function run(path: string, flags: Flags): Promise<Outcome> {
     inputs,
     rows: rows === undefined ? undefined : fileFrom(rows, flags),
   } as const;
-  return place(request, flags, { reads: [path, rows], writes: [out] });
+  return submit(request, flags, { reads: [path, rows], result: 'rows', writes: [out] });
 }

@@ -2,7 +2,7 @@ import { readTextFile } from '../../files/text.ts';
 import type { ProblemName } from '../../lwt/problems/index.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags, type TeachingFlags, teachingFrom } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../submit.ts';
+import { submit } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags, TeachingFlags {
   problem?: ProblemName;
@@ -16,8 +16,9 @@ export async function teach(path: string, flags: Flags): Promise<Outcome> {
     problem: flags.problem,
     from,
   };
-  return place({ command: 'script teach', train: fileFrom(path, flags), ...lesson }, flags, {
+  return submit({ command: 'script teach', train: fileFrom(path, flags), ...lesson }, flags, {
     reads: [path],
+    result: 'teach',
     writes: [flags.out],
   });
 }

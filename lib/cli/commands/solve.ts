@@ -2,7 +2,7 @@ import type { SolveMethod } from '../../features/solve/prompts.ts';
 import { loadTask } from '../../features/solve/task-file.ts';
 import type { ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../submit.ts';
+import { submit } from '../submit.ts';
 
 interface Flags extends ModelFlags {
   task?: string;
@@ -12,8 +12,9 @@ interface Flags extends ModelFlags {
 
 export async function solve(query: string, flags: Flags): Promise<Outcome> {
   const { task = 'general', method, save } = flags;
-  return place({ command: 'solve', query, task: await loadTask(task), method }, flags, {
+  return submit({ command: 'solve', query, task: await loadTask(task), method }, flags, {
     reads: [task],
+    result: 'answer',
     writes: [save],
   });
 }

@@ -2,7 +2,7 @@ import { readStepsFile } from '../../procedures/steps-file.ts';
 import { type ClassFlags, taskFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags, type TeachingFlags, teachingFrom } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { place } from '../submit.ts';
+import { submit } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags, ClassFlags, TeachingFlags {
   method?: 'proven' | 'prts';
@@ -27,5 +27,5 @@ export async function teach(path: string, flags: Flags): Promise<Outcome> {
     perClass,
     from: steps || undefined,
   } as const;
-  return place(request, flags, { reads: [path, test, flags.classes], writes: [flags.out] });
+  return submit(request, flags, { reads: [path, test, flags.classes], result: 'teach', writes: [flags.out] });
 }

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import type { RunEvent } from '../../engine/events.ts';
+import type { RunEvent } from '../../features/index.ts';
 import { passName } from '../../features/teach/methods.ts';
 import { counted, figure, indent, oneLine, percent } from '../../text/layout.ts';
 
@@ -32,7 +32,7 @@ export class Narrator {
   readonly #rowsDone = new Map<string, Map<number, number>>();
   #tenthsTold = '';
 
-  tell(event: RunEvent): string | undefined {
+  describe(event: RunEvent): string | undefined {
     switch (event.type) {
       case 'warning':
         return `warning: ${event.message}`;

@@ -2,7 +2,8 @@ import type { Proof } from '../../features/teach/proof.ts';
 import type { TeachResult } from '../../features/teach/result.ts';
 import { formatUsd } from '../../models/cost.ts';
 import { counted, indent, oneLine, paragraphs, percent, table } from '../../text/layout.ts';
-import { beforeAndAfterView } from './scores.ts';
+import type { ResultView } from './result-view.ts';
+import { beforeAndAfterView } from './rows.ts';
 
 function proofView({ rows, contenders, best, message }: Proof, measure: string): string {
   if (rows === 0) return message;
@@ -15,7 +16,7 @@ function proofView({ rows, contenders, best, message }: Proof, measure: string):
   return `${table([[`On ${counted(rows, 'validation row')}`, measure, '95% interval', 'Per 1,000 rows'], ...lines])}\n${message}`;
 }
 
-export function teachView(result: TeachResult): string {
+function teachText(result: TeachResult): string {
   const { subject, steps, hardExamples, classesWithoutMiss, possibleLabelErrors, validation, test } = result;
   if (steps === null) return '';
   const right = hardExamples.filter((example) => example.right).length;
@@ -36,3 +37,16 @@ export function teachView(result: TeachResult): string {
     test && beforeAndAfterView(test),
   );
 }
+
+export const teachView: ResultView<TeachResult> = {
+  text: ({ result }) => teachText(result),
+  retry: ({ error }) => (error?.code === 'no_steps' ? false : ''),
+  keepsFile: 'unfinished',
+  async file({ runId, status, models, result }) {
+    if (result.steps === null) return undefined;
+    if (result.subject === 'script') return `${result.steps}\n`;
+    const { formatSteps } = await import('../../procedures/steps-file.ts');
+    const origin = { runId, status, ...models, validation: result.validation?.message };
+    return formatSteps({ ...result, steps: result.steps }, origin);
+  },
+};

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { createReadStream, openAsBlob } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { checked, type DataFile, RunRequest } from '../../engine/requests.ts';
+import { checked } from '../../engine/requests.ts';
 import { InputError, ThinkstepsError } from '../../errors.ts';
-import { datasetNames } from '../../features/experiment/grid.ts';
+import { kindOf, RunRequest } from '../../features/index.ts';
 import { beside, splitPath } from '../../files/data-path.ts';
 import { checkReadable } from '../../files/text.ts';
 import { UPLOAD_LIMITS } from '../../files/uploads.ts';
@@ -57,48 +57,17 @@ async function referenceTo(path: string, idOf: (path: string) => Promise<string>
   return reference;
 }
 
-async function mapFiles(request: RunRequest, map: (path: string) => Promise<string>): Promise<RunRequest> {
-  const data = async (given: DataFile) => ({ ...given, file: await map(given.file) });
-  switch (request.command) {
-    case 'teach':
-      return {
-        ...request,
-        train: await data(request.train),
-        test: request.test && (await data(request.test)),
-      };
-    case 'classify':
-    case 'pick':
-      return { ...request, data: await data(request.data) };
-    case 'script run':
-      return { ...request, rows: request.rows && (await data(request.rows)) };
-    case 'script teach':
-      return { ...request, train: await data(request.train) };
-    case 'solve':
-      return request;
-    case 'experiment': {
-      // A data set may be named for its folder, which an upload does not have.
-      const names = datasetNames(request.experiment);
-      const datasets = request.experiment.datasets.map(async ({ train, test, ...rest }, i) => ({
-        ...rest,
-        name: names[i],
-        train: train && (await map(train)),
-        test: test && (await map(test)),
-      }));
-      return { ...request, experiment: { ...request.experiment, datasets: await Promise.all(datasets) } };
-    }
-  }
-}
-
 /** A client whose requests name files on this machine, which it uploads first. */
 export function uploading(service: Service): Client {
-  const uploaded = (request: RunRequest) => {
+  const uploaded = async (given: RunRequest) => {
+    const request = checked(RunRequest, given);
     const sent = new Map<string, Promise<string>>();
     const idOf = (path: string) => {
       const id = sent.get(path) ?? send(service, path);
       sent.set(path, id);
       return id;
     };
-    return mapFiles(checked(RunRequest, request), (path) => referenceTo(path, idOf));
+    return (await kindOf(request.command).mapFiles(request, (path) => referenceTo(path, idOf))) as RunRequest;
   };
   return {
     ...service,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Progress } from '../../engine/inspect-progress.ts';
+import type { Progress } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { checkName } from '../../features/nightly/record.ts';
 import type { Service } from '../client.ts';

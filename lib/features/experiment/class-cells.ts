@@ -1,16 +1,19 @@
-import type { CellPlan, ClassifyJob, DataRow } from '../../engine/jobs.ts';
+import { classesFrom, DEFAULT_TASK, type Task } from '../../answers/task.ts';
+import type { DataRow } from '../../engine/jobs.ts';
+import { ROWS_A_CHUNK } from '../../engine/rows.ts';
 import { openDataset } from '../../files/dataset.ts';
-import { AUTO, DEFAULT_TASK, type Example, type Task } from '../../procedures/prompt.ts';
+import { AUTO, type Example } from '../../procedures/procedure.ts';
 import { POOL_ROWS } from '../../procedures/similarity.ts';
-import { classesFrom } from '../../procedures/steps.ts';
 import { labelKey } from '../../text/labels.ts';
-import { ROWS_A_CHUNK, rowsToClassify } from '../classify/plan.ts';
+import { rowsToClassify } from '../classify/plan.ts';
+import type { TeachingPlan } from '../teach/job.ts';
 import { classesOf } from '../teach/plan.ts';
 import { inSeededOrder, sampleBy } from '../teach/sample.ts';
-import { examplesOf, planTeaching, type TeachingPlan, withoutTestRows } from '../teach/teaching-plan.ts';
+import { examplesOf, planTeaching, withoutTestRows } from '../teach/teaching-plan.ts';
 import { estimateClassCell } from './class-estimate.ts';
 import { type Depth, type Draft, someOf } from './draft.ts';
 import { type GridCell, invalid, isTaught } from './grid.ts';
+import { type CellPlan, type ClassCellJob, poolItem } from './job.ts';
 import type { DatasetSpec, ExperimentSpec } from './spec.ts';
 
 async function openClasses(draft: Draft, name: string, source: DatasetSpec, cells: GridCell[], seed: number) {
@@ -22,9 +25,9 @@ async function openClasses(draft: Draft, name: string, source: DatasetSpec, cell
   ];
   const described = source.classes && classesFrom(source.classes);
   const saved = cells.flatMap(({ method }) => method.steps ?? []);
-  for (const steps of saved) draft.warnings.push(...rowsToClassify(test, steps.labels).warnings);
+  for (const steps of saved) draft.warnings.push(...rowsToClassify(test, steps).warnings);
   const { labels, examples } = classesOf(train ?? test, described?.labels ?? saved[0]?.labels);
-  const whole = rowsToClassify(test, labels);
+  const whole = rowsToClassify(test, { labels });
   const all: DataRow[] = [];
   for await (const row of whole.rows()) all.push({ ...row, values: {} });
   const tested = someOf(all, source.rows, seed, ({ inputs }) => inputs.text ?? '');
@@ -63,7 +66,7 @@ export async function draftClassCells(
   let pool: Example[] = [];
   if (training && cells.some(({ method }) => method.sampler === 'similar')) {
     pool = inSeededOrder((await sampleBy(training(), { seed, size: POOL_ROWS })).get('') ?? []);
-    draft.alsoStore((items) => items.pool(data).put(pool));
+    draft.alsoStore((items) => poolItem(items, data).put(pool));
   }
   // Methods that need no teacher borrow the hard examples of a teaching that another cell runs anyway.
   const anyTeacher = cells.find(({ teacher }) => teacher)?.teacher;
@@ -76,7 +79,7 @@ export async function draftClassCells(
     const { steps: savedSteps, ...task } = method.steps ?? { ...described, steps: undefined };
     if (method.classNames === 'plain') task.descriptions = undefined;
     const depth = depthOf(cell);
-    let lesson: { name: string; plan: TeachingPlan } | undefined;
+    let teaching: { name: string; plan: TeachingPlan } | undefined;
     if (depth) {
       if (!training)
         throw invalid(
@@ -91,7 +94,7 @@ export async function draftClassCells(
         method: method.method === 'proven' ? 'proven' : 'prts',
         checking: method.checking ?? true,
       } as const;
-      lesson = await draft.lesson([data, task, cast, options, repeat], depth, async () => {
+      teaching = await draft.teaching([data, task, cast, options, repeat], depth, async () => {
         const spelling = new Map(task.labels.map((label) => [labelKey(label), label]));
         async function* respelled() {
           for await (const row of training?.() ?? [])
@@ -104,16 +107,16 @@ export async function draftClassCells(
     }
     const embedded = method.sampler === 'similar' && spec.embedder !== undefined;
     const draftJob = (rounds?: number) => {
-      const taught = lesson && isTaught(method) ? { taughtBy: lesson.name, rounds } : undefined;
-      const job: Omit<ClassifyJob, 'data'> = {
+      const taught = teaching && isTaught(method) ? { taughtBy: teaching.name, rounds } : undefined;
+      const job: Omit<ClassCellJob, 'data'> = {
         kind: 'classify',
         ...task,
         steps: taught ?? (method.method === 'auto' ? AUTO : savedSteps),
         shots:
-          lesson && setting !== 'zero-shot'
+          teaching && setting !== 'zero-shot'
             ? {
                 sampler: method.sampler ?? 'hard',
-                lesson: lesson.name,
+                lesson: teaching.name,
                 explained: setting === 'few-shot-cot',
                 embedded,
               }
@@ -122,18 +125,18 @@ export async function draftClassCells(
         repeat,
         batchApi: spec.batchApi,
       };
-      const teacher = lesson?.plan.job.cast?.teacher;
+      const teacher = teaching?.plan.job.cast?.teacher;
       return draft.job(job, rows, (models) =>
         estimateClassCell(
           job,
-          { tested, pool, lesson: lesson?.plan },
+          { tested, pool, teaching: teaching?.plan },
           { ...models, teacher: models[teacher ?? ''] },
         ),
       );
     };
     return {
       job: draftJob(method.method === 'its' ? 0 : undefined),
-      lesson: isTaught(method) ? lesson?.name : undefined,
+      lesson: isTaught(method) ? teaching?.name : undefined,
       rounds:
         method.rounds && repeat === 0
           ? Array.from({ length: task.labels.length + 1 }, (_, round) => draftJob(round))

@@ -1,25 +1,28 @@
-import type { CallEstimate, Calls } from '../../engine/estimate.ts';
-import type { ClassifyJob, DataRow } from '../../engine/jobs.ts';
+import { batchInvocations, type CallEstimate, type Calls } from '../../engine/estimate.ts';
+import type { DataRow } from '../../engine/jobs.ts';
+import { ROWS_A_CHUNK } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
-import { type Example, excerpt } from '../../procedures/prompt.ts';
+import type { Example } from '../../procedures/procedure.ts';
+import { excerpt } from '../../procedures/prompt.ts';
 import { EMBEDDED_AT_A_TIME } from '../../procedures/similarity.ts';
-import { answerCalls, batchInvocations, ROWS_A_CHUNK } from '../classify/plan.ts';
+import { answerCalls } from '../classify/estimate.ts';
 import { procedureTokens } from '../teach/estimate.ts';
-import type { TeachingPlan } from '../teach/teaching-plan.ts';
+import type { TeachingPlan } from '../teach/job.ts';
+import type { ClassCellJob } from './job.ts';
 
 const meanOf = (texts: string[]) =>
   texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0) / Math.max(1, texts.length);
 
 export function estimateClassCell(
-  job: Omit<ClassifyJob, 'data'>,
-  { tested, pool, lesson }: { tested: DataRow[]; pool: Example[]; lesson: TeachingPlan | undefined },
+  job: Omit<ClassCellJob, 'data'>,
+  { tested, pool, teaching }: { tested: DataRow[]; pool: Example[]; teaching: TeachingPlan | undefined },
   models: Run['models'],
 ): CallEstimate {
   const { shots, labels } = job;
-  const training = lesson?.sample.flat() ?? [];
+  const training = teaching?.sample.flat() ?? [];
   const shownBytes = meanOf(training.map(({ text }) => excerpt(text)));
   const shown = shots ? labels.map((label) => ({ label, text: 'x'.repeat(Math.ceil(shownBytes)) })) : [];
-  const steps = typeof job.steps === 'object' ? lesson && procedureTokens(models, lesson.job) : job.steps;
+  const steps = typeof job.steps === 'object' ? teaching && procedureTokens(models, teaching.job) : job.steps;
   const textBytes = meanOf(tested.map(({ inputs }) => inputs.text ?? ''));
   const rows = { likely: tested.length, most: tested.length };
   const calls: Calls[] = answerCalls(job, models, {

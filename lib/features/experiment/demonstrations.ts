@@ -1,21 +1,15 @@
+import { taskOf } from '../../answers/task.ts';
 import type { Context } from '../../engine/context.ts';
-import type { ClassifyJob } from '../../engine/jobs.ts';
 import type { Ask } from '../../models/chat.ts';
 import { CallError } from '../../models/errors.ts';
 import { mapPool } from '../../pool.ts';
-import { answerForTeaching } from '../../procedures/answer.ts';
-import {
-  type Demonstration,
-  type Example,
-  excerpt,
-  explanationMessages,
-  REPLY_TOKENS,
-  user,
-} from '../../procedures/prompt.ts';
+import type { Demonstration, Example, Procedure } from '../../procedures/procedure.ts';
+import { excerpt, REPLY_TOKENS, systemMessage, user } from '../../procedures/prompt.ts';
 import { cosineScorer, EMBEDDED_AT_A_TIME, lexicalScorer, nearest } from '../../procedures/similarity.ts';
+import { teachItems } from '../teach/job.ts';
 import { inSeededOrder } from '../teach/sample.ts';
-
-type Shots = NonNullable<ClassifyJob['shots']>;
+import { answerForTeaching } from '../teach/steps-kind.ts';
+import { type ClassCellJob, poolItem, type Shots } from './job.ts';
 
 async function embed(ask: Ask, texts: string[]): Promise<Float32Array[]> {
   const starts = Array.from(
@@ -32,24 +26,25 @@ async function embed(ask: Ask, texts: string[]): Promise<Float32Array[]> {
 
 /** For each text, as many training rows as there are classes. */
 async function choose(
-  context: Context<ClassifyJob>,
+  context: Context<ClassCellJob>,
   shots: Shots,
   texts: string[],
-): Promise<(row: number) => Example[]> {
+): Promise<(text: string) => Example[]> {
   const { run, job, items, ask } = context;
   const count = job.labels.length;
   if (shots.sampler === 'similar') {
-    const pool = await items.pool(job.data.name).need();
+    const pool = await poolItem(items, job.data.name).need();
     const pooled = pool.map(({ text }) => text);
     if (!shots.embedded) {
       const score = lexicalScorer(pooled);
-      return (row) => nearest(pool, score(texts[row] ?? ''), count);
+      return (text) => nearest(pool, score(text), count);
     }
     const [score, inputs] = [cosineScorer(await embed(ask, pooled)), await embed(ask, texts)];
-    return (row) => nearest(pool, score(inputs[row] ?? new Float32Array()), count);
+    return (text) => nearest(pool, score(inputs[texts.indexOf(text)] ?? new Float32Array()), count);
   }
 
-  const classes = (await items.sample(shots.lesson).need()).filter((rows) => rows.length > 0);
+  const teaching = teachItems(items, shots.lesson);
+  const classes = (await teaching.sample.need()).filter((rows) => rows.length > 0);
   if (shots.sampler === 'unbalanced') {
     const [lucky] = inSeededOrder(classes.flatMap((rows) => rows.slice(0, 1)));
     const shown = inSeededOrder(classes.find(([first]) => first?.label === lucky?.label) ?? []).slice(
@@ -58,23 +53,23 @@ async function choose(
     );
     return () => shown;
   }
-  const hard = shots.sampler === 'hard' ? (await items.hard(shots.lesson, 1).need()).examples : [];
+  const hard = shots.sampler === 'hard' ? (await teaching.hard(1).need()).examples : [];
   // A class with no row of the kind that is wanted is still shown, by its first row.
   const rows = await mapPool(classes, run.concurrency, async (candidates) => {
     if (shots.sampler === 'hard')
       return candidates.find((row) => hard.some(({ text }) => text === row.text)) ?? candidates[0];
     for (const row of candidates)
-      if ((await answerForTeaching(ask, job, row.text)).prediction === row.label) return row;
+      if ((await answerForTeaching(taskOf(job), row.text, ask)).prediction === row.label) return row;
     return candidates[0];
   });
   const shown = inSeededOrder(rows.filter((row) => row !== undefined));
   return () => shown;
 }
 
-/** Gives the demonstrations for each row of a chunk. Every chunk works them out, and the door pays once. */
+/** Gives the demonstrations for each text of a chunk. Every chunk works them out again, from stored replies. */
 export async function demonstrationsFor(
-  context: Context<ClassifyJob>,
-  steps: string | undefined,
+  context: Context<ClassCellJob>,
+  procedure: Procedure,
   texts: string[],
 ) {
   const { run, job, ask } = context;
@@ -82,7 +77,13 @@ export async function demonstrationsFor(
   const examplesFor = shots ? await choose(context, shots, texts) : () => [];
   const explained = new Map<string, Promise<Demonstration>>();
   const explain = async (example: Example) => {
-    const messages = explanationMessages(job, steps, example);
+    const messages = [
+      systemMessage(procedure),
+      user(
+        `Text: ${excerpt(example.text)}`,
+        `The right class is ${example.label}. Give the reasoning that leads to it.`,
+      ),
+    ];
     const { text, cutOff } = await ask('student', { messages, replyTokens: REPLY_TOKENS.reasoning }).catch(
       (error) => {
         // An example that the student will not explain is shown bare, rather than failing every row.
@@ -94,9 +95,9 @@ export async function demonstrationsFor(
     const reasoning = (text.split('</think>').at(-1) ?? '').replace(/^\W*Answer\W*?:.*$/gim, '').trim();
     return { ...example, explanation: cutOff ? undefined : reasoning };
   };
-  return async (row: number): Promise<Demonstration[]> => {
-    if (!shots?.explained) return examplesFor(row);
-    return mapPool(examplesFor(row), run.concurrency, (example) => {
+  return async (text: string): Promise<Demonstration[]> => {
+    if (!shots?.explained) return examplesFor(text);
+    return mapPool(examplesFor(text), run.concurrency, (example) => {
       const known = explained.get(example.text) ?? explain(example);
       explained.set(example.text, known);
       return known;

@@ -1,12 +1,14 @@
 import { digest } from '../../digest.ts';
 import { type CallEstimate, modelsFor, sumOf } from '../../engine/estimate.ts';
 import type { Items } from '../../engine/items.ts';
-import type { BatchJob, Common, Data, TeachJob } from '../../engine/jobs.ts';
+import type { Data, Job } from '../../engine/jobs.ts';
 import { type RowSource, storeRows } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
 import { InputError } from '../../errors.ts';
 import { estimateTeaching } from '../teach/estimate.ts';
-import { saveTeaching, type TeachingPlan } from '../teach/teaching-plan.ts';
+import type { TeachingPlan, TeachJob } from '../teach/job.ts';
+import { saveTeaching } from '../teach/teaching-plan.ts';
+import type { CellJob } from './job.ts';
 
 type Cost = (models: Run['models']) => CallEstimate;
 type WithoutData<J> = J extends unknown ? Omit<J, 'data'> : never;
@@ -27,24 +29,24 @@ export interface Rows {
 /** The jobs of an experiment as its cells ask for them. Cells that ask for the same thing share it. */
 export class Draft {
   readonly warnings: string[] = [];
-  readonly #lessons = new Map<string, { plan: TeachingPlan; depth: Depth }>();
-  readonly #jobs = new Map<string, { job: WithoutData<BatchJob>; rows: Rows; cost: Cost }>();
+  readonly #teachings = new Map<string, { plan: TeachingPlan; depth: Depth }>();
+  readonly #jobs = new Map<string, { job: WithoutData<CellJob>; rows: Rows; cost: Cost }>();
   readonly #extras: ((items: Items) => Promise<void>)[] = [];
 
   /** `key` names all that decides a teaching but its depth. */
-  async lesson(key: unknown, depth: Depth, plan: () => Promise<TeachingPlan>) {
+  async teaching(key: unknown, depth: Depth, plan: () => Promise<TeachingPlan>) {
     const name = `t${digest(key).slice(0, 12)}`;
-    const known = this.#lessons.get(name);
+    const known = this.#teachings.get(name);
     const deeper =
       known && DEPTHS.indexOf(known.depth) >= DEPTHS.indexOf(depth) ? known : { plan: await plan(), depth };
-    this.#lessons.set(name, deeper);
+    this.#teachings.set(name, deeper);
     return { name, plan: deeper.plan };
   }
 
-  job(job: WithoutData<BatchJob>, rows: Rows, cost: Cost): string {
+  job(job: WithoutData<CellJob>, rows: Rows, cost: Cost): string {
     const name = `c${digest([job, rows.name]).slice(0, 12)}`;
     this.#jobs.set(name, { job: { ...job, measured: true }, rows, cost });
-    if (this.#jobs.size + this.#lessons.size > MOST_JOBS) {
+    if (this.#jobs.size + this.#teachings.size > MOST_JOBS) {
       throw new InputError(
         'invalid_experiment',
         `Cells × repeats, rounds and teachings come to over ${MOST_JOBS} jobs. Split the experiment.`,
@@ -58,7 +60,7 @@ export class Draft {
   }
 
   #plans(): [string, TeachingPlan, boolean][] {
-    return [...this.#lessons].map(([name, { plan, depth }]) => {
+    return [...this.#teachings].map(([name, { plan, depth }]) => {
       const job: TeachJob = {
         ...plan.job,
         upTo: depth === 'sample' ? 'hard-examples' : depth,
@@ -68,11 +70,11 @@ export class Draft {
     });
   }
 
-  get lessons(): string[] {
+  get teachings(): string[] {
     return this.#plans().flatMap(([name, , runs]) => (runs ? name : []));
   }
 
-  get cast(): string[] {
+  get models(): string[] {
     const jobs = [
       ...this.#plans().flatMap(([, { job }, runs]) => (runs ? job : [])),
       ...[...this.#jobs.values()].map(({ job }) => job),
@@ -80,8 +82,8 @@ export class Draft {
     return [...new Set(jobs.flatMap(({ cast = {} }) => Object.values(cast)))].sort().reverse();
   }
 
-  workload(models: Run['models']): CallEstimate {
-    const played = (job: Common, cost: Cost): CallEstimate => {
+  estimate(models: Run['models']): CallEstimate {
+    const played = (job: Job, cost: Cost): CallEstimate => {
       const cast = modelsFor(models, job);
       const { calls, invocations } = cost(cast);
       const batched = 'batchApi' in job && job.batchApi === true;
@@ -95,12 +97,12 @@ export class Draft {
     ]);
   }
 
-  async place(items: Items): Promise<void> {
+  async save(items: Items): Promise<void> {
     const stored = new Map<string, Data>();
     for (const [name, { job, rows }] of this.#jobs) {
       const data = stored.get(rows.name) ?? (await storeRows(items, rows.name, rows.source, rows.rowsAChunk));
       stored.set(rows.name, data);
-      await items.job(name).put({ ...job, data });
+      await items.job<CellJob>(name).put({ ...job, data });
     }
     for (const [name, plan] of this.#plans()) await saveTeaching(items, name, plan);
     for (const store of this.#extras) await store(items);

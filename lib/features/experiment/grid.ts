@@ -34,7 +34,7 @@ function suits(method: MethodSpec, kind: Kind): boolean {
   return method.script !== undefined || among(QUERY_METHODS, method.method);
 }
 
-export function kindOf(dataset: DatasetSpec, { methods }: ExperimentSpec): Kind {
+export function datasetKind(dataset: DatasetSpec, { methods }: ExperimentSpec): Kind {
   if (dataset.problem || dataset.planner) return 'queries';
   const forQueries =
     methods.some((method) => !suits(method, 'classes')) &&
@@ -107,7 +107,7 @@ export function expand(spec: ExperimentSpec): GridCell[] {
   if (stranger !== undefined)
     throw invalid(`There is no data set "${stranger}". They are: ${names.join(', ')}.`);
   const cells = spec.datasets.flatMap((source, dataset) => {
-    const kind = kindOf(source, spec);
+    const kind = datasetKind(source, spec);
     const methods = spec.methods.filter(
       (method) =>
         suits(method, kind) &&

@@ -1,13 +1,48 @@
+import type { BatchMode } from '../../engine/batch.ts';
 import type { Context } from '../../engine/context.ts';
-import type { ExperimentJob } from '../../engine/jobs.ts';
+import { modelFor, modelsFor } from '../../engine/estimate.ts';
+import { batchesOf } from '../../models/batches.ts';
+import type { Question } from '../../models/chat.ts';
+import { mapPool } from '../../pool.ts';
+import { classifyWith } from '../classify/batch.ts';
+import { stepsFor } from '../teach/result.ts';
+import { runBaseline } from './baselines/run.ts';
+import { demonstrationsFor } from './demonstrations.ts';
+import type { BaselineJob, CellJob, ClassCellJob, ExperimentEvent, ExperimentJob } from './job.ts';
 
 /** Each job has a few handlers going at once, and a new AWS account allows 10. */
 const JOBS_AT_ONCE = 4;
 
-export async function openExperiment({ job, emit }: Context<ExperimentJob>) {
+/** Finds out that a student has no Batch API before the teachings are paid for. */
+async function checkBatchApi({ job, run, items, worker }: Context<ExperimentJob>): Promise<void> {
+  const names = job.cells.flatMap(({ repeats }) => repeats[0]?.job ?? []);
+  const cells = await mapPool(names, 16, (name) => items.job<CellJob>(name).need());
+  const batched = cells.filter((cell) => cell.batchApi);
+  for (const model of new Set(batched.map((cell) => modelFor(modelsFor(run.models, cell), 'student'))))
+    await (await batchesOf(worker.connection.batches, model)).probe();
+}
+
+export async function openExperiment(context: Context<ExperimentJob, ExperimentEvent>) {
+  const { job, emit } = context;
+  await checkBatchApi(context);
   const jobs = job.cells.flatMap(({ repeats }) =>
     repeats.flatMap(({ job, rounds = [] }) => [job, ...rounds]),
   );
   await emit({ type: 'grid', cells: job.cells.length, teachings: job.lessons.length });
-  return { lessons: job.lessons, answers: [...new Set(jobs)], atOnce: JOBS_AT_ONCE };
+  return { teachings: job.lessons, answers: [...new Set(jobs)], atOnce: JOBS_AT_ONCE };
 }
+
+export const classCellRows = classifyWith<ClassCellJob>(async (context, texts) => {
+  const procedure = { ...context.job, steps: await stepsFor(context) };
+  return { ...procedure, examplesFor: await demonstrationsFor(context, procedure, texts) };
+});
+
+export const baselineRows: BatchMode<BaselineJob> = {
+  mode: 'calls',
+  async answerer({ job, ask }) {
+    const askStudent = (question: Question) => ask('student', question);
+    return async ({ inputs }) => ({
+      output: await runBaseline(job.method, job.problem, inputs.input ?? '', askStudent),
+    });
+  },
+};

@@ -1,8 +1,9 @@
-import { type CellPlan, MAIN_JOB } from '../../engine/jobs.ts';
-import type { Plan } from '../../engine/start.ts';
+import { MAIN_JOB } from '../../engine/jobs.ts';
+import type { Plan } from '../../engine/run-kind.ts';
 import { draftClassCells } from './class-cells.ts';
 import { Draft } from './draft.ts';
-import { datasetNames, expand, kindOf } from './grid.ts';
+import { datasetKind, datasetNames, expand } from './grid.ts';
+import type { CellPlan, ExperimentJob } from './job.ts';
 import { draftQueryCells } from './query-cells.ts';
 import type { ExperimentSpec } from './spec.ts';
 
@@ -22,7 +23,7 @@ export async function planExperiment(
       test: given.test && (await pathOf(given.test)),
     };
     const [dataset = '', mine] = [names[i], grid.filter((cell) => cell.dataset === i)];
-    const plans = await (kindOf(given, spec) === 'classes' ? draftClassCells : draftQueryCells)(
+    const plans = await (datasetKind(given, spec) === 'classes' ? draftClassCells : draftQueryCells)(
       draft,
       spec,
       dataset,
@@ -36,14 +37,17 @@ export async function planExperiment(
   const { name = 'experiment', seed = 0, against, gate } = spec;
   return {
     command: 'experiment',
-    cast: draft.cast,
+    models: draft.models,
+    budget: spec.budget,
+    // Stored replies would hide the very drift that a gate looks for.
+    afresh: Boolean(gate || spec.schedule),
     warnings: [...new Set(draft.warnings)],
-    workload: async (models) => draft.workload(models),
-    async place(items) {
-      await draft.place(items);
+    estimate: async (models) => draft.estimate(models),
+    async save(items) {
+      await draft.save(items);
       await items
-        .job(MAIN_JOB)
-        .put({ kind: 'experiment', name, seed, lessons: draft.lessons, cells, against, gate });
+        .job<ExperimentJob>(MAIN_JOB)
+        .put({ kind: 'experiment', name, seed, lessons: draft.teachings, cells, against, gate });
     },
   };
 }

@@ -1,9 +1,8 @@
-import { timesOver } from '../../engine/estimate.ts';
-import type { CellPlan, DataRow } from '../../engine/jobs.ts';
-import { checkCount, meanBytes } from '../../engine/rows.ts';
+import { batchInvocations, timesOver } from '../../engine/estimate.ts';
+import type { DataRow } from '../../engine/jobs.ts';
+import { checkCount, meanBytes, ROWS_A_CHUNK } from '../../engine/rows.ts';
 import { inputsOf, parseScript } from '../../lwt/parse.ts';
 import { DEFAULT_SIZE, generateProblems } from '../../lwt/problems/index.ts';
-import { batchInvocations, ROWS_A_CHUNK } from '../classify/plan.ts';
 import { estimateScript } from '../script/estimate.ts';
 import { rowsAsInputs } from '../script/plan.ts';
 import { estimateSolve } from '../solve/plan.ts';
@@ -12,6 +11,7 @@ import { builtInTask } from '../solve/task-file.ts';
 import { type Baseline, baselineCalls, taskPromptOf } from './baselines/index.ts';
 import { type Draft, someOf } from './draft.ts';
 import { type GridCell, invalid } from './grid.ts';
+import type { CellPlan } from './job.ts';
 import type { DatasetSpec, ExperimentSpec } from './spec.ts';
 
 async function openQueries(

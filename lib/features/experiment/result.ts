@@ -1,15 +1,18 @@
+import { shapeOf } from '../../answers/index.ts';
 import { digest } from '../../digest.ts';
-import { BEFORE_REVISION, type Items, itemsOf, totalOf } from '../../engine/items.ts';
-import { type BatchJob, type CellPlan, type Data, type ExperimentJob, MAIN_JOB } from '../../engine/jobs.ts';
-import { type ErrorInfo, getRun } from '../../engine/run.ts';
-import { isRight } from '../../lwt/problems/index.ts';
+import { type Items, totalOf } from '../../engine/items.ts';
+import type { Data } from '../../engine/jobs.ts';
+import type { ErrorInfo } from '../../engine/run.ts';
+import { type OpenRun, openRun } from '../../engine/run-kind.ts';
 import { toUsd } from '../../models/cost.ts';
 import { mapPool } from '../../pool.ts';
 import { type Analysis, analyse, type CellData } from '../../stats/analysis.ts';
-import type { Store } from '../../store/store.ts';
-import { labelKey } from '../../text/labels.ts';
-import { readLesson } from '../teach/result.ts';
+import { classified } from '../classify/batch.ts';
+import { solved } from '../script/result.ts';
+import { BEFORE_REVISION } from '../teach/job.ts';
+import { readTeaching } from '../teach/result.ts';
 import { type GateResult, gate } from './gate.ts';
+import type { CellJob, CellPlan, ExperimentJob } from './job.ts';
 
 export interface ExperimentResult extends Analysis {
   kind: 'experiment';
@@ -45,7 +48,8 @@ class CellReader {
   }
 
   async #answers(name: string, { problem }: CellPlan) {
-    const job = (await this.#items.job(name).need()) as BatchJob;
+    const job = await this.#items.job<CellJob>(name).need();
+    const judge = (job.kind === 'classify' ? classified([name]) : solved([name], problem)).judge(job);
     const rows = await this.#rowsOf(job.data);
     const answers = await mapPool(rows, 16, async (chunk, number) => {
       const results = await this.#items.results(name, number).get();
@@ -54,9 +58,7 @@ class CellReader {
         if (output === undefined) return null;
         this.lost.of++;
         if (failure?.transient && this.lost.answers++ === 0) this.lost.first = failure;
-        const right =
-          output !== null &&
-          (job.kind === 'classify' ? labelKey(output) === labelKey(truth) : isRight(problem, output, truth));
+        const right = output !== null && judge(output, truth);
         return { output, right, failed: failure !== undefined };
       });
     });
@@ -67,7 +69,7 @@ class CellReader {
   async #rounds(cell: CellPlan) {
     const { lesson, rounds } = cell.repeats[0] ?? {};
     if (!lesson || !rounds) return undefined;
-    const { examples } = await readLesson(this.#items, lesson);
+    const { examples } = await readTeaching(this.#items, lesson);
     const stages = await mapPool(rounds.slice(0, examples.length + 1), 1, (name) =>
       this.#answers(name, cell),
     );
@@ -95,26 +97,21 @@ class CellReader {
     const { repeats: plans, problem: _, ...name } = cell;
     const repeats = await mapPool(plans, 1, ({ job }) => this.#answers(job, cell));
     const job = repeats[0]?.job;
-    const lessons = plans.flatMap(({ lesson }) => lesson ?? []);
+    const teachings = plans.flatMap(({ lesson }) => lesson ?? []);
     const unrevised = job?.kind === 'classify' && typeof job.steps === 'object' && job.steps.rounds === 0;
-    const { usd, calls } = await this.#spent(lessons, unrevised ? BEFORE_REVISION : undefined);
+    const { usd, calls } = await this.#spent(teachings, unrevised ? BEFORE_REVISION : undefined);
     return {
       ...name,
-      ...(job?.kind === 'classify'
-        ? { measure: 'macro-f1', labels: job.labels }
-        : { measure: 'exact-match' }),
+      ...(job?.kind === 'classify' ? shapeOf(job).metric : { measure: 'exact-match' }),
       rows: repeats[0]?.rows ?? [],
       repeats: repeats.map(({ answers }) => answers),
       cost: await this.#spent(plans.map((plan) => plan.job)),
-      ...(lessons.length > 0 && { teaching: { usd, calls, rounds: await this.#rounds(cell) } }),
+      ...(teachings.length > 0 && { teaching: { usd, calls, rounds: await this.#rounds(cell) } }),
     };
   }
 }
 
-async function readCells(store: Store, runId: string) {
-  const { models } = await getRun(store, runId);
-  const items = itemsOf(store, runId);
-  const job = (await items.job(MAIN_JOB).need()) as ExperimentJob;
+async function readCells({ run: { models }, items, job }: OpenRun<ExperimentJob>) {
   const reader = new CellReader(items);
   const nameOf = (key: string) => models[key]?.id ?? key;
   const named = job.cells.map((cell) => ({
@@ -122,19 +119,20 @@ async function readCells(store: Store, runId: string) {
     student: nameOf(cell.student),
     teacher: cell.teacher && nameOf(cell.teacher),
   }));
-  return { job, cells: await mapPool(named, 1, (cell) => reader.read(cell)), lost: reader.lost };
+  return { cells: await mapPool(named, 1, (cell) => reader.read(cell)), lost: reader.lost };
 }
 
 /** The gate judges only a finished run. */
 export async function experimentResult(
-  store: Store,
-  runId: string,
+  open: OpenRun<ExperimentJob>,
   finished: boolean,
 ): Promise<ExperimentResult> {
-  const { job, cells, lost } = await readCells(store, runId);
+  const { store, job } = open;
+  const { cells, lost } = await readCells(open);
   const result: ExperimentResult = { kind: 'experiment', name: job.name, ...analyse(cells, job), lost };
   if (!job.gate || !finished) return result;
   const { floor, baseline: baselineRunId } = job.gate;
-  const baseline = baselineRunId && (await readCells(store, baselineRunId)).cells;
+  const baseline =
+    baselineRunId && (await readCells(await openRun<ExperimentJob>(store, baselineRunId))).cells;
   return { ...result, gate: { ...gate(cells, baseline || undefined, { floor }), baselineRunId } };
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { Columns } from '../../engine/requests.ts';
 import { PROBLEM_NAMES } from '../../lwt/problems/index.ts';
 import type { PlannerTask } from '../../lwt/task.ts';
 import { Budget } from '../../models/config.ts';
-import type { Steps } from '../../procedures/steps.ts';
+import type { StepsFile } from '../../procedures/procedure.ts';
 import { BASELINES } from './baselines/index.ts';
 
 export const SETTINGS = ['zero-shot', 'few-shot', 'few-shot-cot'] as const;
@@ -14,19 +15,10 @@ const names = z.array(name).min(1).max(50);
 const methodName = z.enum([...new Set([...CLASS_METHODS, ...QUERY_METHODS])]);
 const setting = z.enum(SETTINGS);
 
-export const Columns = z.object({
-  textColumns: z
-    .array(z.union([name, z.number().transform(String)]))
-    .min(1)
-    .optional(),
-  labelColumn: z.union([name, z.number().transform(String)]).optional(),
-  header: z.boolean().optional(),
-});
-
 /** How the things that an experiment refers to are given: by path in a file, and in full in a request. */
 interface References {
   file: z.ZodType<string>;
-  steps: z.ZodType<Steps>;
+  steps: z.ZodType<StepsFile>;
   script: z.ZodType<string>;
   classes: z.ZodType<Record<string, string>>;
   planner: z.ZodType<PlannerTask>;

@@ -1,5 +1,6 @@
 import type { Host } from '../../engine/host.ts';
 import { type Run, runKey } from '../../engine/run.ts';
+import { InputError } from '../../errors.ts';
 import type { Store } from '../../store/store.ts';
 import { readNight, recentNights } from './night.ts';
 import { allSchedules, type Baseline, changeSchedule, type ScheduleRecord } from './record.ts';
@@ -37,4 +38,10 @@ export async function isPinned(store: Store, runId: string): Promise<boolean> {
       return true;
   }
   return false;
+}
+
+export async function checkNotPinned(store: Store, runId: string): Promise<void> {
+  if (!(await isPinned(store, runId))) return;
+  const message = `Run ${runId} is a schedule's baseline. Pin another, or remove the schedule.`;
+  throw new InputError('run_is_baseline', message);
 }

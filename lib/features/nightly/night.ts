@@ -56,8 +56,9 @@ export async function recentNights(store: Store, name: string, most = RECENT): P
 }
 
 async function findings(store: Store, { runId, epoch, status }: Run): Promise<Pick<Night, 'gate' | 'cells'>> {
-  const result = status === 'succeeded' ? await itemsOf(store, runId).result(epoch).get() : undefined;
-  const gate = (result as ExperimentResult | undefined)?.gate;
+  const result =
+    status === 'succeeded' ? await itemsOf(store, runId).result<ExperimentResult>(epoch).get() : undefined;
+  const gate = result?.gate;
   if (!gate) return { cells: [] };
   const title = titleAmong(gate.cells);
   return {

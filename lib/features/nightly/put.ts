@@ -1,11 +1,12 @@
-import type { Quote } from '../../client/client.ts';
-import { estimate } from '../../engine/estimate.ts';
+import { estimate, type Quote } from '../../engine/estimate.ts';
+import type { Host } from '../../engine/host.ts';
 import { checkKeys, prepare, type Setup } from '../../engine/prepare.ts';
-import type { RunRequest } from '../../engine/requests.ts';
+import { checked } from '../../engine/requests.ts';
 import { InputError } from '../../errors.ts';
 import { formatUsd } from '../../models/cost.ts';
 import type { Store } from '../../store/store.ts';
 import { update } from '../../store/update.ts';
+import { experiment } from '../experiment/index.ts';
 import { pinOf } from './baseline.ts';
 import {
   changeSchedule,
@@ -41,37 +42,39 @@ function replacing(old: ScheduleRecord, next: ScheduleRecord): ScheduleRecord | 
 }
 
 export async function storeSchedule(
-  { store, setup, timer }: { store: Store; setup: Setup; timer: Timer },
+  { host, setup, timer }: { host: Host; setup: Setup; timer: Timer },
   name: string,
-  request: RunRequest,
+  given: { command: string },
 ): Promise<{ schedule: ScheduleRecord; quote: Quote }> {
   checkName(name);
-  const spec = request.command === 'experiment' ? request.experiment : undefined;
-  if (!spec?.schedule) {
+  const { store } = host;
+  const request = given.command === 'experiment' ? checked(experiment.request, given) : undefined;
+  const spec = request?.experiment;
+  if (!request || !spec?.schedule) {
     const fix = 'Give it one, such as schedule: { cron: "0 3 * * *", timeZone: Europe/Paris }.';
     throw new InputError('invalid_schedule', `Only an experiment with a schedule can be added. ${fix}`);
   }
-  const { order, terms } = await prepare(store, setup, request);
+  const { plan, settings } = await prepare(host, setup, request);
   const timing = checkTiming(spec.schedule);
-  checkKeys(setup, terms.models);
-  const price = estimate(await order.workload(terms.models), terms);
+  checkKeys(setup, settings.models);
+  const price = estimate(await plan.estimate(settings.models), settings);
   const old = await findSchedule(store, name);
 
-  const template = await storeTemplate(store, order);
+  const template = await storeTemplate(store, plan);
   // The timer comes first, so that no schedule is listed that will never fire.
   await timer.set(name, timing).catch(async (error) => {
     await clearItems(store, template.id);
     throw error;
   });
-  const given = spec.gate?.baseline;
+  const named = spec.gate?.baseline;
   const next: ScheduleRecord = {
     format: SCHEDULE_FORMAT,
     name,
     experiment: spec.name ?? name,
     ...timing,
-    order: { template, terms: { ...terms, cache: false, schedule: name }, warnings: order.warnings },
+    order: { template, terms: { ...settings, cache: false, schedule: name }, warnings: plan.warnings },
     likelyUsd: price.likely.usd,
-    baseline: given === undefined ? undefined : pinOf(given, 'file'),
+    baseline: named === undefined ? undefined : pinOf(named, 'file'),
     updatedAt: new Date().toISOString(),
     retired: [],
   };
@@ -80,12 +83,14 @@ export async function storeSchedule(
     next;
   await sweepTemplates(store, schedule);
 
-  const warnings = [...order.warnings];
-  if (given && old?.baseline && given !== old.baseline.runId)
+  const warnings = [...plan.warnings];
+  if (named && old?.baseline && named !== old.baseline.runId)
     warnings.push(
-      `The baseline moved from run ${old.baseline.runId} to ${given}, which gate.baseline names.`,
+      `The baseline moved from run ${old.baseline.runId} to ${named}, which gate.baseline names.`,
     );
-  if (next.likelyUsd > terms.budget)
-    warnings.push(`A night will likely stop at its budget of ${formatUsd(terms.budget)}. Raise the budget.`);
-  return { schedule, quote: { estimate: price, budget: terms.budget, warnings } };
+  if (next.likelyUsd > settings.budget)
+    warnings.push(
+      `A night will likely stop at its budget of ${formatUsd(settings.budget)}. Raise the budget.`,
+    );
+  return { schedule, quote: { estimate: price, budget: settings.budget, warnings } };
 }

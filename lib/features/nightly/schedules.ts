@@ -1,10 +1,9 @@
-import type { Quote } from '../../client/client.ts';
+import type { Quote } from '../../engine/estimate.ts';
 import type { Host } from '../../engine/host.ts';
 import type { Setup } from '../../engine/prepare.ts';
-import { checkBaseline } from '../../engine/prepare.ts';
-import type { RunRequest } from '../../engine/requests.ts';
 import { runKey } from '../../engine/run.ts';
 import { mapPool } from '../../pool.ts';
+import { checkBaseline } from '../experiment/index.ts';
 import { pinOf, withBaseline } from './baseline.ts';
 import { type Night, type NightRecord, nightKey, nightsOf, readNight, recentNights } from './night.ts';
 import { storeSchedule } from './put.ts';
@@ -21,7 +20,6 @@ import {
 import { clearItems } from './template.ts';
 import { nextTime, type Timer, type Timing } from './timer.ts';
 
-export { isPinned } from './baseline.ts';
 export { runLocalSchedules } from './local.ts';
 export type { Night } from './night.ts';
 export { startNight } from './start-night.ts';
@@ -49,7 +47,7 @@ export interface ScheduleReport extends ScheduleSummary {
 
 export interface Schedules {
   /** Adds or replaces. It keeps a copy of the data and calls no model. A replacement keeps the baseline. */
-  putSchedule(name: string, request: RunRequest): Promise<ScheduleSummary & Quote>;
+  putSchedule(name: string, request: { command: string }): Promise<ScheduleSummary & Quote>;
   listSchedules(): Promise<{ schedules: ScheduleSummary[] }>;
   getSchedule(name: string): Promise<ScheduleReport>;
   /** Later nights are compared with this run, an experiment that succeeded. */
@@ -84,7 +82,7 @@ export function scheduleService(host: Host, setup: Setup, timer: Timer): Schedul
   }
   return {
     async putSchedule(name, request) {
-      const { schedule, quote } = await storeSchedule({ store, setup, timer }, name, request);
+      const { schedule, quote } = await storeSchedule({ host, setup, timer }, name, request);
       return { ...(await summarise(schedule)), ...quote };
     },
     async listSchedules() {

@@ -22,8 +22,8 @@ async function begin(
 ) {
   const { template, terms, warnings } = order;
   await admit?.({ runId, budget: terms.budget });
-  const place = () => copyTemplate(host.store, template, runId, baseline);
-  await startRun(host, { command: 'experiment', warnings, place }, terms, runId);
+  const save = () => copyTemplate(host.store, template, runId, baseline);
+  await startRun(host, { command: 'experiment', warnings, save }, terms, runId);
 }
 
 /**

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { itemsOf } from '../../engine/items.ts';
-import { type ExperimentJob, MAIN_JOB } from '../../engine/jobs.ts';
+import { MAIN_JOB } from '../../engine/jobs.ts';
 import { RUN_FORMAT } from '../../engine/run.ts';
-import type { Plan } from '../../engine/start.ts';
+import type { Plan } from '../../engine/run-kind.ts';
 import { ThinkstepsError } from '../../errors.ts';
 import { partitionOf } from '../../store/keys.ts';
 import type { Store } from '../../store/store.ts';
+import type { ExperimentJob } from '../experiment/job.ts';
 
 /** The items of a run that never starts. They are not changed once stored; a replacement is a new template. */
 export interface Template {
@@ -22,11 +23,11 @@ export async function clearItems(store: Store, owner: string): Promise<void> {
   for await (const { id } of store.list(partition)) await store.delete({ partition, id });
 }
 
-export async function storeTemplate(store: Store, order: Plan): Promise<Template> {
+export async function storeTemplate(store: Store, plan: Plan): Promise<Template> {
   // No run's id has a colon.
   const id = `template:${randomUUID()}`;
   try {
-    await order.place(itemsOf(store, id));
+    await plan.save(itemsOf(store, id));
     let items = 0;
     for await (const _ of store.list(partitionOf(id))) items++;
     return { id, format: RUN_FORMAT, items };

@@ -1,11 +1,13 @@
+import { taskOf } from '../../answers/task.ts';
 import { digest } from '../../digest.ts';
 import type { Context } from '../../engine/context.ts';
 import type { RowResult } from '../../engine/items.ts';
-import type { ClassifyJob, DataRow, PickJob } from '../../engine/jobs.ts';
+import type { DataRow } from '../../engine/jobs.ts';
 import { resultsOfTrials } from '../../engine/trials.ts';
-import { AUTO } from '../../procedures/prompt.ts';
+import { AUTO } from '../../procedures/procedure.ts';
+import type { ClassifyJob } from '../classify/job.ts';
+import { PICK_JOBS, type PickJob, pickedItem } from './job.ts';
 import { type Doubt, leastSure } from './least-sure.ts';
-import { PICK_JOBS } from './result.ts';
 
 async function choose({ job: { data, count }, items }: Context<PickJob>, sampled: RowResult[]) {
   const eachRow = async (visit: (values: DataRow, row: number) => void) => {
@@ -28,21 +30,21 @@ async function choose({ job: { data, count }, items }: Context<PickJob>, sampled
 }
 
 export async function pickRows(context: Context<PickJob>) {
-  const { at, job, items } = context;
-  const { task, labels, descriptions, data, samples } = job;
+  const { job, items } = context;
+  const { data, samples } = job;
   const trial = async (
     name: string,
     fields: Pick<ClassifyJob, 'data' | 'samples' | 'steps' | 'answeredBy'>,
   ) => {
-    const classify: ClassifyJob = { kind: 'classify', task, labels, descriptions, ...fields };
+    const classify: ClassifyJob = { kind: 'classify', ...taskOf(job), ...fields };
     return (await resultsOfTrials(context, new Map([[name, classify]]))).get(name) ?? [];
   };
 
   // The first pick stands, since the teacher's labels and a person's are joined to it.
   const picked =
-    (await items.picked(at.job).get()) ??
+    (await pickedItem(items).get()) ??
     (await choose(context, await trial(PICK_JOBS.samples, { data, samples })));
-  await items.picked(at.job).put(picked);
+  await pickedItem(items).put(picked);
 
   if (job.teacherLabels && picked.length > 0) {
     const name = PICK_JOBS.labels;

@@ -7,14 +7,6 @@ export interface Doubt {
   agreement: number;
 }
 
-/** Samples with no readable class agree with nothing. */
-export function tallyVotes(votes: (string | null)[]): Omit<Doubt, 'row'> {
-  const count = (label: string | null) =>
-    label === null ? 0 : votes.filter((vote) => vote === label).length;
-  const guess = votes.reduce((best, vote) => (count(vote) > count(best) ? vote : best), null);
-  return { guess, agreement: count(guess) / votes.length };
-}
-
 /** The least sure row of each guessed class, then the second of each, and so on, so that every class is seen. */
 export function leastSure(doubts: Doubt[], count: number): Doubt[] {
   const taken = new Map<string | null, number>();

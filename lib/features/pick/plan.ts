@@ -1,30 +1,28 @@
-import { addedColumns } from '../../engine/export.ts';
-import { MAIN_JOB, type PickJob } from '../../engine/jobs.ts';
-import { meanBytes, renamedColumns, storeRows } from '../../engine/rows.ts';
-import type { Plan } from '../../engine/start.ts';
+import { shapeOf } from '../../answers/index.ts';
+import type { Task } from '../../answers/task.ts';
+import { batchInvocations } from '../../engine/estimate.ts';
+import { MAIN_JOB } from '../../engine/jobs.ts';
+import { ROWS_A_CHUNK, renamedColumns, storeRows } from '../../engine/rows.ts';
+import type { Plan } from '../../engine/run-kind.ts';
 import type { Dataset } from '../../files/dataset.ts';
-import { AUTO, type Task } from '../../procedures/prompt.ts';
-import {
-  answerCalls,
-  batchInvocations,
-  checkLabels,
-  ROWS_A_CHUNK,
-  rowsToClassify,
-} from '../classify/plan.ts';
+import { AUTO } from '../../procedures/procedure.ts';
+import { answerCalls, meanTextBytes } from '../classify/estimate.ts';
+import { rowsToClassify } from '../classify/plan.ts';
+import { PICK_COLUMNS, type PickJob } from './job.ts';
 
 export function planPick(
   dataset: Dataset,
   options: Task & Partial<Pick<PickJob, 'count' | 'samples' | 'teacherLabels'>>,
 ): Plan {
   const { labels, count = Math.max(30, 5 * labels.length), samples = 5, teacherLabels = false } = options;
-  checkLabels(labels, 'The list of classes');
-  const source = rowsToClassify(dataset, labels);
+  shapeOf(options).check('The list of classes');
+  const source = rowsToClassify(dataset, options);
   return {
     command: 'pick',
-    cast: teacherLabels ? ['teacher', 'student'] : ['student'],
-    warnings: [...source.warnings, ...renamedColumns(source, addedColumns({ kind: 'pick' }))],
-    async workload(models) {
-      const textBytes = (await meanBytes(source)).get('text') ?? 0;
+    models: teacherLabels ? ['teacher', 'student'] : ['student'],
+    warnings: [...source.warnings, ...renamedColumns(source, PICK_COLUMNS)],
+    async estimate(models) {
+      const textBytes = await meanTextBytes(source);
       const [asked, picked] = [source.count * samples, Math.min(count, source.count)];
       const calls = answerCalls(options, models, { likely: asked, most: asked, textBytes });
       if (teacherLabels)
@@ -39,9 +37,11 @@ export function planPick(
         );
       return { calls, invocations: batchInvocations(source.count + 5 * ROWS_A_CHUNK) };
     },
-    async place(items) {
+    async save(items) {
       const data = await storeRows(items, MAIN_JOB, source, ROWS_A_CHUNK);
-      await items.job(MAIN_JOB).put({ kind: 'pick', ...options, count, samples, teacherLabels, data });
+      await items
+        .job<PickJob>(MAIN_JOB)
+        .put({ kind: 'pick', ...options, count, samples, teacherLabels, data });
     },
   };
 }

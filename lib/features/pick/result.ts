@@ -1,8 +1,8 @@
+import type { Table } from '../../engine/export.ts';
 import type { Items } from '../../engine/items.ts';
-import { MAIN_JOB, type PickJob } from '../../engine/jobs.ts';
 import { type RowsResult, rowsResult } from '../../engine/rows-result.ts';
-
-export const PICK_JOBS = { samples: 'samples', labels: 'labels' } as const;
+import type { OpenRun } from '../../engine/run-kind.ts';
+import { PICK_COLUMNS, PICK_JOBS, type PickJob, pickedItem } from './job.ts';
 
 export interface PickResult {
   kind: 'pick';
@@ -15,23 +15,37 @@ export interface PickResult {
 }
 
 /** The picked rows, each with the teacher's label if it gave one. */
-export async function pickedRows(items: Items) {
+async function pickedRows(items: Items) {
   const labels = await items.results(PICK_JOBS.labels, 0).get();
-  return ((await items.picked(MAIN_JOB).get()) ?? []).map((row, i) => ({
+  return ((await pickedItem(items).get()) ?? []).map((row, i) => ({
     ...row,
     label: labels?.[i]?.output ?? null,
   }));
 }
 
-export async function pickResult(items: Items, { data }: PickJob): Promise<PickResult> {
+export async function pickResult({ items, job: { data } }: OpenRun<PickJob>): Promise<PickResult> {
   const rows = await pickedRows(items);
   const guesses = new Map<string, number>();
   for (const { guess } of rows) if (guess !== null) guesses.set(guess, (guesses.get(guess) ?? 0) + 1);
   return {
     kind: 'pick',
-    sampled: await rowsResult(items, PICK_JOBS.samples, { data }),
+    sampled: await rowsResult(items, PICK_JOBS.samples, data),
     picked: rows.length,
     modelLabelled: rows.filter(({ label }) => label !== null).length,
     guesses: Object.fromEntries(guesses),
   };
+}
+
+export function pickTable({ items, job }: OpenRun<PickJob>): Table {
+  const read = async () =>
+    (await pickedRows(items)).map(({ values, label, guess, agreement }) => ({
+      values,
+      added: {
+        label,
+        labelled_by: label === null ? null : 'model-labelled',
+        student_guess: guess,
+        agreement,
+      },
+    }));
+  return { columns: job.data.columns, added: PICK_COLUMNS, chunks: 1, read };
 }

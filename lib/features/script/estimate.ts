@@ -2,17 +2,17 @@ import { type CallEstimate, type Calls, capOf, type Range } from '../../engine/e
 import type { Run } from '../../engine/run.ts';
 import { LIMITS } from '../../lwt/limits.ts';
 import type { Reference, Script, Template } from '../../lwt/script.ts';
-import { STEP_TOKENS } from '../solve/prompts.ts';
+import { STEP_TOKENS } from './job.ts';
 
 /** Assumptions, not measurements. */
 export const LIKELY = { replyTokens: 40, items: 12, stepsATask: 3 };
 
 /** Sizes of values are in tokens. */
-const add = (spans: Range[]): Range => ({
-  likely: spans.reduce((sum, span) => sum + span.likely, 0),
+const add = (ranges: Range[]): Range => ({
+  likely: ranges.reduce((sum, range) => sum + range.likely, 0),
   most: Math.min(
     LIMITS.textCharacters,
-    spans.reduce((sum, span) => sum + span.most, 0),
+    ranges.reduce((sum, range) => sum + range.most, 0),
   ),
 });
 
@@ -26,7 +26,7 @@ export function estimateScript(
 ): CallEstimate {
   const reply = { likely: LIKELY.replyTokens, most: capOf(models, 'student', STEP_TOKENS) };
   const outputs = new Map<number, Range>();
-  const spanOf = ({ source, selectors }: Reference, item?: Range): Range => {
+  const rangeOf = ({ source, selectors }: Reference, item?: Range): Range => {
     if ('item' in source) return item ?? reply;
     const whole =
       'step' in source ? (outputs.get(source.step) ?? reply) : ofBytes(inputBytes.get(source.input) ?? 0);
@@ -35,7 +35,7 @@ export function estimateScript(
   const rendered = (template: Template, item?: Range) =>
     add(
       template.map((part) =>
-        typeof part === 'string' ? ofBytes(Buffer.byteLength(part)) : spanOf(part, item),
+        typeof part === 'string' ? ofBytes(Buffer.byteLength(part)) : rangeOf(part, item),
       ),
     );
 
@@ -46,7 +46,7 @@ export function estimateScript(
       outputs.set(step.number, add([{ likely, most: step.operation === 'SPLIT' ? 4 * most : most }]));
       return [];
     }
-    const list = step.kind === 'each' ? spanOf(step.list) : undefined;
+    const list = step.kind === 'each' ? rangeOf(step.list) : undefined;
     const width = list
       ? { likely: LIKELY.items, most: Math.min(LIMITS.eachItems, Math.ceil(list.most)) }
       : { likely: 1, most: 1 };

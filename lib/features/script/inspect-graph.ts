@@ -1,16 +1,12 @@
-import { itemsOf } from '../../engine/items.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
-import type { Run } from '../../engine/run.ts';
+import type { OpenRun, Progress } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
-import { ScriptError } from '../../lwt/errors.ts';
 import { dependenciesOf } from '../../lwt/graph.ts';
-import { parseScript } from '../../lwt/parse.ts';
-import type { ExactOperation, Script } from '../../lwt/script.ts';
-import { partitionOf } from '../../store/keys.ts';
-import type { Store } from '../../store/store.ts';
+import type { ExactOperation } from '../../lwt/script.ts';
 import { oneLine } from '../../text/layout.ts';
-import { outcomesOf } from './inspect-outcomes.ts';
+import { GRAPH_JOBS, type GraphJob, scriptItems } from './job.ts';
 import { answerResult } from './result.ts';
+import { parseOrEmpty, storedNodes } from './stored-nodes.ts';
 
 export interface GraphQuery {
   /** Of a planner's script: 0, and one more for each repair. By default, the one that the result has. */
@@ -47,44 +43,28 @@ export interface ScriptGraph {
   fault?: string;
 }
 
-function parsed(text: string | null): Script {
-  try {
-    return text ? parseScript(text) : { steps: [] };
-  } catch (error) {
-    if (error instanceof ScriptError) return { steps: [] };
-    throw error;
-  }
-}
-
 /** One revision of a run's script on one row, with what each step has given so far, by position. */
-export async function openGraph(store: Store, run: Run, query: GraphQuery) {
-  const { runId } = run;
-  const items = itemsOf(store, runId);
-  const job = await items.job(MAIN_JOB).need();
-  if (job.kind !== 'solve' && job.kind !== 'script' && job.kind !== 'script-rows')
+export async function openGraph({ run: { runId }, items, job: main }: OpenRun, query: GraphQuery) {
+  if (!GRAPH_JOBS.includes(main.kind))
     throw new InputError('no_script', 'Only a run of solve or script run has a graph.');
+  const job = main as GraphJob;
   const [chunk = 0, row = 0] = (query.row ?? '0-0').split('-').map(Number);
   const inputs = (await items.rows(job.data.name, chunk).get())?.[row]?.inputs;
   if (!inputs) throw new InputError('row_not_found', `Run ${runId} has no row "${query.row}".`);
 
-  const texts = 'script' in job ? [job.script] : [];
-  for await (const { id, value } of store.list<{ text: string }>(partitionOf(runId), {
-    prefix: `script#${MAIN_JOB}#${chunk}#`,
-  }))
+  const texts = job.script === undefined ? [] : [job.script];
+  for await (const { id, value } of items.list<{ text: string }>(`script#${MAIN_JOB}#${chunk}#`))
     texts[Number(id.split('#').at(-1))] = value.text;
   const revision = query.revision ?? (await answerResult(items, { job: MAIN_JOB, chunk })).revision;
   if (revision > 0 && revision >= texts.length)
     throw new InputError('revision_not_found', `The script of run ${runId} has no revision ${revision}.`);
 
   const text = texts[revision] || null;
-  const script = parsed(text);
+  const script = parseOrEmpty(text);
   const dependencies = dependenciesOf(script);
-  const outcomes = await outcomesOf(store, run.runId, {
-    chunk,
-    row,
-    revision,
-  });
-  const verdict = await items.verdict({ job: MAIN_JOB, chunk, revision }).get();
+  const at = { job: MAIN_JOB, chunk, revision };
+  const outcomes = await storedNodes(items, at, row);
+  const verdict = await scriptItems(items, at).verdict.get();
   return { text, script, dependencies, inputs, outcomes, revision, revisions: texts.length, verdict };
 }
 
@@ -106,13 +86,18 @@ function criticalPathOf(nodes: GraphNode[]): number[] {
   return path.reverse();
 }
 
-export async function graphOf(store: Store, run: Run, query: GraphQuery): Promise<ScriptGraph> {
+export async function nodesProgress(open: OpenRun): Promise<Progress> {
+  const { outcomes, script } = await openGraph(open, {});
+  const done = [...outcomes.values()].filter(({ value }) => typeof value === 'string').length;
+  return { done, of: script.steps.length, unit: 'nodes' };
+}
+
+export async function graphOf(open: OpenRun, query: GraphQuery): Promise<ScriptGraph> {
   const { text, script, dependencies, outcomes, verdict, inputs, revision, revisions } = await openGraph(
-    store,
-    run,
+    open,
     query,
   );
-  const live = run.status === 'running' && !verdict;
+  const live = open.run.status === 'running' && !verdict;
   const stateOf = (position: number): NodeState => {
     const value = outcomes.get(position)?.value;
     if (value === undefined)

@@ -1,5 +1,6 @@
 import { modelFor } from '../../engine/estimate.ts';
 import type { Run } from '../../engine/run.ts';
+import type { OpenRun } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { StepError } from '../../lwt/errors.ts';
 import { promptsOf } from '../../lwt/evaluate.ts';
@@ -7,8 +8,8 @@ import { findCall } from '../../models/client/call-record.ts';
 import { costOf, toUsd } from '../../models/cost.ts';
 import { mapPool } from '../../pool.ts';
 import type { Store } from '../../store/store.ts';
-import { STEP_TOKENS } from '../solve/prompts.ts';
 import { type GraphQuery, openGraph } from './inspect-graph.ts';
+import { STEP_TOKENS } from './job.ts';
 
 export interface NodeQuery extends GraphQuery {
   /** The `next` of the page before: an EACH may make thousands of calls. */
@@ -79,8 +80,9 @@ function promptsAt(graph: Awaited<ReturnType<typeof openGraph>>, position: numbe
   }
 }
 
-export async function nodeOf(store: Store, run: Run, step: number, query: NodeQuery): Promise<NodeDetail> {
-  const graph = await openGraph(store, run, query);
+export async function nodeOf(open: OpenRun, step: number, query: NodeQuery): Promise<NodeDetail> {
+  const { store, run } = open;
+  const graph = await openGraph(open, query);
   const position = graph.script.steps.findIndex(({ number }) => number === step);
   if (position < 0)
     throw new InputError('node_not_found', `The script of run ${run.runId} has no step (${step}).`);

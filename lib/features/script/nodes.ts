@@ -1,8 +1,6 @@
 import { MAX_SLICES } from '../../../statemachines/compile.ts';
-import type { Context } from '../../engine/context.ts';
 import { failureOf } from '../../engine/failure.ts';
-import type { NodeOutput } from '../../engine/items.ts';
-import type { DataRow, ScriptJob, SolveJob } from '../../engine/jobs.ts';
+import type { DataRow } from '../../engine/jobs.ts';
 import { StepError } from '../../lwt/errors.ts';
 import { computeExact, outputOf, promptsOf, type Scope } from '../../lwt/evaluate.ts';
 import { dependenciesOf } from '../../lwt/graph.ts';
@@ -12,12 +10,10 @@ import type { Script, Step } from '../../lwt/script.ts';
 import type { Failure } from '../../models/client/call-record.ts';
 import { CallError } from '../../models/errors.ts';
 import { mapPool } from '../../pool.ts';
-import { STEP_TOKENS } from '../solve/prompts.ts';
+import { type NodeOutput, type ScriptContext, STEP_TOKENS, scriptItems } from './job.ts';
 
 /** An EACH of up to this many calls is one iteration of its Map. */
 const SLICE_CALLS = 16;
-
-export type ScriptContext = Context<SolveJob | ScriptJob>;
 
 /** A script with the chunk of rows that it runs on. A single input is a chunk of one. */
 export interface OpenScript {
@@ -33,12 +29,12 @@ const read = memoize((text) => {
 });
 
 export async function openScript({ at, job, items }: ScriptContext): Promise<OpenScript> {
-  const text = 'script' in job ? job.script : (await items.script(at).need()).text;
+  const text = job.script ?? (await scriptItems(items, at).script.need()).text;
   const rows = await items.rows(job.data.name, at.chunk).need();
   return { ...read(text), rows };
 }
 
-/** For each row, the cells of the steps at `positions`, by step number. */
+/** For each row, the outputs of the steps at `positions`, by step number. */
 export async function nodeOutputsOf(
   { at, items }: ScriptContext,
   { script, rows }: OpenScript,
@@ -46,7 +42,7 @@ export async function nodeOutputsOf(
 ) {
   const nodes = await mapPool(positions, 32, async (position) => ({
     number: stepAt(script, position).number,
-    cells: (await items.node(at, position).need()).cells,
+    cells: (await scriptItems(items, at).node(position).need()).cells,
   }));
   return rows.map(({ inputs }, row) => ({
     inputs,
@@ -74,7 +70,7 @@ function orFailure<T>({ at }: ScriptContext, work: () => T): T | Failure {
   }
 }
 
-/** For each row, the prompts that the step needs answered, or the value itself if it needs none. */
+/** For each row, the prompts that the step needs answered, or its output if it needs no call. */
 async function prepare(graph: ScriptContext, open: OpenScript, position: number) {
   const step = stepAt(open.script, position);
   const scopes = await nodeOutputsOf(graph, open, open.dependencies[position] ?? []);
@@ -110,8 +106,9 @@ function askAll(
 
 async function runStep(graph: ScriptContext, open: OpenScript, position: number): Promise<void> {
   const now = Date.now();
+  const stored = scriptItems(graph.items, graph.at);
   const { step, rows, prompts } = await prepare(graph, open, position);
-  const startedAt = (step.kind === 'each' && (await graph.items.opened(graph.at, position).get())) || now;
+  const startedAt = (step.kind === 'each' && (await stored.opened(position).get())) || now;
   const replies = await askAll(graph, step, prompts);
   let taken = 0;
   const cells = rows.map((row): NodeOutput => {
@@ -123,7 +120,7 @@ async function runStep(graph: ScriptContext, open: OpenScript, position: number)
       orFailure(graph, () => outputOf(step, mine as string[]))
     );
   });
-  await graph.items.node(graph.at, position).put({ cells, startedAt, endedAt: Date.now() });
+  await stored.node(position).put({ cells, startedAt, endedAt: Date.now() });
 }
 
 /** The compiler chose the waves: each one's steps side by side, one wave after another. */
@@ -138,7 +135,7 @@ const slicesFor = (calls: number) => Math.min(MAX_SLICES, Math.ceil(calls / SLIC
 /** The items of an EACH's Map, whose number the data decides. */
 export async function openEach(graph: ScriptContext, { position }: { position: number }) {
   const { prompts } = await prepare(graph, await openScript(graph), position);
-  await graph.items.opened(graph.at, position).put(Date.now());
+  await scriptItems(graph.items, graph.at).opened(position).put(Date.now());
   return [...Array(slicesFor(prompts.length)).keys()];
 }
 

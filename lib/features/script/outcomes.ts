@@ -1,9 +1,11 @@
 import type { RowResult } from '../../engine/items.ts';
 import { unreadItems } from '../../lwt/coverage.ts';
-import { isComplete, nodeOutputsOf, type OpenScript, type ScriptContext } from './nodes.ts';
+import type { ScriptContext } from './job.ts';
+import { isComplete, nodeOutputsOf, openScript } from './nodes.ts';
 
 /** For each row of a graph that has run: the last step's output, or the first step's fault. */
-export async function outcomesOf(graph: ScriptContext, open: OpenScript): Promise<RowResult[]> {
+export async function outcomesOf(graph: ScriptContext): Promise<RowResult[]> {
+  const open = await openScript(graph);
   const { script } = open;
   const rows = await nodeOutputsOf(graph, open, [...script.steps.keys()]);
   return rows.map((row) => {

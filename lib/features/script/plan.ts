@@ -1,14 +1,14 @@
-import { addedColumns } from '../../engine/export.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import {
   checkCount,
   meanBytes,
   oneRow,
+  ROWS_A_CHUNK,
   type RowSource,
   renamedColumns,
   storeRows,
 } from '../../engine/rows.ts';
-import type { Plan } from '../../engine/start.ts';
+import type { Plan } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { type ColumnOptions, chooseColumns } from '../../files/columns.ts';
 import { inputOf } from '../../files/dataset.ts';
@@ -16,21 +16,21 @@ import { nameKey } from '../../files/names.ts';
 import { listOf } from '../../files/row.ts';
 import { openTable } from '../../files/table.ts';
 import { inputsOf, parseScript } from '../../lwt/parse.ts';
-import { ROWS_A_CHUNK } from '../classify/plan.ts';
 import { estimateScript } from './estimate.ts';
+import { SCRIPT_COLUMNS, type ScriptJob } from './job.ts';
 
-function order(text: string, kind: 'script' | 'script-rows', source: RowSource, warnings: string[]): Plan {
+function planOn(text: string, kind: 'script' | 'script-rows', source: RowSource, warnings: string[]): Plan {
   return {
     command: 'script run',
-    cast: ['student'],
+    models: ['student'],
     warnings,
-    async workload(models) {
+    async estimate(models) {
       const size = { rows: source.count, chunks: Math.ceil(source.count / ROWS_A_CHUNK) };
       return estimateScript(parseScript(text), { ...size, inputBytes: await meanBytes(source) }, models);
     },
-    async place(items) {
+    async save(items) {
       await items
-        .job(MAIN_JOB)
+        .job<ScriptJob>(MAIN_JOB)
         .put({ kind, script: text, data: await storeRows(items, MAIN_JOB, source, ROWS_A_CHUNK) });
     },
   };
@@ -52,7 +52,7 @@ export function planScript(text: string, inputs: Record<string, string>): Plan {
       `The script reads {(${missing})}. Give it with ${flag}, or use --rows FILE.`,
     );
   }
-  return order(text, 'script', oneRow(inputs), unused(needed, inputs));
+  return planOn(text, 'script', oneRow(inputs), unused(needed, inputs));
 }
 
 /**
@@ -113,8 +113,5 @@ export async function planScriptRows(
   options: Parameters<typeof rowsAsInputs>[2] = {},
 ): Promise<Plan> {
   const source = await rowsAsInputs(inputsOf(parseScript(text)), path, options);
-  return order(text, 'script-rows', source, [
-    ...source.warnings,
-    ...renamedColumns(source, addedColumns({ kind: 'script-rows' })),
-  ]);
+  return planOn(text, 'script-rows', source, [...source.warnings, ...renamedColumns(source, SCRIPT_COLUMNS)]);
 }

@@ -1,25 +1,21 @@
 import { REPAIRS } from '../../../statemachines/solve.ts';
 import { type CallEstimate, type Calls, capOf, type Range } from '../../engine/estimate.ts';
-import { MAIN_JOB, type SolveJob } from '../../engine/jobs.ts';
+import { MAIN_JOB } from '../../engine/jobs.ts';
 import { oneRow, storeRows } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
-import type { Plan } from '../../engine/start.ts';
+import type { Plan } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { LIMITS } from '../../lwt/limits.ts';
 import { sizeOf } from '../../models/cost.ts';
 import { LIKELY } from '../script/estimate.ts';
-import {
-  extractionMessages,
-  PLANNER_TOKENS,
-  repairMessages,
-  STEP_TOKENS,
-  translationMessages,
-} from './prompts.ts';
+import { STEP_TOKENS } from '../script/job.ts';
+import type { SolveJob } from './job.ts';
+import { extractionMessages, PLANNER_TOKENS, repairMessages, translationMessages } from './prompts.ts';
 
 type Brief = Pick<SolveJob, 'task' | 'method'> & { query: string };
 
 const LIKELY_TOKENS = { plan: 250, script: 400 };
-/** `(1)=LLM("…{(0)}")` takes no fewer. */
+/** Even the shortest step, `(1)=LLM("…{(0)}")`, takes this many. */
 const FEWEST_TOKENS_A_STEP = 10;
 
 /** So many runs of a script that is yet to be written. At worst it is the longest that the planner's cap allows. */
@@ -88,12 +84,12 @@ export function planSolve(brief: Brief): Plan {
     throw new InputError('empty_query', 'The query is empty. Give the problem to solve.');
   return {
     command: 'solve',
-    cast: ['teacher', 'student'],
+    models: ['teacher', 'student'],
     warnings: [],
-    workload: async (models) => estimateSolve(brief, models),
-    async place(items) {
+    estimate: async (models) => estimateSolve(brief, models),
+    async save(items) {
       const data = await storeRows(items, MAIN_JOB, oneRow({ input: query }), 1);
-      await items.job(MAIN_JOB).put({ kind: 'solve', task, method, data });
+      await items.job<SolveJob>(MAIN_JOB).put({ kind: 'solve', task, method, data });
     },
   };
 }

@@ -25,7 +25,6 @@ export interface FailedScript {
 
 /** Output caps, in tokens. A script in the paper's form for 128 items takes about 5,000. */
 export const PLANNER_TOKENS = { plan: 4096, script: 8192 } as const;
-export const STEP_TOKENS = 2048;
 
 const ELEMENTARY = 'Make each step as easy as possible. Number the steps Step0, Step1, Step2, one to a line.';
 

@@ -1,17 +1,18 @@
 import { ledgerOf } from '../../engine/bill.ts';
-import type { Validation } from '../../engine/items.ts';
-import type { ClassifyJob } from '../../engine/jobs.ts';
+import type { RowsJob } from '../../engine/jobs.ts';
 import { holdingsOf } from '../../models/budget/ledger.ts';
-import type { Example } from '../../procedures/prompt.ts';
+import type { Example } from '../../procedures/procedure.ts';
 import { chooseErrors, type Miss } from './fresh-errors.ts';
 import { isLosing } from './guards.ts';
+import { storedBy, type TeachContext, type Validation } from './job.ts';
 import { FRESH, PLAIN, VALIDATED_AT_A_TIME } from './methods.ts';
-import { saveSteps, subjectOf, type TeachContext } from './procedure-kinds.ts';
-import { bestOf, scoresOf } from './proof.ts';
+import { procedureKindOf, tryAll } from './procedure-kinds.ts';
+import { bestOf, firstPass, scoresOf } from './proof.ts';
 import { inSeededOrder } from './sample.ts';
 
 interface Pass {
   pass: number;
+  /** The id of the procedure so far. */
   steps: string;
 }
 
@@ -22,17 +23,17 @@ async function validate(
   id: string,
   best?: Validation,
 ): Promise<Validation> {
-  const steps = await context.items.steps(id).need();
+  const procedure = await storedBy(context).procedure(id).need();
   const validation: Validation = { steps: id, outcomes: [], cost: 0 };
   const rights = ({ outcomes }: Validation) => outcomes.map(({ right }) => right);
   for (let done = 0; done < rows.length; done += VALIDATED_AT_A_TIME) {
-    // Macro-F1 can win with fewer rows right, so it must be behind on that too, and the rows left prove nothing.
+    // Stop only when it trails on both the rows right and the metric, since macro-F1 can win with fewer right.
     if (best && isLosing(rights(validation), rights(best), Infinity)) {
       const soFar = [validation, { ...best, outcomes: best.outcomes.slice(0, done) }];
       if (bestOf(context.job, rows.slice(0, done), soFar) === 1) break;
     }
-    const [trial] = await subjectOf(context).try([
-      { steps, rows: rows.slice(done, done + VALIDATED_AT_A_TIME) },
+    const [trial] = await tryAll(context, [
+      { procedure, rows: rows.slice(done, done + VALIDATED_AT_A_TIME) },
     ]);
     for (const { prediction, right, failed } of trial?.outcomes ?? [])
       validation.outcomes.push({ output: prediction, right, failed });
@@ -42,26 +43,34 @@ async function validate(
 }
 
 /** Another pass is affordable if what is left covers one like the last, and the test rows after it. */
-async function budgetLasts({ at, job, items, worker }: TeachContext, pass: number, costARow: number) {
+async function budgetLasts(context: TeachContext, pass: number, costARow: number) {
+  const { at, job, items, worker } = context;
   const ledger = await ledgerOf(worker.store, at.runId);
   const unseen = ledger.unknown.cost + holdingsOf(ledger, worker.isLive).dead.cost;
   const spent = Object.values(ledger.spent).reduce((sum, { cost }) => sum + cost, unseen);
-  const lastPass = spent - ((await items.decision(at.job, pass - 1).get())?.spent ?? spent);
-  const testRows = job.tests ? ((await items.job(job.tests.after).need()) as ClassifyJob).data.rows : 0;
+  const lastPass =
+    spent -
+    ((
+      await storedBy(context)
+        .decision(pass - 1)
+        .get()
+    )?.spent ?? spent);
+  const testRows = job.tests ? (await items.job<RowsJob>(job.tests.after).need()).data.rows : 0;
   return { spent, lasts: ledger.budget - spent > lastPass + 2 * testRows * costARow };
 }
 
 export async function validateSteps(context: TeachContext, { pass, steps }: Pass) {
-  const { at, job, items, emit } = context;
-  const rows = await items.validationRows(at.job).need();
+  const { job, emit } = context;
+  const stored = storedBy(context);
+  const rows = await stored.validationRows.need();
   const history: Validation[] = [];
-  for (let stage = job.subject === 'steps' ? PLAIN : 0; stage <= pass; stage++) {
-    const item = items.validation(at.job, stage);
+  for (let stage = firstPass(job); stage <= pass; stage++) {
+    const item = stored.validation(stage);
     if (pass > 0 && stage < pass) {
       history.push(await item.need());
       continue;
     }
-    const id = stage === PLAIN ? await saveSteps(context, '') : steps;
+    const id = stage === PLAIN ? await stored.saveProcedure('') : steps;
     const validation = await validate(context, rows, id, history[bestOf(job, rows, history)]);
     history.push(validation);
     await item.put(validation);
@@ -74,38 +83,33 @@ export async function validateSteps(context: TeachContext, { pass, steps }: Pass
   const improved = bestOf(job, rows, taught) === pass && latest?.outcomes.some(({ right }) => !right);
   const { spent, lasts } = await budgetLasts(context, pass, (latest?.cost ?? 0) / Math.max(1, rows.length));
   const again = pass < job.passes && (pass === 0 || (!!improved && lasts));
-  // The first decision stands, or a resume with more money spent could end elsewhere than an unbroken run.
-  const decision = await items
-    .decision(at.job, pass)
-    .update((first) => (first ? undefined : { again, spent }));
+  // The first decision is kept. A resume has spent more, and could otherwise decide differently.
+  const decision = await stored.decision(pass).update((first) => (first ? undefined : { again, spent }));
   return { again: decision?.again ?? again };
 }
 
 /** The first pass works on the hard examples. Later ones try rows that the teacher has not seen. */
 export async function findFreshErrors(context: TeachContext, { pass, steps: id }: Pass) {
-  const { at, job, items, emit } = context;
-  const hard = await items.hard(at.job, Math.max(1, pass - 1)).need();
-  if (pass === 1 && job.subject === 'steps' && hard.examples.length > 0)
-    return { examples: hard.examples.length };
+  const [kind, stored] = [procedureKindOf(context.job), storedBy(context)];
+  const hard = await stored.hard(Math.max(1, pass - 1)).need();
+  if (pass === 1 && hard.examples.length > 0) return { examples: hard.examples.length };
 
   const known = pass === 1 ? [] : hard.examples;
   const seen = new Set(known.map(({ text }) => text));
-  const unseen = inSeededOrder((await items.sample(at.job).need()).flat()).filter(
-    ({ text }) => !seen.has(text),
-  );
+  const unseen = inSeededOrder((await stored.sample.need()).flat()).filter(({ text }) => !seen.has(text));
   const start = ((pass - 1) * FRESH.rows) % Math.max(1, unseen.length);
   const rows = [...unseen.slice(start), ...unseen.slice(0, start)].slice(0, FRESH.rows);
-  const steps = await items.steps(id).need();
-  const [trial] = rows.length > 0 ? await subjectOf(context).try([{ steps, rows }]) : [];
+  const procedure = await stored.procedure(id).need();
+  const [trial] = rows.length > 0 ? await kind.try(context, [{ procedure, rows }]) : [];
   const misses = rows.flatMap((row, i): Miss[] => {
     const outcome = trial?.outcomes[i];
-    // A script that fails on a row is wrong in a way that can be taught; a text that gets no reply is not.
-    return outcome && !outcome.right && (!outcome.failed || job.subject === 'script')
+
+    return outcome && !outcome.right && (!outcome.failed || kind.failuresTeach)
       ? [{ ...row, prediction: outcome.prediction }]
       : [];
   });
-  const fresh = chooseErrors(misses, FRESH.errors, job.subject === 'steps');
-  await items.hard(at.job, pass).put({ ...hard, examples: [...known, ...fresh] });
-  await emit({ type: 'fresh-errors', pass, found: fresh.length });
+  const fresh = chooseErrors(misses, FRESH.errors, kind.strata.length > 1);
+  await stored.hard(pass).put({ ...hard, examples: [...known, ...fresh] });
+  await context.emit({ type: 'fresh-errors', pass, found: fresh.length });
   return { examples: known.length + fresh.length };
 }

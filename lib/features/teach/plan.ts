@@ -1,22 +1,20 @@
-import { sumOf } from '../../engine/estimate.ts';
+import { shapeOf } from '../../answers/index.ts';
+import { type Task, taskOf } from '../../answers/task.ts';
+import { batchInvocations, sumOf } from '../../engine/estimate.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
-import { meanBytes, storeRows } from '../../engine/rows.ts';
-import type { Plan } from '../../engine/start.ts';
+import { ROWS_A_CHUNK, storeRows } from '../../engine/rows.ts';
+import type { Plan } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import type { Dataset } from '../../files/dataset.ts';
 import { listOf } from '../../files/row.ts';
 import { parseScript } from '../../lwt/parse.ts';
 import type { Problem, ProblemName } from '../../lwt/problems/index.ts';
-import { DEFAULT_TASK, type Task } from '../../procedures/prompt.ts';
 import { labelKey } from '../../text/labels.ts';
-import {
-  answerCalls,
-  batchInvocations,
-  checkLabels,
-  ROWS_A_CHUNK,
-  rowsToClassify,
-} from '../classify/plan.ts';
+import { answerCalls, meanTextBytes } from '../classify/estimate.ts';
+import { rowsToClassify } from '../classify/plan.ts';
 import { estimateTeaching, procedureTokens } from './estimate.ts';
+import type { TaughtJob, TeachingPlan } from './job.ts';
+import { methodOf } from './methods.ts';
 import { DEFAULT_SCRIPT_TASK } from './script-prompts.ts';
 import {
   type Examples,
@@ -24,7 +22,6 @@ import {
   planTeaching,
   saveTeaching,
   type TeachingOptions,
-  type TeachingPlan,
   withoutTestRows,
 } from './teaching-plan.ts';
 
@@ -41,7 +38,7 @@ export function classesOf(dataset: Dataset, named: string[] = []): { labels: str
     throw new InputError('unknown_labels', message);
   }
   const labels = [...named, ...others];
-  checkLabels(labels, dataset.table.path);
+  shapeOf({ labels }).check(dataset.table.path);
   return {
     labels,
     async *examples() {
@@ -56,36 +53,36 @@ function cautions({ job, sample }: TeachingPlan): string[] {
   return [
     empty.length > 0 && `There are no training rows for ${listOf(empty)}.`,
     job.from !== undefined &&
-      job.method === 'proven' &&
+      methodOf(job).validates &&
       'If what you start from was taught on this file with another seed, its teacher may have seen validation rows.',
   ].filter((caution) => typeof caution === 'string');
 }
 
 export async function planTeach(train: Dataset, options: TeachOptions = {}): Promise<Plan> {
   const { labels, examples } = classesOf(train, options.labels);
-  const task = { task: options.task ?? DEFAULT_TASK, labels, descriptions: options.descriptions };
-  const test = options.test && rowsToClassify(options.test, labels);
+  const task = taskOf({ ...options, labels });
+  const test = options.test && rowsToClassify(options.test, task);
   const apart = options.test && (await withoutTestRows(examples, examplesOf(options.test)));
-  const lesson = await planTeaching({ subject: 'steps', ...task }, apart?.examples ?? examples, options);
+  const teaching = await planTeaching({ subject: 'steps', ...task }, apart?.examples ?? examples, options);
   return {
     command: 'teach',
-    cast: ['teacher', 'student'],
-    warnings: [...train.notes, ...(test?.warnings ?? []), ...(apart?.warnings ?? []), ...cautions(lesson)],
-    async workload(models) {
-      const teaching = estimateTeaching(lesson, models);
-      if (!test) return teaching;
+    models: ['teacher', 'student'],
+    warnings: [...train.notes, ...(test?.warnings ?? []), ...(apart?.warnings ?? []), ...cautions(teaching)],
+    async estimate(models) {
+      const taught = estimateTeaching(teaching, models);
+      if (!test) return taught;
       const rows = {
         likely: test.count,
         most: test.count,
-        textBytes: (await meanBytes(test)).get('text') ?? 0,
+        textBytes: await meanTextBytes(test),
       };
-      const tests = [undefined, procedureTokens(models, lesson.job)].map((steps) => ({
+      const tests = [undefined, procedureTokens(models, teaching.job)].map((steps) => ({
         calls: answerCalls(task, models, { ...rows, steps }),
         invocations: batchInvocations(test.count),
       }));
-      return sumOf([teaching, ...tests]);
+      return sumOf([taught, ...tests]);
     },
-    async place(items) {
+    async save(items) {
       const tests = test && { before: 'before', after: 'after' };
       if (test && tests) {
         const job = {
@@ -94,9 +91,9 @@ export async function planTeach(train: Dataset, options: TeachOptions = {}): Pro
           data: await storeRows(items, 'test', test, ROWS_A_CHUNK),
         } as const;
         await items.job(tests.before).put(job);
-        await items.job(tests.after).put({ ...job, steps: { taughtBy: MAIN_JOB } });
+        await items.job<TaughtJob>(tests.after).put({ ...job, steps: { taughtBy: MAIN_JOB } });
       }
-      await saveTeaching(items, MAIN_JOB, { ...lesson, job: { ...lesson.job, tests } });
+      await saveTeaching(items, MAIN_JOB, { ...teaching, job: { ...teaching.job, tests } });
     },
   };
 }
@@ -109,21 +106,17 @@ export async function planScriptTeach(
     ...options
   }: TeachingOptions & { task?: string; problem?: ProblemName } = {},
 ): Promise<Plan> {
-  // Each block of them is a trial in the teaching's own history.
+  // Every 25 rows are a trial, whose events count towards the limit on the teaching's execution history.
   if ((options.validationRows ?? 0) > 1000)
     throw new InputError('invalid_option', 'A script takes at most 1000 validation rows.');
   if (options.from !== undefined) parseScript(options.from, { inputs: ['input'] });
   const examples = () => problems.map(({ query, answer }) => ({ text: query, label: answer }));
-  const lesson = await planTeaching({ subject: 'script', task, problem }, examples, {
-    ...options,
-    validationRows: options.validationRows ?? 100,
-    method: 'proven',
-  });
+  const teaching = await planTeaching({ subject: 'script', task, problem }, examples, options);
   return {
     command: 'script teach',
-    cast: ['teacher', 'student'],
-    warnings: [...notes, ...cautions(lesson)],
-    workload: async (models) => estimateTeaching(lesson, models),
-    place: (items) => saveTeaching(items, MAIN_JOB, lesson),
+    models: ['teacher', 'student'],
+    warnings: [...notes, ...cautions(teaching)],
+    estimate: async (models) => estimateTeaching(teaching, models),
+    save: (items) => saveTeaching(items, MAIN_JOB, teaching),
   };
 }

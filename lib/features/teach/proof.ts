@@ -1,10 +1,10 @@
 import { digest } from '../../digest.ts';
-import type { Validation } from '../../engine/items.ts';
-import type { Subject } from '../../engine/jobs.ts';
 import { toUsd } from '../../models/cost.ts';
-import type { Example } from '../../procedures/prompt.ts';
+import type { Example } from '../../procedures/procedure.ts';
 import { analyse, type CellData } from '../../stats/analysis.ts';
+import type { TeachTask, Validation } from './job.ts';
 import { PLAIN, passName } from './methods.ts';
+import { procedureKindOf } from './procedure-kinds.ts';
 
 /** One of the things that a teaching could return. */
 export interface Contender {
@@ -25,31 +25,32 @@ export interface Proof {
   message: string;
 }
 
-function cellsOf(subject: Subject, rows: Example[], validations: Validation[]): CellData[] {
+/** The first pass that is validated, which is what teaching must beat. */
+export const firstPass = (task: TeachTask): number => (procedureKindOf(task).hasPlainPrompt ? PLAIN : 0);
+
+function cellsOf(task: TeachTask, rows: Example[], validations: Validation[]): CellData[] {
   const shared = rows.map(({ text, label }) => ({ key: digest(text), text, truth: label }));
   return validations.map(({ outcomes }, i) => ({
     id: `${i}`,
     dataset: 'validation',
     method: `${i}`,
     student: 'student',
-    ...(subject.subject === 'steps'
-      ? { measure: 'macro-f1', labels: subject.labels }
-      : { measure: 'exact-match' }),
+    ...procedureKindOf(task).metric,
     rows: shared,
-    // Steps that were dropped early have no score: the rows that they did are the ones that went worst.
+    // A procedure that was dropped early gets no score, since it was dropped just when it looked worst.
     repeats: [rows.map((_, row) => (outcomes.length === rows.length && outcomes[row]) || null)],
     cost: { usd: 0, calls: 0, modelMs: 0 },
   }));
 }
 
-export function scoresOf(subject: Subject, rows: Example[], validations: Validation[]): (number | null)[] {
-  return cellsOf(subject, rows, validations).map((cell) => analyse([cell]).cells[0]?.score ?? null);
+export function scoresOf(task: TeachTask, rows: Example[], validations: Validation[]): (number | null)[] {
+  return cellsOf(task, rows, validations).map((cell) => analyse([cell]).cells[0]?.score ?? null);
 }
 
 /** The position of the best. On a tie the earlier wins, being shorter; with no rows to judge by, the last. */
-export function bestOf(subject: Subject, rows: Example[], validations: Validation[]): number {
+export function bestOf(task: TeachTask, rows: Example[], validations: Validation[]): number {
   if (rows.length === 0) return validations.length - 1;
-  const scores = scoresOf(subject, rows, validations).map((score) => score ?? -1);
+  const scores = scoresOf(task, rows, validations).map((score) => score ?? -1);
   return scores.indexOf(Math.max(...scores));
 }
 
@@ -59,10 +60,10 @@ const WORTHWHILE_GAIN = 0.05;
 const points = (share: number) => (100 * share).toFixed(1);
 
 /** What the validation rows show, in figures and in words. `validations` start with what teaching must beat. */
-export function proofOf(subject: Subject, rows: Example[], validations: Validation[], ended = false): Proof {
-  const first = subject.subject === 'steps' ? PLAIN : 0;
-  const name = (i: number) => passName(first + i, subject.subject);
-  const { cells, comparisons } = analyse(cellsOf(subject, rows, validations), { against: '0' });
+export function proofOf(task: TeachTask, rows: Example[], validations: Validation[], ended = false): Proof {
+  const first = firstPass(task);
+  const name = (i: number) => passName(first + i, task.subject);
+  const { cells, comparisons } = analyse(cellsOf(task, rows, validations), { against: '0' });
   const contenders = validations.map(({ outcomes, cost }, i) => ({
     name: name(i),
     score: cells[i]?.score ?? null,
@@ -70,7 +71,7 @@ export function proofOf(subject: Subject, rows: Example[], validations: Validati
     rows: outcomes.length,
     usdPerThousandRows: outcomes.length > 0 ? (1000 * toUsd(cost)) / outcomes.length : null,
   }));
-  const best = bestOf(subject, rows, validations);
+  const best = bestOf(task, rows, validations);
   const proof = { rows: rows.length, contenders, best: name(best) };
   const gain = comparisons.find(({ to }) => to.id === `${best}`);
   const on = `on ${rows.length} validation rows`;

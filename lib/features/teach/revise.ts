@@ -1,14 +1,12 @@
-import type { Attempt } from '../../engine/items.ts';
 import type { Message } from '../../models/chat.ts';
 import { CallError } from '../../models/errors.ts';
 import { mapPool } from '../../pool.ts';
-import { REPLY_TOKENS, revisionMessages } from '../../procedures/prompt.ts';
 import { bestCandidate, type Candidate, contenders } from './checking.ts';
 import { isLosing } from './guards.ts';
-import { readLesson, saveSteps, subjectOf, type TeachContext, tryOne } from './procedure-kinds.ts';
-
-/** Beyond the paper, checking looks at the standings after this many examples. */
-const CHECKED_AT_A_TIME = 10;
+import { type Attempt, storedBy, type TeachContext } from './job.ts';
+import { methodOf } from './methods.ts';
+import { procedureKindOf, readProcedure, tryAll, tryOne } from './procedure-kinds.ts';
+import { revisionMessages, TEACHER_TOKENS } from './steps-prompts.ts';
 
 /** Where the revise machine stands: which hard example of which pass, with which steps, in which attempt. */
 export interface Turn {
@@ -18,18 +16,19 @@ export interface Turn {
   attempt: number;
 }
 
-async function openTurn({ at, items }: TeachContext, turn: Turn) {
-  const { examples } = await items.hard(at.job, turn.pass).need();
+async function openTurn(context: TeachContext, turn: Turn) {
+  const stored = storedBy(context);
+  const { examples } = await stored.hard(turn.pass).need();
   const example = examples[turn.example];
   if (!example) throw new Error(`There is no hard example ${turn.example}.`);
-  const attempt = items.attempt(at.job, turn.example, turn.attempt);
+  const attempt = stored.attempt(turn.example, turn.attempt);
   // A handler that was given up for dead may write late, and must not undo what later states have added.
   const note = (record: Attempt, known: (keyof Candidate)[]) => {
     const gist = ({ candidates, ...rest }: Attempt) =>
       JSON.stringify(rest) + JSON.stringify(candidates, known);
     return attempt.update((stored) => (stored && gist(stored) === gist(record) ? undefined : record));
   };
-  return { examples, example, attempt, note, steps: await items.steps(turn.steps).need() };
+  return { examples, example, attempt, note, steps: await stored.procedure(turn.steps).need() };
 }
 
 export async function studentAnswers(context: TeachContext, turn: Turn) {
@@ -47,20 +46,24 @@ export async function studentAnswers(context: TeachContext, turn: Turn) {
 }
 
 export async function teacherRevises(context: TeachContext, turn: Turn) {
-  const { at, items, emit } = context;
-  const subject = subjectOf(context);
+  const { emit } = context;
+  const kind = procedureKindOf(context.job);
   const { examples, example, steps, note } = await openTurn(context, turn);
   // The student has already tried these steps here, first or as a candidate, so this costs nothing.
   const { reasoning, prediction } = await tryOne(context, steps, example);
   const earlier = await Promise.all(
-    Array.from({ length: turn.attempt - 1 }, (_, i) => items.attempt(at.job, turn.example, i + 1).need()),
+    Array.from({ length: turn.attempt - 1 }, (_, i) =>
+      storedBy(context)
+        .attempt(turn.example, i + 1)
+        .need(),
+    ),
   );
   const memory = earlier.map(({ analysis }, i) => ({
     analysis,
     prediction: (earlier[i + 1] ?? { prediction }).prediction,
   }));
 
-  // One example that the teacher will not discuss costs that example its revision, not the run its steps.
+  // If the teacher refuses one example, that example goes unrevised and the run carries on.
   const ask = (messages: Message[], replyTokens: number) =>
     context.ask('teacher', { messages, replyTokens }).catch(async (error) => {
       if (!(error instanceof CallError) || error.transient) throw error;
@@ -70,14 +73,14 @@ export async function teacherRevises(context: TeachContext, turn: Turn) {
       });
       return undefined;
     });
-  const asked = subject.analysisMessages({ steps, example, reasoning, prediction, memory });
-  const analysis = (await ask(asked, REPLY_TOKENS.analysis))?.text;
-  const revisions = analysis === undefined ? [] : subject.revisions;
+  const asked = kind.analysisMessages({ steps, example, reasoning, prediction, memory });
+  const analysis = (await ask(asked, TEACHER_TOKENS.analysis))?.text;
+  const revisions = analysis === undefined ? [] : kind.revisions;
   const written = await mapPool(revisions, revisions.length, async (revision) => {
-    const reply = await ask(revisionMessages(asked, analysis ?? '', revision), subject.replyTokens);
-    return reply ? readLesson(context, reply, examples) : { fault: 'There was no reply.' };
+    const reply = await ask(revisionMessages(asked, analysis ?? '', revision), kind.replyTokens);
+    return reply ? readProcedure(context, reply, examples) : { fault: 'There was no reply.' };
   });
-  const distinct = new Set(written.flatMap((read) => ('steps' in read ? read.steps : [])));
+  const distinct = new Set(written.flatMap((read) => ('procedure' in read ? read.procedure : [])));
   const record = {
     reasoning,
     prediction,
@@ -92,8 +95,9 @@ export async function teacherRevises(context: TeachContext, turn: Turn) {
 export async function studentRetries(context: TeachContext, turn: Turn) {
   const { example, attempt, note } = await openTurn(context, turn);
   const record = await attempt.need();
-  const tried = await subjectOf(context).try(
-    record.candidates.map(({ steps }) => ({ steps, rows: [example] })),
+  const tried = await tryAll(
+    context,
+    record.candidates.map(({ steps }) => ({ procedure: steps, rows: [example] })),
   );
   const candidates = record.candidates.map(({ steps }, i) => ({
     steps,
@@ -105,18 +109,20 @@ export async function studentRetries(context: TeachContext, turn: Turn) {
 
 /** Scores each contender on the earlier hard examples, which is what defeats a shortcut. */
 export async function checkCandidates(context: TeachContext, turn: Turn) {
-  const { at, job, items } = context;
   const { examples, attempt } = await openTurn(context, turn);
   const record = await attempt.need();
-  const rounds = await mapPool(examples.slice(0, turn.example), 16, (_, i) => items.round(at.job, i).need());
+  const rounds = await mapPool(examples.slice(0, turn.example), 16, (_, i) =>
+    storedBy(context).round(i).need(),
+  );
   const earlier = examples.filter((_, i) => rounds[i] && rounds[i].disputed === undefined);
-  const block = job.method === 'prts' ? earlier.length : CHECKED_AT_A_TIME;
+  const block = methodOf(context.job).checkedAtATime;
 
   let race = contenders(record.candidates).map((candidate) => ({ candidate, rights: [] as boolean[] }));
   for (let done = 0; done < earlier.length && race.length > 1; done += block) {
     const rows = earlier.slice(done, done + block);
-    const tried = await subjectOf(context).try(
-      race.map(({ candidate }) => ({ steps: candidate.steps, rows })),
+    const tried = await tryAll(
+      context,
+      race.map(({ candidate }) => ({ procedure: candidate.steps, rows })),
     );
     race.forEach(({ candidate, rights }, i) => {
       rights.push(...(tried[i]?.outcomes ?? []).map(({ right }) => right));
@@ -145,17 +151,22 @@ export async function keepCandidate(context: TeachContext, turn: Turn) {
     kept,
     ...record,
   });
-  return { steps: best ? await saveSteps(context, best.steps) : turn.steps, right: best?.fixes ?? false };
+  return {
+    steps: best ? await storedBy(context).saveProcedure(best.steps) : turn.steps,
+    right: best?.fixes ?? false,
+  };
 }
 
 /** Revisions towards a label that the teacher itself disputes would teach the error, so they are undone. */
 export async function closeExample(context: TeachContext, turn: Turn & { right: boolean; before: string }) {
-  const { at, job, items, emit } = context;
+  const { job, emit } = context;
   const { example } = await openTurn(context, turn);
-  const disputed =
-    turn.right || job.method === 'prts' ? undefined : await subjectOf(context).dispute(example);
+  const doubted = !turn.right && methodOf(job).doubtsLabels;
+  const disputed = doubted ? await procedureKindOf(job).dispute(context, example) : undefined;
   const steps = disputed === undefined ? turn.steps : turn.before;
-  await items.round(at.job, turn.example).put({ attempts: turn.attempt, right: turn.right, steps, disputed });
+  await storedBy(context)
+    .round(turn.example)
+    .put({ attempts: turn.attempt, right: turn.right, steps, disputed });
   if (disputed !== undefined)
     await emit({ type: 'disputed', example: turn.example, label: example.label, teacher: disputed });
   return { steps };

@@ -1,19 +1,20 @@
 import { digest } from '../../digest.ts';
-import type { Context } from '../../engine/context.ts';
-import { nodesOf } from '../../engine/export.ts';
 import { asFailure } from '../../engine/failure.ts';
 import { totalOf } from '../../engine/items.ts';
-import type { ScriptJob, TeachJob } from '../../engine/jobs.ts';
 import { resultsOfTrials } from '../../engine/trials.ts';
 import { ScriptError } from '../../lwt/errors.ts';
 import { inputsOf, parseScript } from '../../lwt/parse.ts';
 import { printScript } from '../../lwt/print.ts';
 import { isRight } from '../../lwt/problems/index.ts';
+import type { ProblemName } from '../../lwt/problems/problem.ts';
 import { CallError } from '../../models/errors.ts';
 import { mapPool } from '../../pool.ts';
-import { REPLY_TOKENS } from '../../procedures/prompt.ts';
+import type { ScriptJob } from '../script/job.ts';
+import { nodesOf } from '../script/stored-nodes.ts';
+import { unwrittenScriptCalls } from '../solve/plan.ts';
 import { PLANNER_TOKENS } from '../solve/prompts.ts';
-import { CUT_OFF, type Subject, type Trial } from './procedure-kind.ts';
+import type { TeachContext } from './job.ts';
+import { CUT_OFF, type ProcedureKind, type Trial } from './procedure-kind.ts';
 import {
   directAnswerMessages,
   initialScriptMessages,
@@ -22,25 +23,30 @@ import {
   scriptAnalysisMessages,
   traceOf,
 } from './script-prompts.ts';
-
-type ScriptLesson = TeachJob & { subject: 'script' };
+import { TEACHER_TOKENS } from './steps-prompts.ts';
 
 /** A trial is a job of its own, which the batch machine runs as it runs any script over a file. */
-async function trialJob({ items }: Context, { cast, repeat }: ScriptLesson, { steps, rows }: Trial) {
-  const name = `trial-${digest([steps, rows, cast, repeat])}`;
+async function trialJob({ items, job: { cast, repeat } }: TeachContext, { procedure, rows }: Trial) {
+  const name = `trial-${digest([procedure, rows, cast, repeat])}`;
   await items.rows(name, 0).put(rows.map(({ text }) => ({ values: {}, inputs: { input: text } })));
   const data = { name, columns: [], rows: rows.length, chunks: 1 };
-  const job: ScriptJob = { kind: 'script-rows', script: steps, data, cast, repeat, measured: true };
+  const job: ScriptJob = { kind: 'script-rows', script: procedure, data, cast, repeat, measured: true };
   return [name, job] as const;
 }
 
 /** An LWT script that answers a task's queries. */
-export function scriptSubject(context: Context, lesson: ScriptLesson): Subject {
-  const { at, items, ask } = context;
-  const { task, problem } = lesson;
+export function scriptKind({ task, problem }: { task: string; problem?: ProblemName }): ProcedureKind {
   return {
-    async try(trials) {
-      const jobs = await mapPool(trials, 4, (trial) => trialJob(context, lesson, trial));
+    hasPlainPrompt: false,
+    failuresTeach: true,
+    metric: { measure: 'exact-match' },
+    strata: [''],
+    stratumOf: () => '',
+    defaults: { perStratum: 250, validationRows: 100 },
+
+    async try(context, trials) {
+      const { items } = context;
+      const jobs = await mapPool(trials, 4, (trial) => trialJob(context, trial));
       const results = await resultsOfTrials(context, new Map(jobs));
       return mapPool(jobs, 4, async ([name, { script }], trial) => {
         const rows = trials[trial]?.rows ?? [];
@@ -65,15 +71,15 @@ export function scriptSubject(context: Context, lesson: ScriptLesson): Subject {
       try {
         const script = parseScript(text, { inputs: ['input'] });
         return inputsOf(script).length > 0
-          ? { steps: printScript(script).trimEnd() }
+          ? { procedure: printScript(script).trimEnd() }
           : { fault: 'It never reads {(input)}.' };
       } catch (error) {
         if (error instanceof ScriptError) return { fault: error.message };
         throw error;
       }
     },
-    async dispute({ text, label }) {
-      const question = { messages: directAnswerMessages(task, text), replyTokens: REPLY_TOKENS.steps };
+    async dispute({ at, ask }, { text, label }) {
+      const question = { messages: directAnswerMessages(task, text), replyTokens: TEACHER_TOKENS.steps };
       const reply = await ask('teacher', question).catch(asFailure(at));
       if ('code' in reply && reply.transient) throw new CallError(reply.code, reply.message, true);
       const answer =
@@ -82,5 +88,17 @@ export function scriptSubject(context: Context, lesson: ScriptLesson): Subject {
           : undefined;
       return answer === undefined || isRight(problem, answer, label) ? undefined : answer.trim();
     },
+
+    estimate: (models, { tried, disputes, textBytes }) => [
+      unwrittenScriptCalls(models, textBytes, tried),
+      {
+        role: 'teacher',
+        ...disputes,
+        size: { bytes: textBytes + task.length + 100, messages: 1 },
+        replyTokens: TEACHER_TOKENS.steps,
+        likelyReplyTokens: 0,
+      },
+    ],
+    handlersATrial: 6,
   };
 }

@@ -1,18 +1,23 @@
+import { shapeOf } from '../../answers/index.ts';
+import type { Task } from '../../answers/task.ts';
 import { mostRowsFailed } from '../../engine/rows-result.ts';
 import type { ErrorInfo } from '../../engine/run.ts';
 import { ThinkstepsError } from '../../errors.ts';
 import { mapPool } from '../../pool.ts';
-import { answerForTeaching } from '../../procedures/answer.ts';
-import type { Task } from '../../procedures/prompt.ts';
+import { storedBy, type TeachContext } from './job.ts';
+import { methodOf } from './methods.ts';
 import { CUT_OFF } from './procedure-kind.ts';
-import { readLesson, saveSteps, subjectOf, type TeachContext } from './procedure-kinds.ts';
+import { procedureKindOf, readProcedure } from './procedure-kinds.ts';
 import { inSeededOrder, type Ranked } from './sample.ts';
+import { answerForTeaching } from './steps-kind.ts';
 
-/** The solved queries from which a first script is written. */
-const FIRST_QUERIES = 4;
+/** With no plain prompt to find hard examples, the first procedure is written from so many rows. */
+export const FIRST_ROWS = 4;
 
 /** A class's rows go one at a time, so no call is made past its first miss and timing cannot change the pick. */
-async function firstMisses({ at, run, job, items, ask, emit }: TeachContext, task: Task) {
+async function firstMisses(context: TeachContext, task: Task) {
+  const { run, job, ask, emit } = context;
+  const { score, strata } = shapeOf(task);
   const failures: ErrorInfo[] = [];
   let asked = 0;
   const checkFailures = () => {
@@ -21,14 +26,14 @@ async function firstMisses({ at, run, job, items, ask, emit }: TeachContext, tas
   };
   const firstMiss = async (rows: Ranked[]) => {
     for (const row of rows) {
-      const { prediction, error } = await answerForTeaching(ask, task, row.text, { steps: job.from });
+      const { prediction, error } = await answerForTeaching({ ...task, steps: job.from }, row.text, ask);
       asked++;
-      if (!error && prediction !== row.label) return [row];
+      if (!error && score(prediction, row.label) < 1) return [row];
       if (error && failures.push(error) >= 20) checkFailures();
     }
     return [];
   };
-  const sample = await items.sample(at.job).need();
+  const sample = await storedBy(context).sample.need();
   const misses = await mapPool(sample, run.concurrency, firstMiss);
   checkFailures();
   if (failures.length > 0) {
@@ -36,19 +41,20 @@ async function firstMisses({ at, run, job, items, ask, emit }: TeachContext, tas
     await emit({ type: 'warning', message });
   }
   const examples = inSeededOrder(misses.flat());
-  const classesWithoutMiss = task.labels.filter((_, i) => sample[i]?.length && misses[i]?.length === 0);
+  const classesWithoutMiss = strata.filter((_, i) => sample[i]?.length && misses[i]?.length === 0);
   await emit({ type: 'hard-examples', found: examples.length, classesWithoutMiss });
   return { examples, classesWithoutMiss };
 }
 
 /** Also tells the machine how this teaching goes. A script has no hard examples until there is a script. */
 export async function findHardExamples(context: TeachContext) {
-  const { at, job, items } = context;
-  const ended = await items.ended(at.job).get();
+  const { job } = context;
+  const stored = storedBy(context);
+  const ended = await stored.ended.get();
   const none = { examples: [], classesWithoutMiss: [] };
   const hard = job.subject === 'steps' && !ended ? await firstMisses(context, job) : none;
-  if (!ended) await items.hard(at.job, 1).put(hard);
-  const validates = job.method === 'proven' && job.upTo === 'the-end';
+  if (!ended) await stored.hard(1).put(hard);
+  const validates = methodOf(job).validates && job.upTo === 'the-end';
   return {
     examples: job.upTo === 'the-end' ? hard.examples.length : 0,
     pass: validates ? 0 : 1,
@@ -61,21 +67,20 @@ export async function findHardExamples(context: TeachContext) {
 }
 
 async function askForSteps(context: TeachContext): Promise<string> {
-  const { at, run, job, items, ask } = context;
-  const subject = subjectOf(context);
-  const shown =
-    job.subject === 'steps'
-      ? (await items.hard(at.job, 1).need()).examples
-      : inSeededOrder((await items.sample(at.job).need()).flat()).slice(0, FIRST_QUERIES);
+  const { run, job, ask } = context;
+  const [kind, stored] = [procedureKindOf(job), storedBy(context)];
+  const shown = kind.hasPlainPrompt
+    ? (await stored.hard(1).need()).examples
+    : inSeededOrder((await stored.sample.need()).flat()).slice(0, FIRST_ROWS);
+
   let fault: string | undefined;
   for (let tries = 0; tries < 2; tries++) {
-    const messages = subject.initialMessages(shown, fault);
-    const read = await readLesson(
-      context,
-      await ask('teacher', { messages, replyTokens: subject.replyTokens }),
-      shown,
-    );
-    if ('steps' in read) return read.steps;
+    const reply = await ask('teacher', {
+      messages: kind.initialMessages(shown, fault),
+      replyTokens: kind.replyTokens,
+    });
+    const read = await readProcedure(context, reply, shown);
+    if ('procedure' in read) return read.procedure;
     fault = read.fault;
   }
   const teacher = run.models.teacher?.id;
@@ -90,15 +95,15 @@ async function askForSteps(context: TeachContext): Promise<string> {
 }
 
 export async function writeInitialSteps(context: TeachContext) {
-  const { at, job, items, emit } = context;
-  const steps = job.from ?? (await askForSteps(context));
-  const id = await saveSteps(context, steps);
-  await items.initialSteps(at.job).put(id);
-  await emit({ type: 'initial-steps', steps });
+  const stored = storedBy(context);
+  const steps = context.job.from ?? (await askForSteps(context));
+  const id = await stored.saveProcedure(steps);
+  await stored.initial.put(id);
+  await context.emit({ type: 'initial-steps', steps });
   return { steps: id };
 }
 
-export async function closeTeaching({ at, items }: TeachContext) {
-  await items.ended(at.job).put(true);
+export async function closeTeaching(context: TeachContext) {
+  await storedBy(context).ended.put(true);
   return {};
 }

@@ -1,44 +1,75 @@
-import type { Context } from '../../engine/context.ts';
+import { shapeOf } from '../../answers/index.ts';
+import type { Task } from '../../answers/task.ts';
 import { type CallNotes, totalOf } from '../../engine/items.ts';
+import type { Ask } from '../../models/chat.ts';
+import { CallError } from '../../models/errors.ts';
 import { mapPool } from '../../pool.ts';
-import { answerForTeaching } from '../../procedures/answer.ts';
-import {
-  AUTO,
-  analysisMessages,
-  initialStepsMessages,
-  REPLY_TOKENS,
-  REVISIONS,
-  type Task,
-} from '../../procedures/prompt.ts';
+import { type Answer, answer, asTeacher } from '../../procedures/answer.ts';
+import { AUTO, type Procedure } from '../../procedures/procedure.ts';
+import { answerCalls } from '../classify/estimate.ts';
 import { stepsCharacters } from './guards.ts';
-import { CUT_OFF, type Subject } from './procedure-kind.ts';
+import { CUT_OFF, type ProcedureKind } from './procedure-kind.ts';
 import { readSteps } from './read-steps.ts';
+import { analysisMessages, initialStepsMessages, REVISIONS, TEACHER_TOKENS } from './steps-prompts.ts';
 
-/** Thinking steps for a classification task. */
-export function stepsSubject({ run, ask, askNoting }: Context, task: Task): Subject {
+/**
+ * A text that can never get a reply is an outcome. A provider's passing failure is thrown, since counting it as
+ * a wrong answer would change the steps.
+ */
+export function answerForTeaching(procedure: Procedure, text: string, ask: Ask) {
+  return answer(procedure, text, ask).catch((error): Answer & { error?: CallError } => {
+    if (error instanceof CallError && !error.transient) return { prediction: null, reasoning: '', error };
+    throw error;
+  }) as Promise<Answer & { error?: CallError }>;
+}
+
+/** Thinking steps for a task. The student tries them inside the handler. */
+export function stepsKind(task: Task): ProcedureKind {
+  const { score, metric, strata, stratumOf } = shapeOf(task);
   return {
-    try: (trials) =>
-      mapPool(trials, trials.length, async ({ steps, rows }) => {
+    hasPlainPrompt: true,
+    failuresTeach: false,
+    metric,
+    strata,
+    stratumOf,
+    defaults: { perStratum: 50, validationRows: 200 },
+
+    try: ({ run, askNoting }, trials) =>
+      mapPool(trials, trials.length, async ({ procedure: steps, rows }) => {
         const notes: CallNotes = {};
-        const noting = askNoting(notes);
+        const ask = askNoting(notes);
         const outcomes = await mapPool(rows, run.concurrency, async ({ text, label }) => {
-          const { prediction, reasoning, error } = await answerForTeaching(noting, task, text, { steps });
-          return { prediction, reasoning, right: prediction === label, failed: error !== undefined };
+          const { prediction, reasoning, error } = await answerForTeaching({ ...task, steps }, text, ask);
+          return {
+            prediction,
+            reasoning,
+            right: score(prediction, label) === 1,
+            failed: error !== undefined,
+          };
         });
         return { outcomes, cost: totalOf(notes).cost };
       }),
+    async dispute({ ask }, { text, label }) {
+      const { prediction } = await answerForTeaching({ ...task, steps: AUTO }, text, asTeacher(ask));
+      return prediction === null || score(prediction, label) === 1 ? undefined : prediction;
+    },
+
     initialMessages: (examples, fault) => initialStepsMessages(task, examples, fault !== undefined),
     analysisMessages: (mistake) => analysisMessages(task, mistake),
     revisions: REVISIONS,
-    replyTokens: REPLY_TOKENS.steps,
-    mostCharacters: stepsCharacters(task.labels.length),
+    replyTokens: TEACHER_TOKENS.steps,
+    mostCharacters: stepsCharacters(strata.length),
     read(reply) {
-      const steps = readSteps(reply);
-      return steps === null ? { fault: reply.cutOff ? CUT_OFF : 'It held no list of steps.' } : { steps };
+      const procedure = readSteps(reply);
+      return procedure === null
+        ? { fault: reply.cutOff ? CUT_OFF : 'It held no list of steps.' }
+        : { procedure };
     },
-    async dispute({ text, label }) {
-      const { prediction } = await answerForTeaching(ask, task, text, { steps: AUTO, role: 'teacher' });
-      return prediction === null || prediction === label ? undefined : prediction;
-    },
+
+    estimate: (models, { tried, disputes, textBytes, tokens }) => [
+      ...answerCalls(task, models, { ...tried, textBytes, steps: tokens }),
+      ...answerCalls(task, models, { ...disputes, textBytes, steps: AUTO, role: 'teacher' }),
+    ],
+    handlersATrial: 0,
   };
 }

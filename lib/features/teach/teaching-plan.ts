@@ -1,12 +1,13 @@
 import { digest } from '../../digest.ts';
 import type { Items } from '../../engine/items.ts';
-import type { Subject, TeachJob } from '../../engine/jobs.ts';
 import { InputError } from '../../errors.ts';
 import type { Dataset } from '../../files/dataset.ts';
-import type { Example } from '../../procedures/prompt.ts';
+import type { Example } from '../../procedures/procedure.ts';
 import { ATTEMPTS } from './checking.ts';
-import { PASSES, VALIDATION_ROWS } from './methods.ts';
-import { type Ranked, sampleBy, setAside } from './sample.ts';
+import { type TeachingPlan, type TeachJob, type TeachTask, teachItems } from './job.ts';
+import { methodOf, PASSES } from './methods.ts';
+import { procedureKindOf } from './procedure-kinds.ts';
+import { sampleBy, setAside } from './sample.ts';
 
 export type Examples = () => AsyncIterable<Example> | Iterable<Example>;
 
@@ -16,13 +17,6 @@ export interface TeachingOptions
   /** How many rows of a class the student may try before we conclude that it has no hard one. */
   perClass?: number;
   validationRows?: number;
-}
-
-/** A teach job with the rows that it is given. */
-export interface TeachingPlan {
-  job: TeachJob;
-  sample: Ranked[][];
-  validation: Example[];
 }
 
 export const examplesOf = (dataset: Dataset): Examples =>
@@ -45,7 +39,7 @@ export async function withoutTestRows(train: Examples, test: Examples) {
 }
 
 export async function planTeaching(
-  subject: Subject,
+  task: TeachTask,
   train: Examples,
   options: TeachingOptions,
 ): Promise<TeachingPlan> {
@@ -57,10 +51,11 @@ export async function planTeaching(
     from,
     seed = 0,
   } = options;
-  const { perClass = subject.subject === 'steps' ? 50 : 250, validationRows = VALIDATION_ROWS } = options;
+  const { strata, stratumOf, defaults } = procedureKindOf(task);
+  const { perClass = defaults.perStratum, validationRows = defaults.validationRows } = options;
   const job: TeachJob = {
     kind: 'teach',
-    ...subject,
+    ...task,
     method,
     upTo: 'the-end',
     checking,
@@ -69,26 +64,26 @@ export async function planTeaching(
     from,
   };
 
-  const names = subject.subject === 'steps' ? subject.labels : [''];
-  const size = perClass + (method === 'proven' ? validationRows : 0);
+  const { validates } = methodOf(job);
+  const size = perClass + (validates ? validationRows : 0);
   const counts = new Map<string, number>();
   const group = ({ label }: Example) => {
-    const name = subject.subject === 'steps' ? label : '';
+    const name = stratumOf(label);
     counts.set(name, (counts.get(name) ?? 0) + 1);
     return name;
   };
   const sampled = await sampleBy(train(), { seed, size, group });
-  const groups = names.map((name) => sampled.get(name) ?? []);
+  const groups = strata.map((name) => sampled.get(name) ?? []);
   if (groups.every(({ length }) => length === 0)) {
     throw new InputError(
       'no_training_rows',
       'Every training row is also a test row, so none is left to teach on. Give separate files.',
     );
   }
-  if (method === 'prts') return { job, sample: groups, validation: [] };
+  if (!validates) return { job, sample: groups, validation: [] };
 
-  // A group that fits in its sample is counted without its repeated rows.
-  const sizes = groups.map(({ length }, i) => (length < size ? length : (counts.get(names[i] ?? '') ?? 0)));
+  // A sample leaves out repeated rows. Where it holds its whole group, its length is the truer count.
+  const sizes = groups.map(({ length }, i) => (length < size ? length : (counts.get(strata[i] ?? '') ?? 0)));
   const { train: kept, validation } = setAside(groups, sizes, validationRows);
   return { job, sample: kept.map((rows) => rows.slice(0, perClass)), validation };
 }
@@ -98,7 +93,8 @@ export async function saveTeaching(
   name: string,
   { job, sample, validation }: TeachingPlan,
 ): Promise<void> {
-  await items.sample(name).put(sample);
-  if (job.method === 'proven') await items.validationRows(name).put(validation);
+  const stored = teachItems(items, name);
+  await stored.sample.put(sample);
+  if (methodOf(job).validates) await stored.validationRows.put(validation);
   await items.job(name).put(job);
 }

@@ -1,5 +1,6 @@
 import { withCeilings } from '../../engine/ceilings.ts';
 import type { Host } from '../../engine/host.ts';
+import { kindOf } from '../../features/index.ts';
 import { DynamoStore } from '../../store/dynamo.ts';
 import { sleep } from '../../time.ts';
 import type { Deployment } from './deployment.ts';
@@ -12,6 +13,7 @@ export function awsHost(deployment: Deployment): Host {
     store: new DynamoStore(deployment),
     executions: awsExecutions(deployment, connect(deployment.region, sleep)),
     // Nothing tells that a Lambda environment is gone, but for its lease running out.
+    kindOf,
     isLive: (_, holding) => holding.until > Date.now(),
   };
   return withCeilings(host, deployment.ceilings);

@@ -12,7 +12,7 @@ import {
 } from 'aws-cdk-lib/aws-lambda';
 import type { ILogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import type * as entry from '../../../lambdas/aws.ts';
+
 import { HANDLER_MEGABYTES } from '../../engine/aws-cost.ts';
 import { namesOf, ROLE_VARIABLE, type Site } from '../aws/deployment.ts';
 import { allow } from './grants.ts';
@@ -49,7 +49,8 @@ export class Functions extends Construct {
     return role;
   }
 
-  add(name: string, handler: keyof typeof entry, role: Role, size: Partial<FunctionProps> = {}): Lambda {
+  /** `handler` names an export of lambdas/aws.ts. */
+  add(name: string, handler: string, role: Role, size: Partial<FunctionProps> = {}): Lambda {
     const { site, logs, environment } = this.#props;
     const functionName = namesOf(site).own(name);
     const lambda = new Lambda(this, name, {

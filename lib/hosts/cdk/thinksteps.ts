@@ -9,7 +9,7 @@ import type { Topic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import type { z } from 'zod';
 import { InputError } from '../../errors.ts';
-import { HANDLERS, type HandlerName } from '../../features/index.ts';
+import { HANDLERS } from '../../features/index.ts';
 import { DEPLOYMENT_VARIABLE, type Deployment, namesOf } from '../aws/deployment.ts';
 import { Api } from './api.ts';
 import { describeEndpoints, type EndpointProps } from './endpoints.ts';
@@ -36,8 +36,8 @@ export interface ThinkstepsProps extends z.input<typeof RunSettings> {
   bundle?: string;
 }
 
-/** The roles that call `machineFor`. They may create machines and cannot read keys; the others, the reverse. */
-const COMPILERS: ReadonlySet<string> = new Set<HandlerName>(['compile-script', 'open-batch']);
+/** The handlers that call `machineFor`. They may create machines and cannot read keys; the others, the reverse. */
+const COMPILERS = new Set(['compile-script', 'open-batch']);
 
 /** The API, machines, functions and store that do runs on AWS. */
 export class Thinksteps extends Construct {

@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Context as LambdaContext } from 'aws-lambda';
-import type { Json } from '../../../statemachines/asl.ts';
 import { compileScript } from '../../../statemachines/compile.ts';
 import { MACHINES } from '../../../statemachines/machines.ts';
 import type { MachineName } from '../../../statemachines/states.ts';
@@ -8,7 +7,8 @@ import { digest } from '../../digest.ts';
 import type { CancellingHost } from '../../engine/end.ts';
 import type { Executions, MachineFor } from '../../engine/host.ts';
 import { type Run, runKey } from '../../engine/run.ts';
-import { HANDLERS } from '../../features/index.ts';
+import { HANDLERS, kindOf } from '../../features/index.ts';
+import type { Json } from '../../json.ts';
 import { Worker } from '../../models/client/worker.ts';
 import type { Connection } from '../../models/provider.ts';
 import type { Store } from '../../store/store.ts';
@@ -96,6 +96,7 @@ export function localHost({
     store,
     executions,
     isLive: worker.isLive,
+    kindOf,
     batches: connection.batches,
     async drain() {
       const ended = await Promise.all(outcomes.splice(0));

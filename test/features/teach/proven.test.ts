@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { itemsOf } from '../../../lib/engine/items.ts';
+import { teachItems } from '../../../lib/features/teach/job.ts';
 import {
   currentStepsOf,
   kindOf,
@@ -63,7 +64,7 @@ test('no validation or test row reaches the teacher, even one that is also a tra
     teach([...rows, ...rows], { test: { file: writeJsonl(tested) } }),
   );
 
-  const validation = await itemsOf(store, runId).validationRows('main').need();
+  const validation = await teachItems(itemsOf(store, runId), 'main').validationRows.need();
   const seen = meter.requests
     .filter((body) => !isStudent(body))
     .map(promptOf)

@@ -1,4 +1,4 @@
-import type { RunSummary } from '../../../lib/engine/read.ts';
+import type { RunSummary } from '../../../lib/client/read.ts';
 import { costChart, scoreChart } from '../../../lib/features/experiment/report/charts.ts';
 import { toHtml } from '../../../lib/features/experiment/report/html.ts';
 import {

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { RunRequest } from '../../../lib/engine/requests.ts';
+import type { RunRequest } from '../../../lib/features/index.ts';
 import { formatUsd } from '../../../lib/models/cost.ts';
 import { counted } from '../../../lib/text/layout.ts';
 import { runPath, useAddress } from '../../address.ts';

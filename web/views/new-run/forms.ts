@@ -1,4 +1,5 @@
-import type { DataFile, RunRequest } from '../../../lib/engine/requests.ts';
+import type { DataFile } from '../../../lib/engine/requests.ts';
+import type { RunRequest } from '../../../lib/features/index.ts';
 import { inputsOf, parseScript } from '../../../lib/lwt/parse.ts';
 import { PROBLEM_NAMES } from '../../../lib/lwt/problems/problem.ts';
 

@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import type { RunSummary } from '../../../lib/engine/read.ts';
+import type { RunSummary } from '../../../lib/client/read.ts';
 import type { ScriptGraph } from '../../../lib/features/script/inspect-graph.ts';
 import { counted } from '../../../lib/text/layout.ts';
 import { searchOf, useAddress } from '../../address.ts';

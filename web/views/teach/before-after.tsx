@@ -1,4 +1,4 @@
-import type { RunSummary } from '../../../lib/engine/read.ts';
+import type { RunSummary } from '../../../lib/client/read.ts';
 import type { RowsResult } from '../../../lib/engine/rows-result.ts';
 import { signed } from '../../../lib/text/format.ts';
 import { counted, percent } from '../../../lib/text/layout.ts';

@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import type { RunEvent } from '../../../lib/engine/events.ts';
-import type { RunSummary } from '../../../lib/engine/read.ts';
+import type { RunSummary } from '../../../lib/client/read.ts';
+import type { RunEvent } from '../../../lib/features/index.ts';
 import type { TeachResult } from '../../../lib/features/teach/result.ts';
 import { counted } from '../../../lib/text/layout.ts';
 import { eventReader } from '../../api.ts';

@@ -1,4 +1,4 @@
-import type { RunEvent } from '../../../lib/engine/events.ts';
+import type { RunEvent } from '../../../lib/features/index.ts';
 import type { Candidate } from '../../../lib/features/teach/checking.ts';
 import { counted, oneLine } from '../../../lib/text/layout.ts';
 import { Badge, Judged, type Tone } from '../../parts/marks.tsx';

@@ -1,4 +1,4 @@
-import type { RunSummary } from '../../../lib/engine/read.ts';
+import type { RunSummary } from '../../../lib/client/read.ts';
 import { scoreChart } from '../../../lib/features/experiment/report/charts.ts';
 import type { Proof } from '../../../lib/features/teach/proof.ts';
 import type { TeachResult } from '../../../lib/features/teach/result.ts';

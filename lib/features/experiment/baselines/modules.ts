@@ -1,6 +1,6 @@
 import type { ProblemName } from '../../../lwt/problems/problem.ts';
 
-export interface Example {
+export interface WorkedExample {
   query: string;
   working: string;
   answer: string;
@@ -9,10 +9,10 @@ export interface Example {
 /** All that a prompt says about one kind of question. */
 export interface Module {
   instruction: string;
-  examples: Example[];
+  examples: WorkedExample[];
 }
 
-const example = (query: string, working: string[], answer: string): Example => ({
+const example = (query: string, working: string[], answer: string): WorkedExample => ({
   query,
   working: working.join('\n'),
   answer,

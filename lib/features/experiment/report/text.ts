@@ -1,7 +1,15 @@
 import { inline, printable } from '../../../text/format.ts';
 import { counted, oneLine, paragraphs, table } from '../../../text/layout.ts';
-import type { ExperimentReport, Table } from './tables.ts';
-import { cellTable, comparisonTable, gateTable, notesOf, roundsTable, sectionsOf } from './tables.ts';
+import {
+  cellTable,
+  comparisonTable,
+  type ExperimentReport,
+  gateTable,
+  notesOf,
+  roundsTable,
+  sectionsOf,
+  type Table,
+} from './tables.ts';
 
 /** How one kind of text sets each part of the report. Each escapes what it is given. */
 interface Style {

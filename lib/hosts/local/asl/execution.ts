@@ -1,4 +1,5 @@
-import { type Json, LIMITS } from '../../../../statemachines/asl.ts';
+import { LIMITS } from '../../../../statemachines/asl.ts';
+import type { Json } from '../../../json.ts';
 import { Failure } from './errors.ts';
 import { runGraph } from './graph.ts';
 import type { Graph } from './schema.ts';

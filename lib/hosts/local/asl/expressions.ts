@@ -1,5 +1,5 @@
 import jsonata from 'jsonata';
-import type { Json } from '../../../../statemachines/asl.ts';
+import type { Json } from '../../../json.ts';
 import { addAwsFunctions } from './functions.ts';
 
 /** Machines are made at run time, so a long-lived server must forget old expressions. */

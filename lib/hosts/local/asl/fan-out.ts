@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { type Json, LIMITS } from '../../../../statemachines/asl.ts';
+import { LIMITS } from '../../../../statemachines/asl.ts';
+import type { Json } from '../../../json.ts';
 import { mapOrAbort } from './abort.ts';
 import { Failure } from './errors.ts';
 import { count, type Graph, items, type StateOf } from './schema.ts';

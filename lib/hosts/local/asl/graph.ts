@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Json } from '../../../../statemachines/asl.ts';
+import type { Json } from '../../../json.ts';
 import { Failure } from './errors.ts';
 import { runMap, runParallel } from './fan-out.ts';
 import { withRecovery } from './recovery.ts';

@@ -1,4 +1,5 @@
-import { type Json, LIMITS } from '../../../../statemachines/asl.ts';
+import { LIMITS } from '../../../../statemachines/asl.ts';
+import type { Json } from '../../../json.ts';
 import { Failure } from './errors.ts';
 
 export function bytesOf(value: Json): number {

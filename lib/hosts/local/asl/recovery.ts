@@ -1,4 +1,4 @@
-import type { Json } from '../../../../statemachines/asl.ts';
+import type { Json } from '../../../json.ts';
 import { Failure } from './errors.ts';
 import type { Retrier, StateOf } from './schema.ts';
 import type { Transition, Visit } from './visit.ts';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { type Definition, type Json, LIMITS } from '../../../../statemachines/asl.ts';
+import { type Definition, LIMITS } from '../../../../statemachines/asl.ts';
+import type { Json } from '../../../json.ts';
 import { StartRefused } from './errors.ts';
 import { type Bill, type Ending, Execution, type Host, nameIn } from './execution.ts';
 import { bytesOf, throughJson } from './payload.ts';

@@ -1,6 +1,6 @@
 /** Every state type and field that the runner implements. Whatever is not listed here is refused. */
 import { z } from 'zod';
-import type { Json } from '../../../../statemachines/asl.ts';
+import type { Json } from '../../../json.ts';
 import { faultsIn, isExpression } from './expressions.ts';
 
 export const LAMBDA_INVOKE = 'arn:aws:states:::lambda:invoke';

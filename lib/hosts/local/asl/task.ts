@@ -1,5 +1,5 @@
-import type { Json } from '../../../../statemachines/asl.ts';
 import { messageOf } from '../../../errors.ts';
+import type { Json } from '../../../json.ts';
 import { unlessAborted, withController } from './abort.ts';
 import { Failure, StartRefused } from './errors.ts';
 import type { Execution } from './execution.ts';

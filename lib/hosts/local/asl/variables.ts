@@ -1,4 +1,4 @@
-import type { Json } from '../../../../statemachines/asl.ts';
+import type { Json } from '../../../json.ts';
 import { bytesOf, checkSize } from './payload.ts';
 
 const EXECUTION_BYTES = 10 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Json } from '../../../../statemachines/asl.ts';
 import { messageOf } from '../../../errors.ts';
+import type { Json } from '../../../json.ts';
 import { unlessAborted } from './abort.ts';
 import { Failure } from './errors.ts';
 import type { Execution } from './execution.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { modelOptions } from './options.ts';
-import type { Outcome } from './outcome.ts';
+import { modelOptions } from '../options.ts';
+import type { Outcome } from '../outcome.ts';
 
 type Act = <A extends unknown[]>(
   load: () => Promise<(...args: A) => Promise<Outcome>>,
@@ -10,7 +10,7 @@ export function addScheduleCommands(program: Command, act: Act): void {
   const schedules = program
     .command('schedules')
     .description('run experiments every night, against a baseline');
-  const commands = () => import('./commands/schedules.ts');
+  const commands = () => import('./schedules.ts');
   const onSchedule = (name: string, description: string) =>
     schedules.command(name).description(description).argument('<name>');
 

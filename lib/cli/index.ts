@@ -1,7 +1,7 @@
 import { CommanderError } from 'commander';
 import { InputError, messageOf, ThinkstepsError } from '../errors.ts';
+import { buildProgram } from './commands/program.ts';
 import { EXIT, type Outcome } from './outcome.ts';
-import { buildProgram } from './program.ts';
 import { printable, say } from './terminal.ts';
 
 function failure(error: unknown): Outcome {

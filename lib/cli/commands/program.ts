@@ -8,9 +8,9 @@ import {
   repeated,
   teachingOptions,
   wholeNumber,
-} from './options.ts';
-import type { Outcome } from './outcome.ts';
-import { addScheduleCommands } from './schedule-commands.ts';
+} from '../options.ts';
+import type { Outcome } from '../outcome.ts';
+import { addScheduleCommands } from './program-schedules.ts';
 
 /** Each command loads its code when it runs, so that `--help` and the checks start at once. */
 export function buildProgram(report: (outcome: Outcome) => void): Command {
@@ -50,7 +50,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
       wholeNumber(1, 1000),
     );
   modelOptions(columnOptions(teachingOptions(teach))).action(
-    act(async () => (await import('./commands/teach.ts')).teach),
+    act(async () => (await import('./teach.ts')).teach),
   );
 
   const classify = program
@@ -64,9 +64,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .option('--reasoning', "add the student's reasoning as a column")
     .option('--batch-api', "use the provider's Batch API: half the price, and up to a day")
     .option('--out <file>', 'write the rows with their predictions (.jsonl, .json, .csv or .tsv)');
-  modelOptions(columnOptions(classify)).action(
-    act(async () => (await import('./commands/classify.ts')).classify),
-  );
+  modelOptions(columnOptions(classify)).action(act(async () => (await import('./classify.ts')).classify));
 
   const pick = program
     .command('pick')
@@ -77,7 +75,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .option('--samples <n>', 'how often the student is asked about each row (default: 5)', wholeNumber(2, 20))
     .option('--teacher-labels', 'have the teacher label them; they are marked model-labelled')
     .option('--out <file>', 'write them here, for a person to label and teach to take', 'to-label.csv');
-  modelOptions(columnOptions(pick)).action(act(async () => (await import('./commands/pick.ts')).pick));
+  modelOptions(columnOptions(pick)).action(act(async () => (await import('./pick.ts')).pick));
 
   program
     .command('steps')
@@ -91,7 +89,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
         .default('prompt'),
     )
     .option('--student <model>', 'the model that the promptfoo config names')
-    .action(act(async () => (await import('./commands/steps-export.ts')).exportSteps));
+    .action(act(async () => (await import('./steps-export.ts')).exportSteps));
 
   const solve = program
     .command('solve')
@@ -103,7 +101,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     )
     .addOption(new Option('--method <name>', 'knot is the paper exactly').choices(['default', 'knot']))
     .option('--save <file>', 'write the script here, for script run');
-  modelOptions(solve).action(act(async () => (await import('./commands/solve.ts')).solve));
+  modelOptions(solve).action(act(async () => (await import('./solve.ts')).solve));
 
   const script = program.command('script').description('check, compile, run or teach an LWT script');
   script
@@ -111,12 +109,12 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .description('parse a script and describe its graph')
     .argument('<file>')
     .option('--graph', 'print the graph as Mermaid')
-    .action(act(async () => (await import('./commands/script-check.ts')).check));
+    .action(act(async () => (await import('./script-check.ts')).check));
   script
     .command('compile')
     .description('print the state machine that runs a script')
     .argument('<file>')
-    .action(act(async () => (await import('./commands/script-compile.ts')).compile));
+    .action(act(async () => (await import('./script-compile.ts')).compile));
   const run = script
     .command('run')
     .description('run a script on one input or on each row of a file, with no planner')
@@ -125,7 +123,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .option('--rows <file>', 'a file whose columns are the inputs')
     .option('--set <name=value>', 'the value of {(name)}; repeatable', repeated)
     .option('--out <file>', 'with --rows, write the rows with their outputs');
-  modelOptions(columnOptions(run)).action(act(async () => (await import('./commands/script-run.ts')).run));
+  modelOptions(columnOptions(run)).action(act(async () => (await import('./script-run.ts')).run));
 
   const teachScript = script
     .command('teach')
@@ -136,7 +134,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .option('--from <file>', 'start from this script')
     .option('--out <file>', 'write the script here, for script run');
   modelOptions(columnOptions(teachingOptions(teachScript))).action(
-    act(async () => (await import('./commands/script-teach.ts')).teach),
+    act(async () => (await import('./script-teach.ts')).teach),
   );
 
   const experiment = program
@@ -145,15 +143,15 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .argument('<file>', 'the experiment, as YAML')
     .option('--baseline <run>', 'fail, with exit status 4, on a significant drop from this earlier run')
     .option('--out <file>', 'write a report (.html, .md, .csv, .json or JUnit .xml); repeatable', repeated);
-  modelOptions(experiment).action(act(async () => (await import('./commands/experiment.ts')).experiment));
+  modelOptions(experiment).action(act(async () => (await import('./experiment.ts')).experiment));
 
   const data = program.command('data').description('look at a data file');
   columnOptions(
     data.command('check').description('show how a file is read; no model is called').argument('<file>'),
-  ).action(act(async () => (await import('./commands/data.ts')).check));
+  ).action(act(async () => (await import('./data.ts')).check));
 
   const runs = program.command('runs').description('list, show, resume, cancel, export or delete runs');
-  const commands = () => import('./commands/runs.ts');
+  const commands = () => import('./runs.ts');
   const onRun = (name: string, description: string) =>
     runs.command(name).description(description).argument('<id>');
   runs
@@ -181,12 +179,12 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .command('serve')
     .description('serve the API, /openapi.json and the console, to this machine only')
     .option('--port <n>', '0 takes any free port', wholeNumber(0, 65_535), 8484)
-    .action(act(async () => (await import('./commands/serve.ts')).serve));
+    .action(act(async () => (await import('./serve.ts')).serve));
   program
     .command('smoke')
     .description('prove that the deployment at --remote works, with two model calls')
     .option('--student <model>', "the model to call (default: the deployment's)")
-    .action(act(async () => (await import('./commands/smoke.ts')).smoke));
+    .action(act(async () => (await import('./smoke.ts')).smoke));
 
   return program;
 }

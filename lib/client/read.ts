@@ -1,13 +1,13 @@
-import { type Cost, costFrom, ledgerOf } from './bill.ts';
-import { reconcile } from './end.ts';
-import { warningsOf } from './events.ts';
-import type { Host } from './host.ts';
-import { itemsOf } from './items.ts';
-import { type Result, resultOf } from './results.ts';
-import { getRun, RUNS, type Run } from './run.ts';
+import { type Cost, costFrom, ledgerOf } from '../engine/bill.ts';
+import { reconcile } from '../engine/end.ts';
+import { warningsOf } from '../engine/events.ts';
+import type { Host } from '../engine/host.ts';
+import { getRun, RUNS, type Run } from '../engine/run.ts';
+import { openRun } from '../engine/run-kind.ts';
+import { type Command, kindOf, type Result } from '../features/index.ts';
 
-export interface RunSummary
-  extends Pick<Run, 'runId' | 'command' | 'status' | 'error' | 'createdAt' | 'endedAt'> {
+export interface RunSummary extends Pick<Run, 'runId' | 'status' | 'error' | 'createdAt' | 'endedAt'> {
+  command: Command;
   models: Record<string, string>;
   schedule?: string;
   cost: Cost;
@@ -18,23 +18,19 @@ export interface RunReport extends RunSummary {
   warnings: string[];
 }
 
-async function costOfRun(host: Host, runId: string): Promise<Cost> {
-  return costFrom(await ledgerOf(host.store, runId), host.isLive);
-}
-
 async function summarise(host: Host, run: Run): Promise<RunSummary> {
   const { runId, command, status, error, createdAt, endedAt, schedule } = run;
   const models = Object.fromEntries(Object.entries(run.models).map(([key, model]) => [key, model?.id ?? '']));
   return {
     runId,
-    command,
+    command: command as Command,
     status,
     error,
     createdAt,
     endedAt,
     schedule,
     models,
-    cost: await costOfRun(host, runId),
+    cost: costFrom(await ledgerOf(host.store, runId), host.isLive),
   };
 }
 
@@ -45,8 +41,10 @@ export async function readSummary(host: Host, runId: string): Promise<RunSummary
 /** A run with its result, which is partial unless it has succeeded. */
 export async function readRun(host: Host, runId: string): Promise<RunReport> {
   const run = await reconcile(host, await getRun(host.store, runId));
-  const items = itemsOf(host.store, runId);
-  const result = (await items.result(run.epoch).get()) ?? (await resultOf(host.store, runId));
+  const open = await openRun(host.store, runId);
+  const result =
+    (await open.items.result<Result>(run.epoch).get()) ??
+    ((await kindOf(run.command).result(open, false)) as Result);
   return { ...(await summarise(host, run)), result, warnings: await warningsOf(host.store, runId) };
 }
 

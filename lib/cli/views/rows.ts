@@ -1,6 +1,7 @@
 import type { RowsResult } from '../../engine/rows-result.ts';
 import type { Scores } from '../../stats/confusion.ts';
 import { counted, figure, oneLine, paragraphs, percent, table } from '../../text/layout.ts';
+import type { ResultView } from './result-view.ts';
 
 /** A wider matrix does not fit a terminal. */
 const MOST_COLUMNS = 12;
@@ -23,7 +24,7 @@ function confusionView({ labels, counts }: Scores['confusion']): string {
   return errors.length === 0 ? '' : `${heading}\n${table([['Label', 'Prediction', 'Rows'], ...errors], 2)}`;
 }
 
-export function rowsView(result: RowsResult): string {
+export function rowsText(result: RowsResult): string {
   const { rows, pending, failed, unreadable, warned, accuracy, macroF1, classes, confusion, firstFailure } =
     result;
   const counts = [
@@ -64,3 +65,16 @@ export function beforeAndAfterView({ before, after }: { before: RowsResult; afte
     line('No prediction', ({ failed, unreadable }) => figure(failed + unreadable)),
   ]);
 }
+
+export const rowsView: ResultView<RowsResult> = {
+  text: ({ result }) => rowsText(result),
+  warning({ status, result: { warned, failed } }, resume) {
+    if (warned > 0)
+      return `warning: on ${counted(warned, 'row')} the script read only part of a list; see the output's warning column.`;
+    return failed > 0 && status === 'succeeded'
+      ? `To try the failed rows again: ${resume} --failed`
+      : undefined;
+  },
+  retry: ({ result }) => (result.failed > 0 ? ' --failed' : ''),
+  hasRows: ({ rows, pending }) => pending < rows,
+};

@@ -1,0 +1,28 @@
+import type { AnswerResult } from '../../features/script/result.ts';
+import type { NodeReport } from '../../features/script/stored-nodes.ts';
+import { parseScript } from '../../lwt/parse.ts';
+import { printScript } from '../../lwt/print.ts';
+import { indent, oneLine, paragraphs } from '../../text/layout.ts';
+import type { ResultView } from './result-view.ts';
+
+export function nodesText(nodes: NodeReport[]): string {
+  const lines = nodes.map(
+    ({ step, output, error, ms }) => `  (${step}) ${oneLine(output ?? error ?? '', 100)}  [${ms} ms]`,
+  );
+  return lines.length === 0 ? '' : `Nodes\n${lines.join('\n')}`;
+}
+
+export const answerView: ResultView<AnswerResult> = {
+  // Only a script that a planner wrote is news to the user.
+  text: ({ models, result: { answer, script } }) =>
+    paragraphs(
+      models.teacher && script && `Script\n${indent(script.trim())}`,
+      answer !== null && `Answer\n${indent(answer.trim())}`,
+    ),
+  warning: ({ result: { fault } }) => fault && `warning: ${fault.message}`,
+  retry: ({ error, result: { fault } }) =>
+    fault?.transient === false && error?.code === fault.code ? false : '',
+  showsNodes: true,
+  file: async ({ result: { answer, script } }) =>
+    script === null || answer === null ? undefined : `${printScript(parseScript(script)).trimEnd()}\n`,
+};

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { ShapeSettings, taskOf } from '../../answers/task.ts';
+import { resultsTable } from '../../engine/export.ts';
+import { MAIN_JOB } from '../../engine/jobs.ts';
+import { DataFile, requestFor, someText, withFile } from '../../engine/requests.ts';
+import { type RowsResult, rowsFailure, rowsProgress } from '../../engine/rows-result.ts';
+import type { RunKind } from '../../engine/run-kind.ts';
+import { openDataset } from '../../files/dataset.ts';
+import { StepsFile } from '../../procedures/procedure.ts';
+import { classified, classifyResult, classifyRows } from './batch.ts';
+import { addedColumns, type ClassifyJob } from './job.ts';
+import { planClassify } from './plan.ts';
+
+const request = requestFor('classify', {
+  data: DataFile,
+  ...ShapeSettings.shape,
+  task: someText.optional(),
+  steps: StepsFile.shape.steps.optional(),
+  reasoning: z.boolean().optional(),
+  batchApi: z.boolean().optional(),
+});
+
+/** Answers each row of a file with a procedure, and scores the answers if the file has labels. */
+export const classify = {
+  command: 'classify',
+  request,
+  mapFiles: async (given, replace) => ({ ...given, data: await withFile(given.data, replace) }),
+  async plan(given, { pathOf }) {
+    const { data, steps, reasoning, batchApi } = given;
+    const dataset = await openDataset(await pathOf(data.file), data);
+    return planClassify(dataset, { ...taskOf(given), steps, reasoning, batchApi });
+  },
+  machine: () => 'batch',
+  handlers: {},
+  batchModes: { classify: classifyRows },
+  result: ({ items, job }) => classifyResult(items, MAIN_JOB, job),
+  failure: rowsFailure,
+  progress: rowsProgress,
+  table: (run) => resultsTable(run, addedColumns(run.job)),
+  answered: async () => classified([MAIN_JOB]),
+} satisfies RunKind<z.infer<typeof request>, ClassifyJob, RowsResult>;

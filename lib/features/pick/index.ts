@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { ShapeSettings, taskOf } from '../../answers/task.ts';
+import { handler } from '../../engine/handler.ts';
+import { DataFile, requestFor, someText, wholeNumber, withFile } from '../../engine/requests.ts';
+import { rowsFailure, rowsProgress } from '../../engine/rows-result.ts';
+import type { RunKind } from '../../engine/run-kind.ts';
+import { withTrials } from '../../engine/trials.ts';
+import { openDataset } from '../../files/dataset.ts';
+import { classifyRows } from '../classify/batch.ts';
+import { pickRows } from './handlers.ts';
+import type { PickJob } from './job.ts';
+import { planPick } from './plan.ts';
+import { type PickResult, pickResult, pickTable } from './result.ts';
+
+const request = requestFor('pick', {
+  data: DataFile,
+  ...ShapeSettings.shape,
+  task: someText.optional(),
+  count: wholeNumber(1, 5000),
+  samples: wholeNumber(2, 20),
+  teacherLabels: z.boolean().optional(),
+});
+
+/** Picks the rows of an unlabelled file that the student is least sure of. */
+export const pick = {
+  command: 'pick',
+  request,
+  mapFiles: async (given, replace) => ({ ...given, data: await withFile(given.data, replace) }),
+  async plan(given, { pathOf }) {
+    const { data, count, samples, teacherLabels } = given;
+    const dataset = await openDataset(await pathOf(data.file), data);
+    return planPick(dataset, { ...taskOf(given), count, samples, teacherLabels });
+  },
+  machine: () => 'pick',
+  handlers: { 'pick-rows': handler(withTrials(pickRows), { jobs: ['pick'] }) },
+  batchModes: { classify: classifyRows },
+  result: pickResult,
+  failure: ({ sampled }) => rowsFailure(sampled),
+  progress: rowsProgress,
+  table: pickTable,
+} satisfies RunKind<z.infer<typeof request>, PickJob, PickResult>;

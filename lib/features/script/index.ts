@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { resultsTable } from '../../engine/export.ts';
+import { MAIN_JOB } from '../../engine/jobs.ts';
+import { DataFile, requestFor, withFile } from '../../engine/requests.ts';
+import { type RowsResult, rowsFailure, rowsProgress, rowsResult } from '../../engine/rows-result.ts';
+import type { RunKind } from '../../engine/run-kind.ts';
+import { SCRIPT_HANDLERS, scriptRows } from './handlers.ts';
+import { nodesProgress } from './inspect-graph.ts';
+import { SCRIPT_COLUMNS, type ScriptJob } from './job.ts';
+import { planScript, planScriptRows } from './plan.ts';
+import { type AnswerResult, answerFailure, answerResult, solved } from './result.ts';
+
+const request = requestFor('script run', {
+  script: z.string(),
+  inputs: z.record(z.string(), z.string()).optional(),
+  rows: DataFile.optional(),
+});
+
+const overRows = (job: ScriptJob) => job.kind === 'script-rows';
+
+/** Runs a script on one input, or on each row of a file. */
+export const scriptRun = {
+  command: 'script run',
+  request,
+  mapFiles: async (given, replace) => ({
+    ...given,
+    rows: given.rows && (await withFile(given.rows, replace)),
+  }),
+  plan: async ({ script, inputs = {}, rows }, { pathOf }) =>
+    rows
+      ? planScriptRows(script, await pathOf(rows.file), { ...rows, constants: inputs })
+      : planScript(script, inputs),
+  machine: (job) => (overRows(job) ? 'batch' : 'script'),
+  handlers: SCRIPT_HANDLERS,
+  batchModes: { 'script-rows': scriptRows },
+  result: async ({ items, job }) =>
+    overRows(job) ? rowsResult(items, MAIN_JOB, job.data) : answerResult(items, { job: MAIN_JOB, chunk: 0 }),
+  failure: (result) => (result.kind === 'rows' ? rowsFailure(result) : answerFailure(result)),
+  progress: (run) => (overRows(run.job) ? rowsProgress(run) : nodesProgress(run)),
+  table: (run) => (overRows(run.job) ? resultsTable(run, SCRIPT_COLUMNS) : undefined),
+  answered: async ({ job }) => (overRows(job) ? solved([MAIN_JOB]) : undefined),
+} satisfies RunKind<z.infer<typeof request>, ScriptJob, RowsResult | AnswerResult>;

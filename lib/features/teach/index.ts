@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { ShapeSettings } from '../../answers/task.ts';
+import { MAIN_JOB } from '../../engine/jobs.ts';
+import { DataFile, requestFor, someText, wholeNumber, withFile } from '../../engine/requests.ts';
+import { rowsFailure } from '../../engine/rows-result.ts';
+import type { OpenRun, Progress, RunKind } from '../../engine/run-kind.ts';
+import { openDataset } from '../../files/dataset.ts';
+import { PROBLEM_NAMES } from '../../lwt/problems/problem.ts';
+import { classified, classifyWith } from '../classify/batch.ts';
+import { scriptRows } from '../script/handlers.ts';
+import { TEACH_HANDLERS } from './handlers.ts';
+import type { TaughtJob, TeachJob } from './job.ts';
+import { planScriptTeach, planTeach } from './plan.ts';
+import { readTeaching, stepsFor, type TeachResult, teachResult } from './result.ts';
+
+const options = {
+  task: someText.optional(),
+  seed: wholeNumber(0, 2 ** 32),
+  attempts: wholeNumber(1, 20),
+  passes: wholeNumber(1, 10),
+  validationRows: wholeNumber(1, 5000),
+  checking: z.boolean().optional(),
+  /** Steps or a script to start from. */
+  from: z.string().optional(),
+};
+
+const stepsRequest = requestFor('teach', {
+  train: DataFile,
+  test: DataFile.optional(),
+  method: z.enum(['proven', 'prts']).optional(),
+  perClass: wholeNumber(1, 1000),
+  ...ShapeSettings.partial().shape,
+  ...options,
+});
+
+const scriptRequest = requestFor('script teach', {
+  train: DataFile,
+  problem: z.enum(PROBLEM_NAMES).optional(),
+  ...options,
+});
+
+/** Both commands run the same loop. */
+const loop = {
+  machine: () => 'teach' as const,
+  handlers: TEACH_HANDLERS,
+  result: teachResult,
+  failure: ({ test }: TeachResult) => test && (rowsFailure(test.before) ?? rowsFailure(test.after)),
+  async progress({ items }: OpenRun): Promise<Progress> {
+    const { rounds } = await readTeaching(items, MAIN_JOB);
+    return { done: rounds.filter(Boolean).length, of: rounds.length, unit: 'hard examples' };
+  },
+};
+
+/** Has a teacher write and revise thinking steps for a labelled file. */
+export const teach = {
+  ...loop,
+  command: 'teach',
+  request: stepsRequest,
+  mapFiles: async (given, replace) => ({
+    ...given,
+    train: await withFile(given.train, replace),
+    test: given.test && (await withFile(given.test, replace)),
+  }),
+  async plan(given, { pathOf }) {
+    const open = async (data: DataFile) =>
+      openDataset(await pathOf(data.file), { ...data, labels: 'required' });
+    return planTeach(await open(given.train), { ...given, test: given.test && (await open(given.test)) });
+  },
+  batchModes: {
+    classify: classifyWith<TaughtJob>(async (context) => ({
+      ...context.job,
+      steps: await stepsFor(context),
+    })),
+  },
+  answered: async ({ job: { tests } }, cell) =>
+    tests && classified([cell === 'before' ? tests.before : tests.after]),
+} satisfies RunKind<z.infer<typeof stepsRequest>, TeachJob, TeachResult>;
+
+/** Has a teacher write and revise one script for a file of queries and their answers. */
+export const scriptTeach = {
+  ...loop,
+  command: 'script teach',
+  request: scriptRequest,
+  mapFiles: async (given, replace) => ({ ...given, train: await withFile(given.train, replace) }),
+  async plan(given, { pathOf }) {
+    const { readProblems } = await import('../solve/problem-file.ts');
+    return planScriptTeach(
+      await readProblems(await pathOf(given.train.file), given.problem, given.train),
+      given,
+    );
+  },
+  batchModes: { 'script-rows': scriptRows },
+} satisfies RunKind<z.infer<typeof scriptRequest>, TeachJob, TeachResult>;
