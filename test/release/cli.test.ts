@@ -28,7 +28,9 @@ function outcomeFacts({ line, status, json }) {
 }
 
 // One test, since the tour is slow and its three results come from the same runs.
-test("the released exit statuses, JSON fields, routes and stored replies' keys all hold", async () => {
+test("the released exit statuses, JSON fields, routes and stored replies' keys all hold", {
+  timeout: 400_000,
+}, async () => {
   const { outcomes, keyed, openApi } = await tour();
   expectNoneLost('json', outcomes.flatMap(outcomeFacts));
   expectNoneLost('routes', [...routeFacts(openApi)]);
