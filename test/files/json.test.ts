@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openTable } from '../../lib/files/table.ts';
+import { size } from '../support/size.ts';
 import { collect, pairsOf, refusal, save, valuesOf } from './files.ts';
 
 const PAIRS = [
@@ -93,7 +94,7 @@ test('a streamed list equals the parsed one', async () => {
       const content = JSON.stringify(values, null, indent);
       expect(await valuesOf(save('a.json', content))).toEqual(JSON.parse(content));
     }),
-    { seed: 1, numRuns: 100 },
+    { seed: 1, numRuns: size({ small: 25, full: 100 }) },
   );
   const many = Array.from({ length: 5000 }, () => ROWS).flat();
   expect(await valuesOf(save('a.json', pretty({ many })))).toEqual(many);

@@ -4,7 +4,7 @@ import { textOf, toyModels } from '../support/fake-models.ts';
 import { size } from '../support/size.ts';
 import { CONCURRENCY, processHarness } from './harness.ts';
 
-const [ROWS, KILLS] = size({ small: [500, 2], full: [5000, 20] });
+const [ROWS, KILLS] = size({ small: [260, 1], full: [5000, 20] });
 
 test(`${KILLS} kills at random moments of a run of ${ROWS} rows lose nothing`, { timeout: 400_000 }, async ({
   annotate,

@@ -8,8 +8,8 @@ import { KEY } from '../support/harness.ts';
 import { size } from '../support/size.ts';
 import { CONCURRENCY, processHarness } from './harness.ts';
 
-/** More than one chunk. */
-const ROWS = size({ small: 260, full: 600 });
+const ROWS = size({ small: 40, full: 600 });
+const FEW = size({ small: 20, full: 100 });
 
 /** A run whose first calls are all in flight, and stay so until `release`. */
 async function underWay(rows) {
@@ -40,19 +40,19 @@ test('two processes share a home, and make each call once between them', async (
 });
 
 test('Ctrl-C stores the calls in flight and makes no other', async () => {
-  const harness = await underWay(100);
+  const harness = await underWay(FEW);
   harness.child.kill('SIGINT');
   await until(async () => expect((await harness.runs())[0].status).toBe('cancelled'));
   harness.release();
   const { status, json } = await harness.ended;
 
   expect([status, json.status, json.cost.calls]).toEqual([1, 'cancelled', CONCURRENCY]);
-  expect(json.result.pending).toBe(100 - CONCURRENCY);
+  expect(json.result.pending).toBe(FEW - CONCURRENCY);
   await expectResumed(harness, json.runId);
 });
 
 test('a second Ctrl-C quits at once, and only the calls in flight are repeated', async () => {
-  const harness = await underWay(100);
+  const harness = await underWay(FEW);
   harness.child.kill('SIGINT');
   await until(() => expect(harness.stderr()).toContain('Cancelling'));
   harness.child.kill('SIGINT');

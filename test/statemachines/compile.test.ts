@@ -163,7 +163,7 @@ describe('an execution', () => {
     });
     const shapes = [
       graphs.fanOut(128),
-      graphs.fanOut(1200, 2),
+      graphs.fanOut(size({ small: 120, full: 1200 }), 2),
       graphs.arithmeticTree(32),
       graphs.carryChain(64),
     ];
@@ -194,16 +194,18 @@ describe('an execution', () => {
   });
 });
 
+const MOST = size({ small: 300, full: 2500 });
+
 test.each([
-  ['chain', graphs.chain(2500)],
-  ['fan-out', graphs.fanOut(2498)],
-  ['tree', graphs.arithmeticTree(2500)],
-  ['caterpillar', graphs.caterpillar(1249)],
-  ['random graph', graphs.randomDag(2500, 1)],
-  ['long random graph', graphs.randomDag(2500, 1, { reach: 6 })],
-  ['random forest', graphs.randomDag(2500, 1, { reads: 1 })],
-  ['series-parallel graph', graphs.randomSeriesParallel(2500, 1)],
-  ['graph of EACH steps', graphs.randomDag(2500, 1, { eachShare: 1 })],
+  ['chain', graphs.chain(MOST)],
+  ['fan-out', graphs.fanOut(MOST - 2)],
+  ['tree', graphs.arithmeticTree(MOST)],
+  ['caterpillar', graphs.caterpillar(MOST / 2 - 1)],
+  ['random graph', graphs.randomDag(MOST, 1)],
+  ['long random graph', graphs.randomDag(MOST, 1, { reach: 6 })],
+  ['random forest', graphs.randomDag(MOST, 1, { reads: 1 })],
+  ['series-parallel graph', graphs.randomSeriesParallel(MOST, 1)],
+  ['graph of EACH steps', graphs.randomDag(MOST, 1, { eachShare: 1 })],
 ])('the largest %s runs within the limits, with room for retries', async (_shape, text) => {
   const { definition, events } = await execute(text);
   expect(JSON.stringify({ definition: JSON.stringify(definition) }).length).toBeLessThan(

@@ -172,7 +172,8 @@ test.each([
   ['rare classes', { rows: 100, shares: RARE }],
   ['many small classes', { rows: 90, shares: even(30) }],
 ])('intervals cover and p-values hold with %s', (_, kind) => {
-  // With 400 trials, a true 95% falls under 92.5% about once in 100 seeds.
-  const { score, difference, falseFindings } = coverage({ count: 400, accuracy: 0.8, ...kind });
-  expect(Math.min(score, difference, 1 - falseFindings)).toBeGreaterThan(0.925);
+  // With so many trials, a true 95% falls under the floor about once in 100 seeds.
+  const { count, floor } = size({ small: { count: 100, floor: 0.89 }, full: { count: 400, floor: 0.925 } });
+  const { score, difference, falseFindings } = coverage({ count, accuracy: 0.8, ...kind });
+  expect(Math.min(score, difference, 1 - falseFindings)).toBeGreaterThan(floor);
 });

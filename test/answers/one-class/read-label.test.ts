@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { letterOf, readClass, readLabel } from '../../../lib/answers/one-class/read-label.ts';
+import { size } from '../../support/size.ts';
 
 const MOODS = ['anger', 'joy', 'optimism', 'sadness'];
 const MANY = Array.from({ length: 150 }, (_, n) => `intent_${n}`);
@@ -237,7 +238,7 @@ test('any label is read back from the line that we ask for', () => {
       expect(readLabel(`Perhaps ${labels[0]}.\nAnswer: ${label}`, labels)).toBe(label);
     }
   });
-  fc.assert(roundTrip, { seed: 1, numRuns: 1000 });
+  fc.assert(roundTrip, { seed: 1, numRuns: size({ small: 200, full: 1000 }) });
 });
 
 test('a list of labels may change between calls', () => {

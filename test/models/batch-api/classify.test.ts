@@ -5,14 +5,16 @@ import { LIMITS } from '../../../statemachines/asl.ts';
 import { kindOf, textOf, toyModels, toyRows } from '../../support/fake-models.ts';
 import { apiError } from '../../support/fake-provider.ts';
 import { KEY, rowsOf, writeJsonl } from '../../support/harness.ts';
+import { size } from '../../support/size.ts';
 import { batchHarness, classify, HOUR, LABELS, sizesOf } from './harness.ts';
 
 test('gives the rows of an ordinary run for half the money, from results in any order', async () => {
+  const [rows, batchSizes] = size({ small: [40, [40]], full: [600, [100, 250, 250]] });
   const { run, client, provider, store } = await batchHarness({ fate: () => ({ ms: HOUR }) });
-  const batched = await run(classify(600));
+  const batched = await run(classify(rows));
   expect([batched.status, sizesOf(provider).sort(), provider.direct.billed]).toEqual([
     'succeeded',
-    [100, 250, 250],
+    batchSizes,
     0,
   ]);
   expect(batched.cost.usd).toBeCloseTo(provider.usd(), 9);
@@ -20,19 +22,19 @@ test('gives the rows of an ordinary run for half the money, from results in any 
   const created = provider.batches.map(({ created }) => created);
   expect(Math.max(...created) - Math.min(...created)).toBeLessThan(HOUR);
 
-  const ordinary = await run(classify(600, { batchApi: false, cache: false }));
+  const ordinary = await run(classify(rows, { batchApi: false, cache: false }));
   expect(await rowsOf(store, batched.runId)).toEqual(await rowsOf(store, ordinary.runId));
   expect(batched.cost.usd).toBeCloseTo(ordinary.cost.usd / 2, 9);
-  expect([(await run(classify(600))).cost.usd, provider.batches.length]).toEqual([0, 3]);
+  expect([(await run(classify(rows))).cost.usd, provider.batches.length]).toEqual([0, batchSizes.length]);
 
   const [half, whole] = await Promise.all(
-    [true, false].map((batchApi) => client.estimate(classify(600, { batchApi }))),
+    [true, false].map((batchApi) => client.estimate(classify(rows, { batchApi }))),
   );
   for (const view of ['likely', 'worst'])
     expect(half.estimate[view].usd).toBeCloseTo(whole.estimate[view].usd / 2, 6);
 
   await client.delete(batched.runId);
-  expect((await run(classify(600))).cost.calls).toBe(600);
+  expect((await run(classify(rows))).cost.calls).toBe(rows);
 });
 
 test('a follow-up goes in a further batch, and a text in two chunks is bought once', async () => {
