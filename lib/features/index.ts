@@ -12,7 +12,7 @@ import { scriptRun } from './script/index.ts';
 import { solve } from './solve/index.ts';
 import type { SolveEvent } from './solve/job.ts';
 import { scriptTeach, teach } from './teach/index.ts';
-import type { TeachEvent } from './teach/job.ts';
+import type { TeachEvent } from './teach/loop/job.ts';
 
 /** Every kind of run. This is the only list of them. */
 export const RUN_KINDS = [teach, classify, pick, solve, scriptRun, scriptTeach, experiment] as const;

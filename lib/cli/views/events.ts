@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import type { RunEvent } from '../../features/index.ts';
-import { passName } from '../../features/teach/methods.ts';
+import { passName } from '../../features/teach/loop/rules.ts';
 import { counted, figure, indent, oneLine, percent } from '../../text/layout.ts';
 
 const BATCHES: Record<string, string> = { before: 'with the plain prompt', after: 'with the steps' };

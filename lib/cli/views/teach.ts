@@ -1,4 +1,4 @@
-import type { Proof } from '../../features/teach/proof.ts';
+import type { Proof } from '../../features/teach/loop/proof.ts';
 import type { TeachResult } from '../../features/teach/result.ts';
 import { formatUsd } from '../../models/cost.ts';
 import { counted, indent, oneLine, paragraphs, percent, table } from '../../text/layout.ts';

@@ -6,8 +6,8 @@ import type { Example } from '../../procedures/procedure.ts';
 import { excerpt } from '../../procedures/prompt.ts';
 import { EMBEDDED_AT_A_TIME } from '../../procedures/similarity.ts';
 import { answerCalls } from '../classify/estimate.ts';
-import { procedureTokens } from '../teach/estimate.ts';
-import type { TeachingPlan } from '../teach/job.ts';
+import { procedureTokens } from '../teach/loop/estimate.ts';
+import type { TeachingPlan } from '../teach/loop/job.ts';
 import type { ClassCellJob } from './job.ts';
 
 const meanOf = (texts: string[]) =>

@@ -6,9 +6,9 @@ import { mapPool } from '../../pool.ts';
 import type { Demonstration, Example, Procedure } from '../../procedures/procedure.ts';
 import { excerpt, REPLY_TOKENS, systemMessage, user } from '../../procedures/prompt.ts';
 import { cosineScorer, EMBEDDED_AT_A_TIME, lexicalScorer, nearest } from '../../procedures/similarity.ts';
-import { teachItems } from '../teach/job.ts';
-import { inSeededOrder } from '../teach/sample.ts';
-import { answerForTeaching } from '../teach/steps-kind.ts';
+import { teachItems } from '../teach/loop/job.ts';
+import { inSeededOrder } from '../teach/loop/sample.ts';
+import { answerForTeaching } from '../teach/loop/steps-kind.ts';
 import { type ClassCellJob, poolItem, type Shots } from './job.ts';
 
 async function embed(ask: Ask, texts: string[]): Promise<Float32Array[]> {

@@ -5,9 +5,9 @@ import type { Data, Job } from '../../engine/jobs.ts';
 import { type RowSource, storeRows } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
 import { InputError } from '../../errors.ts';
-import { estimateTeaching } from '../teach/estimate.ts';
-import type { TeachingPlan, TeachJob } from '../teach/job.ts';
-import { saveTeaching } from '../teach/teaching-plan.ts';
+import { estimateTeaching } from '../teach/loop/estimate.ts';
+import type { TeachingPlan, TeachJob } from '../teach/loop/job.ts';
+import { saveTeaching } from '../teach/loop/plan.ts';
 import type { CellJob } from './job.ts';
 
 type Cost = (models: Run['models']) => CallEstimate;

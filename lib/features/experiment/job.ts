@@ -5,7 +5,7 @@ import type { Example } from '../../procedures/procedure.ts';
 import type { CellName } from '../../stats/analysis-data.ts';
 import type { ScriptJob } from '../script/job.ts';
 import type { SolveJob } from '../solve/job.ts';
-import type { TaughtJob } from '../teach/job.ts';
+import type { TaughtJob } from '../teach/loop/job.ts';
 import type { Baseline } from './baselines/baseline.ts';
 
 /** Demonstrations, from the training rows of the teach job that `lesson` names. */

@@ -9,7 +9,7 @@ import { mapPool } from '../../pool.ts';
 import { type Analysis, analyse, type CellData } from '../../stats/analysis.ts';
 import { classified } from '../classify/batch.ts';
 import { solved } from '../script/result.ts';
-import { BEFORE_REVISION } from '../teach/job.ts';
+import { BEFORE_REVISION } from '../teach/loop/job.ts';
 import { readTeaching } from '../teach/result.ts';
 import { type GateResult, gate } from './gate.ts';
 import type { CellJob, CellPlan, ExperimentJob } from './job.ts';

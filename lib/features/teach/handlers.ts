@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { handler, index } from '../../engine/handler.ts';
 import { withTrials } from '../../engine/trials.ts';
-import { BEFORE_REVISION } from './job.ts';
-import { findFreshErrors, validateSteps } from './passes.ts';
+import { BEFORE_REVISION } from './loop/job.ts';
+import { findFreshErrors, validateSteps } from './loop/passes.ts';
 import {
   checkCandidates,
   closeExample,
@@ -10,8 +10,8 @@ import {
   studentAnswers,
   studentRetries,
   teacherRevises,
-} from './revise.ts';
-import { closeTeaching, findHardExamples, writeInitialSteps } from './start.ts';
+} from './loop/revise.ts';
+import { closeTeaching, findHardExamples, writeInitialSteps } from './loop/start.ts';
 
 const jobs = ['teach'] as const;
 const atStart = { jobs, notesPrefix: BEFORE_REVISION };

@@ -9,7 +9,7 @@ import { PROBLEM_NAMES } from '../../lwt/problems/problem.ts';
 import { classified, classifyWith } from '../classify/batch.ts';
 import { scriptRows } from '../script/handlers.ts';
 import { TEACH_HANDLERS } from './handlers.ts';
-import type { TaughtJob, TeachJob } from './job.ts';
+import type { TaughtJob, TeachJob } from './loop/job.ts';
 import { planScriptTeach, planTeach } from './plan.ts';
 import { readTeaching, stepsFor, type TeachResult, teachResult } from './result.ts';
 

@@ -12,10 +12,8 @@ import type { Problem, ProblemName } from '../../lwt/problems/index.ts';
 import { labelKey } from '../../text/labels.ts';
 import { answerCalls, meanTextBytes } from '../classify/estimate.ts';
 import { rowsToClassify } from '../classify/plan.ts';
-import { estimateTeaching, procedureTokens } from './estimate.ts';
-import type { TaughtJob, TeachingPlan } from './job.ts';
-import { methodOf } from './methods.ts';
-import { DEFAULT_SCRIPT_TASK } from './script-prompts.ts';
+import { estimateTeaching, procedureTokens } from './loop/estimate.ts';
+import type { TaughtJob, TeachingPlan } from './loop/job.ts';
 import {
   type Examples,
   examplesOf,
@@ -23,7 +21,9 @@ import {
   saveTeaching,
   type TeachingOptions,
   withoutTestRows,
-} from './teaching-plan.ts';
+} from './loop/plan.ts';
+import { methodOf } from './loop/rules.ts';
+import { DEFAULT_SCRIPT_TASK } from './loop/script-prompts.ts';
 
 export interface TeachOptions extends TeachingOptions, Partial<Task> {
   test?: Dataset;

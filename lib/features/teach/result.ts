@@ -7,8 +7,8 @@ import type { OpenRun } from '../../engine/run-kind.ts';
 import { mapPool } from '../../pool.ts';
 import type { Example } from '../../procedures/procedure.ts';
 import { classifyResult } from '../classify/batch.ts';
-import { type TaughtJob, type TeachJob, type TeachTask, teachItems, type Validation } from './job.ts';
-import { bestOf, firstPass, type Proof, proofOf } from './proof.ts';
+import { type TaughtJob, type TeachJob, type TeachTask, teachItems, type Validation } from './loop/job.ts';
+import { bestOf, firstPass, type Proof, proofOf } from './loop/proof.ts';
 
 export type TeachResult = TeachTask & {
   kind: 'teach';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { bestCandidate } from '../../../lib/features/teach/checking.ts';
-import { chooseErrors } from '../../../lib/features/teach/fresh-errors.ts';
-import { isLosing, quotations, singlesOut } from '../../../lib/features/teach/guards.ts';
-import { readSteps } from '../../../lib/features/teach/read-steps.ts';
-import { sampleBy, setAside } from '../../../lib/features/teach/sample.ts';
+import { bestCandidate } from '../../../lib/features/teach/loop/checking.ts';
+import { chooseErrors } from '../../../lib/features/teach/loop/fresh-errors.ts';
+import { isLosing, quotations, singlesOut } from '../../../lib/features/teach/loop/guards.ts';
+import { readSteps } from '../../../lib/features/teach/loop/read-steps.ts';
+import { sampleBy, setAside } from '../../../lib/features/teach/loop/sample.ts';
 
 test.each([
   ['1. A\n2. B', '1. A\n2. B'],

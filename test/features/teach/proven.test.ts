@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { itemsOf } from '../../../lib/engine/items.ts';
-import { teachItems } from '../../../lib/features/teach/job.ts';
+import { teachItems } from '../../../lib/features/teach/loop/job.ts';
 import {
   currentStepsOf,
   kindOf,

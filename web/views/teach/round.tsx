@@ -1,5 +1,5 @@
 import type { RunEvent } from '../../../lib/features/index.ts';
-import type { Candidate } from '../../../lib/features/teach/checking.ts';
+import type { Candidate } from '../../../lib/features/teach/loop/checking.ts';
 import { counted, oneLine } from '../../../lib/text/layout.ts';
 import { Badge, Judged, type Tone } from '../../parts/marks.tsx';
 import { Quoted } from '../../parts/page.tsx';

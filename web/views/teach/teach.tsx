@@ -1,6 +1,6 @@
 import type { RunSummary } from '../../../lib/client/read.ts';
 import { scoreChart } from '../../../lib/features/experiment/report/charts.ts';
-import type { Proof } from '../../../lib/features/teach/proof.ts';
+import type { Proof } from '../../../lib/features/teach/loop/proof.ts';
 import type { TeachResult } from '../../../lib/features/teach/result.ts';
 import { formatUsd } from '../../../lib/models/cost.ts';
 import { counted } from '../../../lib/text/layout.ts';

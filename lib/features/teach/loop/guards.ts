@@ -1,4 +1,4 @@
-import type { Example } from '../../procedures/procedure.ts';
+import type { Example } from '../../../procedures/procedure.ts';
 
 const QUOTE_WORDS = 8;
 /** A shorter row, such as "card not working", is a phrase that honest steps use too. */

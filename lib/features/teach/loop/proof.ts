@@ -1,10 +1,10 @@
-import { digest } from '../../digest.ts';
-import { toUsd } from '../../models/cost.ts';
-import type { Example } from '../../procedures/procedure.ts';
-import { analyse, type CellData } from '../../stats/analysis.ts';
+import { digest } from '../../../digest.ts';
+import { toUsd } from '../../../models/cost.ts';
+import type { Example } from '../../../procedures/procedure.ts';
+import { analyse, type CellData } from '../../../stats/analysis.ts';
 import type { TeachTask, Validation } from './job.ts';
-import { PLAIN, passName } from './methods.ts';
 import { procedureKindOf } from './procedure-kinds.ts';
+import { PLAIN, passName } from './rules.ts';
 
 /** One of the things that a teaching could return. */
 export interface Contender {

@@ -1,13 +1,13 @@
-import { shapeOf } from '../../answers/index.ts';
-import type { Task } from '../../answers/task.ts';
-import { mostRowsFailed } from '../../engine/rows-result.ts';
-import type { ErrorInfo } from '../../engine/run.ts';
-import { ThinkstepsError } from '../../errors.ts';
-import { mapPool } from '../../pool.ts';
+import { shapeOf } from '../../../answers/index.ts';
+import type { Task } from '../../../answers/task.ts';
+import { mostRowsFailed } from '../../../engine/rows-result.ts';
+import type { ErrorInfo } from '../../../engine/run.ts';
+import { ThinkstepsError } from '../../../errors.ts';
+import { mapPool } from '../../../pool.ts';
 import { storedBy, type TeachContext } from './job.ts';
-import { methodOf } from './methods.ts';
 import { CUT_OFF } from './procedure-kind.ts';
 import { procedureKindOf, readProcedure } from './procedure-kinds.ts';
+import { methodOf } from './rules.ts';
 import { inSeededOrder, type Ranked } from './sample.ts';
 import { answerForTeaching } from './steps-kind.ts';
 

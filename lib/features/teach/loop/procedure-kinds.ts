@@ -1,10 +1,10 @@
-import { taskOf } from '../../answers/task.ts';
-import type { Reply } from '../../models/chat.ts';
-import type { Example } from '../../procedures/procedure.ts';
+import { taskOf } from '../../../answers/task.ts';
+import type { Reply } from '../../../models/chat.ts';
+import type { Example } from '../../../procedures/procedure.ts';
 import { quotations, singlesOut } from './guards.ts';
 import { storedBy, type TeachContext, type TeachTask } from './job.ts';
-import { methodOf } from './methods.ts';
 import type { Outcome, ProcedureKind, Reading, Trial } from './procedure-kind.ts';
+import { methodOf } from './rules.ts';
 import { scriptKind } from './script-kind.ts';
 import { stepsKind } from './steps-kind.ts';
 

@@ -1,13 +1,13 @@
-import { ledgerOf } from '../../engine/bill.ts';
-import type { RowsJob } from '../../engine/jobs.ts';
-import { holdingsOf } from '../../models/budget/ledger.ts';
-import type { Example } from '../../procedures/procedure.ts';
+import { ledgerOf } from '../../../engine/bill.ts';
+import type { RowsJob } from '../../../engine/jobs.ts';
+import { holdingsOf } from '../../../models/budget/ledger.ts';
+import type { Example } from '../../../procedures/procedure.ts';
 import { chooseErrors, type Miss } from './fresh-errors.ts';
 import { isLosing } from './guards.ts';
 import { storedBy, type TeachContext, type Validation } from './job.ts';
-import { FRESH, PLAIN, VALIDATED_AT_A_TIME } from './methods.ts';
 import { procedureKindOf, tryAll } from './procedure-kinds.ts';
 import { bestOf, firstPass, scoresOf } from './proof.ts';
+import { FRESH, PLAIN, VALIDATED_AT_A_TIME } from './rules.ts';
 import { inSeededOrder } from './sample.ts';
 
 interface Pass {

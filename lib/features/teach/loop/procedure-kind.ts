@@ -1,9 +1,9 @@
-import type { Calls, Range } from '../../engine/estimate.ts';
-import type { Run } from '../../engine/run.ts';
-import type { Message, Reply } from '../../models/chat.ts';
-import type { Nanos } from '../../models/cost.ts';
-import type { Example } from '../../procedures/procedure.ts';
-import type { Metric } from '../../stats/analysis-data.ts';
+import type { Calls, Range } from '../../../engine/estimate.ts';
+import type { Run } from '../../../engine/run.ts';
+import type { Message, Reply } from '../../../models/chat.ts';
+import type { Nanos } from '../../../models/cost.ts';
+import type { Example } from '../../../procedures/procedure.ts';
+import type { Metric } from '../../../stats/analysis-data.ts';
 import type { TeachContext } from './job.ts';
 import type { Mistake } from './steps-prompts.ts';
 

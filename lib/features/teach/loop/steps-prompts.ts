@@ -1,7 +1,7 @@
-import type { Task } from '../../answers/task.ts';
-import type { Message } from '../../models/chat.ts';
-import type { Example } from '../../procedures/procedure.ts';
-import { describeTask, excerpt, user } from '../../procedures/prompt.ts';
+import type { Task } from '../../../answers/task.ts';
+import type { Message } from '../../../models/chat.ts';
+import type { Example } from '../../../procedures/procedure.ts';
+import { describeTask, excerpt, user } from '../../../procedures/prompt.ts';
 
 /** One earlier try at a hard example, as the teacher remembers it. */
 interface Memory {

@@ -1,5 +1,5 @@
-import { digest } from '../../digest.ts';
-import type { Example } from '../../procedures/procedure.ts';
+import { digest } from '../../../digest.ts';
+import type { Example } from '../../../procedures/procedure.ts';
 
 export interface Ranked extends Example {
   rank: string;

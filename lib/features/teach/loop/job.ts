@@ -1,15 +1,15 @@
-import type { Task } from '../../answers/task.ts';
-import { digest } from '../../digest.ts';
-import type { Context } from '../../engine/context.ts';
-import type { Items } from '../../engine/items.ts';
-import type { Job } from '../../engine/jobs.ts';
-import type { ProblemName } from '../../lwt/problems/problem.ts';
-import type { Nanos } from '../../models/cost.ts';
-import type { Example } from '../../procedures/procedure.ts';
-import type { ScoredAnswer } from '../../stats/analysis-data.ts';
-import type { AnyClassifyJob } from '../classify/job.ts';
+import type { Task } from '../../../answers/task.ts';
+import { digest } from '../../../digest.ts';
+import type { Context } from '../../../engine/context.ts';
+import type { Items } from '../../../engine/items.ts';
+import type { Job } from '../../../engine/jobs.ts';
+import type { ProblemName } from '../../../lwt/problems/problem.ts';
+import type { Nanos } from '../../../models/cost.ts';
+import type { Example } from '../../../procedures/procedure.ts';
+import type { ScoredAnswer } from '../../../stats/analysis-data.ts';
+import type { AnyClassifyJob } from '../../classify/job.ts';
 import type { Candidate } from './checking.ts';
-import type { MethodName } from './methods.ts';
+import type { MethodName } from './rules.ts';
 import type { Ranked } from './sample.ts';
 
 /** What is taught: thinking steps for a task's classes, or a script for its queries. */

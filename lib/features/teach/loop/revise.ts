@@ -1,11 +1,11 @@
-import type { Message } from '../../models/chat.ts';
-import { CallError } from '../../models/errors.ts';
-import { mapPool } from '../../pool.ts';
+import type { Message } from '../../../models/chat.ts';
+import { CallError } from '../../../models/errors.ts';
+import { mapPool } from '../../../pool.ts';
 import { bestCandidate, type Candidate, contenders } from './checking.ts';
 import { isLosing } from './guards.ts';
 import { type Attempt, storedBy, type TeachContext } from './job.ts';
-import { methodOf } from './methods.ts';
 import { procedureKindOf, readProcedure, tryAll, tryOne } from './procedure-kinds.ts';
+import { methodOf } from './rules.ts';
 import { revisionMessages, TEACHER_TOKENS } from './steps-prompts.ts';
 
 /** Where the revise machine stands: which hard example of which pass, with which steps, in which attempt. */

@@ -1,4 +1,4 @@
-import type { Reply } from '../../models/chat.ts';
+import type { Reply } from '../../../models/chat.ts';
 
 const ITEM = /^[ \t#*_]{0,8}(?:step[ \t]{0,3}(\d{1,3})\b|\(?(\d{1,3})[.):、．](?!\d))/i;
 const BULLET = /^[-*•][ \t]/;

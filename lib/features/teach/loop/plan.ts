@@ -1,12 +1,12 @@
-import { digest } from '../../digest.ts';
-import type { Items } from '../../engine/items.ts';
-import { InputError } from '../../errors.ts';
-import type { Dataset } from '../../files/dataset.ts';
-import type { Example } from '../../procedures/procedure.ts';
+import { digest } from '../../../digest.ts';
+import type { Items } from '../../../engine/items.ts';
+import { InputError } from '../../../errors.ts';
+import type { Dataset } from '../../../files/dataset.ts';
+import type { Example } from '../../../procedures/procedure.ts';
 import { ATTEMPTS } from './checking.ts';
 import { type TeachingPlan, type TeachJob, type TeachTask, teachItems } from './job.ts';
-import { methodOf, PASSES } from './methods.ts';
 import { procedureKindOf } from './procedure-kinds.ts';
+import { methodOf, PASSES } from './rules.ts';
 import { sampleBy, setAside } from './sample.ts';
 
 export type Examples = () => AsyncIterable<Example> | Iterable<Example>;

@@ -1,11 +1,11 @@
-import { type CallEstimate, type Calls, capOf, type Range } from '../../engine/estimate.ts';
-import type { Run } from '../../engine/run.ts';
-import { sizeOf } from '../../models/cost.ts';
-import type { Example } from '../../procedures/procedure.ts';
-import { answerCalls } from '../classify/estimate.ts';
+import { type CallEstimate, type Calls, capOf, type Range } from '../../../engine/estimate.ts';
+import type { Run } from '../../../engine/run.ts';
+import { sizeOf } from '../../../models/cost.ts';
+import type { Example } from '../../../procedures/procedure.ts';
+import { answerCalls } from '../../classify/estimate.ts';
 import type { TeachingPlan, TeachJob } from './job.ts';
-import { FRESH, methodOf, VALIDATED_AT_A_TIME } from './methods.ts';
 import { procedureKindOf } from './procedure-kinds.ts';
+import { FRESH, methodOf, VALIDATED_AT_A_TIME } from './rules.ts';
 import { FIRST_ROWS } from './start.ts';
 import { revisionMessages, TEACHER_TOKENS } from './steps-prompts.ts';
 

@@ -1,7 +1,7 @@
-import type { Message } from '../../models/chat.ts';
-import type { Example } from '../../procedures/procedure.ts';
-import { excerpt, user } from '../../procedures/prompt.ts';
-import { LANGUAGE, SCRIPT_ONLY } from '../solve/prompts.ts';
+import type { Message } from '../../../models/chat.ts';
+import type { Example } from '../../../procedures/procedure.ts';
+import { excerpt, user } from '../../../procedures/prompt.ts';
+import { LANGUAGE, SCRIPT_ONLY } from '../../solve/prompts.ts';
 import type { Mistake } from './steps-prompts.ts';
 
 export const DEFAULT_SCRIPT_TASK = 'Answer the query.';

@@ -1,4 +1,4 @@
-import type { Example } from '../../procedures/procedure.ts';
+import type { Example } from '../../../procedures/procedure.ts';
 
 export interface Miss extends Example {
   prediction: string | null;
