@@ -1,4 +1,4 @@
-/** The handlers that EventBridge calls. A laptop needs neither. */
+/** The handlers that EventBridge calls. The local host needs neither. */
 import type { Context, EventBridgeEvent } from 'aws-lambda';
 import { z } from 'zod';
 import { endRun } from '../lib/engine/end.ts';
@@ -6,25 +6,31 @@ import { readDeployment } from '../lib/hosts/aws/deployment.ts';
 import { connect } from '../lib/hosts/aws/step-functions.ts';
 import { sweepGraphs } from '../lib/hosts/aws/sweep.ts';
 import { DynamoStore } from '../lib/store/dynamo.ts';
-import { sleep } from '../lib/time.ts';
 
 /** Time for one more machine's requests to wait out throttling. */
 const SWEEP_MARGIN_MS = 200_000;
 
 const RunInput = z.object({ at: z.object({ runId: z.string().min(1), epoch: z.number() }) });
 
-type StatusChange = EventBridgeEvent<string, { status: string; input?: string; error?: string | null }>;
+export type StatusChange = EventBridgeEvent<
+  string,
+  { status: string; input?: string; error?: string | null }
+>;
+
+/** The run that an execution was for. There is none if someone started the machine by hand. */
+export const runOf = ({ detail }: StatusChange) =>
+  RunInput.safeParse(JSON.parse(detail.input ?? '{}')).data?.at;
 
 let store: DynamoStore | undefined;
 
 /** Ends a run whose execution could not record its own end. One that has ended or been resumed is left alone. */
-export async function markEnded({ detail }: StatusChange): Promise<void> {
-  const input = RunInput.safeParse(JSON.parse(detail.input ?? '{}'));
-  // Someone started the machine by hand, for no run.
-  if (!input.success) return;
+export async function markEnded(event: StatusChange): Promise<void> {
+  const at = runOf(event);
+  if (!at) return;
   store ??= new DynamoStore(readDeployment(process.env));
+  const { detail } = event;
   const how = detail.error ? `${detail.status} (${detail.error})` : detail.status;
-  await endRun(store, input.data.at, {
+  await endRun(store, at, {
     code: detail.status === 'FAILED' ? 'execution_failed' : 'interrupted',
     message: `The run's execution ended as ${how} before the run did. Resume it to carry on.`,
   });
@@ -32,7 +38,7 @@ export async function markEnded({ detail }: StatusChange): Promise<void> {
 
 export async function sweep(event: { all?: unknown }, context: Context) {
   const deployment = readDeployment(process.env);
-  return sweepGraphs(deployment, connect(deployment.region, sleep), {
+  return sweepGraphs(deployment, connect(deployment.region), {
     now: Date.now(),
     hasTime: () => context.getRemainingTimeInMillis() > SWEEP_MARGIN_MS,
     all: event.all === true,

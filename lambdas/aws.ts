@@ -5,12 +5,13 @@ import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
 import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import middy from '@middy/core';
 import type { Context } from 'aws-lambda';
+import { TIMEOUTS } from '../lib/aws-sdk.ts';
 import { HANDLERS } from '../lib/features/index.ts';
 import { awsConnection } from '../lib/hosts/aws/connection.ts';
-import { ROLE_VARIABLE, readDeployment } from '../lib/hosts/aws/deployment.ts';
+import { HANDLER_VARIABLE, readDeployment } from '../lib/hosts/aws/deployment.ts';
 import { awsMachineFor } from '../lib/hosts/aws/graphs.ts';
 import { METRICS, metered } from '../lib/hosts/aws/spending.ts';
-import { connect, TIMEOUTS } from '../lib/hosts/aws/step-functions.ts';
+import { connect } from '../lib/hosts/aws/step-functions.ts';
 import { Worker } from '../lib/models/client/worker.ts';
 import { DynamoStore } from '../lib/store/dynamo.ts';
 import { sleep } from '../lib/time.ts';
@@ -21,9 +22,9 @@ export { markEnded, sweep } from './aws-maintenance.ts';
 export { nightEnded, triggerNight } from './aws-nightly.ts';
 
 function open() {
-  const name = process.env[ROLE_VARIABLE] ?? '';
+  const name = process.env[HANDLER_VARIABLE] ?? '';
   const makeHandler = Object.hasOwn(HANDLERS, name) && HANDLERS[name];
-  if (!makeHandler) throw new Error(`${ROLE_VARIABLE} names no handler: "${name}".`);
+  if (!makeHandler) throw new Error(`${HANDLER_VARIABLE} names no handler: "${name}".`);
   const deployment = readDeployment(process.env);
   const serviceName = deployment.name;
   const metrics = new Metrics({ namespace: METRICS.namespace, serviceName });
@@ -33,7 +34,7 @@ function open() {
   );
   const handle = makeHandler({
     worker: new Worker({ id: randomUUID(), store: new DynamoStore(deployment), connection, sleep }),
-    machineFor: awsMachineFor(deployment, connect(deployment.region, sleep)),
+    machineFor: awsMachineFor(deployment, connect(deployment.region)),
   });
   return middy<{ at?: object }>({ timeoutEarlyInMillis: 0 })
     .use(observing(new Logger({ serviceName, persistentKeys: { role: name } }), metrics))

@@ -1,81 +1,73 @@
-import type { Definition } from './asl.ts';
-import { AT_AND_PLAN, atWith, execute, invoke, type Resources } from './states.ts';
+import type { Definition } from './asl/schema.ts';
+import {
+  AT_AND_PLAN,
+  atWith,
+  branch,
+  execute,
+  invoke,
+  type Resources,
+  stateMachine,
+  workflow,
+} from './states.ts';
+
+const at = '{% $states.input.at %}';
 
 export function batchMachine(resources: Resources): Definition {
-  const at = '{% $states.input.at %}';
-  return {
-    Comment: 'Answers the rows of a file, a chunk of them to each child execution.',
-    QueryLanguage: 'JSONata',
-    StartAt: 'List unfinished chunks',
-    States: {
-      'List unfinished chunks': invoke(
-        resources,
-        'open-batch',
-        { at },
-        {
-          Output: AT_AND_PLAN,
-          Next: 'Each chunk',
-        },
-      ),
-      'Each chunk': {
-        Type: 'Map',
-        Label: 'chunks',
-        Items: '{% $states.input.plan.chunks %}',
-        ItemSelector: {
-          at: atWith({ chunk: '{% $states.context.Map.Item.Value %}' }, '$states.input.at'),
-          mode: '{% $states.input.plan.mode %}',
-          graph: '{% $states.input.plan.machine %}',
-        },
-        MaxConcurrency: '{% $states.input.plan.concurrency %}',
-        ItemProcessor: {
-          ProcessorConfig: { Mode: 'DISTRIBUTED', ExecutionType: 'STANDARD' },
-          StartAt: 'Which mode?',
-          States: {
-            'Which mode?': {
-              Type: 'Choice',
-              Choices: [
-                { Condition: "{% $states.input.mode = 'script' %}", Next: 'Run the graph' },
-                { Condition: "{% $states.input.mode = 'solve' %}", Next: 'Solve the query' },
-                { Condition: "{% $states.input.mode = 'batch-api' %}", Next: 'Submit or collect a batch' },
-              ],
-              Default: 'Answer the rows',
-            },
-            'Answer the rows': invoke(resources, 'classify-chunk', { at }, { Output: {}, End: true }),
-            'Submit or collect a batch': invoke(
-              resources,
-              'classify-chunk',
-              { at },
-              {
-                Output: { at, waitSeconds: '{% $states.result.Payload.waitSeconds %}' },
-                Next: 'Rows left?',
-              },
-            ),
-            'Rows left?': {
-              Type: 'Choice',
-              Choices: [{ Condition: '{% $states.input.waitSeconds > 0 %}', Next: 'Wait for the provider' }],
-              Default: 'Rows answered',
-            },
-            'Wait for the provider': {
-              Type: 'Wait',
-              Seconds: '{% $states.input.waitSeconds %}',
-              Next: 'Submit or collect a batch',
-            },
-            'Rows answered': { Type: 'Succeed', Output: {} },
-            'Run the graph': execute('{% $states.input.graph %}', at, {
-              Output: { at },
-              Next: 'Collect the rows',
-            }),
-            'Solve the query': execute(
-              resources.machine('solve'),
-              { at },
-              { Output: { at }, Next: 'Collect the rows' },
-            ),
-            'Collect the rows': invoke(resources, 'collect-chunk', { at }, { Output: {}, End: true }),
-          },
-        },
-        Output: {},
-        End: true,
+  return stateMachine('Answers the rows of a file, a chunk of them to each child execution.', {
+    'List unfinished chunks': invoke(
+      resources,
+      'open-batch',
+      { at },
+      { Output: AT_AND_PLAN, Next: 'Each chunk' },
+    ),
+    'Each chunk': {
+      Type: 'Map',
+      Label: 'chunks',
+      Items: '{% $states.input.plan.chunks %}',
+      ItemSelector: {
+        at: atWith({ chunk: '{% $states.context.Map.Item.Value %}' }, '$states.input.at'),
+        mode: '{% $states.input.plan.mode %}',
+        graph: '{% $states.input.plan.machine %}',
       },
+      MaxConcurrency: '{% $states.input.plan.concurrency %}',
+      ItemProcessor: {
+        ProcessorConfig: { Mode: 'DISTRIBUTED', ExecutionType: 'STANDARD' },
+        ...answerChunk(resources),
+      },
+      Output: {},
+      End: true,
     },
-  };
+  });
+}
+
+function answerChunk(resources: Resources) {
+  const thenCollect = { Output: { at }, Next: 'Collect the rows' };
+  return workflow({
+    'Which mode?': {
+      Type: 'Choice',
+      Choices: [
+        { Condition: "{% $states.input.mode = 'script' %}", Next: 'Run the graph' },
+        { Condition: "{% $states.input.mode = 'solve' %}", Next: 'Solve the query' },
+        { Condition: "{% $states.input.mode = 'batch-api' %}", Next: 'Submit or collect a batch' },
+      ],
+      Default: 'Answer the rows',
+    },
+    'Answer the rows': invoke(resources, 'classify-chunk', { at }, { Output: {}, End: true }),
+    'Submit or collect a batch': invoke(
+      resources,
+      'classify-chunk',
+      { at },
+      { Output: { at, waitSeconds: '{% $states.result.Payload.waitSeconds %}' }, Next: 'Rows left?' },
+    ),
+    'Rows left?': branch('{% $states.input.waitSeconds > 0 %}', 'Wait for the provider', 'Rows answered'),
+    'Wait for the provider': {
+      Type: 'Wait',
+      Seconds: '{% $states.input.waitSeconds %}',
+      Next: 'Submit or collect a batch',
+    },
+    'Rows answered': { Type: 'Succeed', Output: {} },
+    'Run the graph': execute('{% $states.input.graph %}', at, thenCollect),
+    'Solve the query': execute(resources.machine('solve'), { at }, thenCollect),
+    'Collect the rows': invoke(resources, 'collect-chunk', { at }, { Output: {}, End: true }),
+  });
 }

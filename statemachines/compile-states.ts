@@ -1,38 +1,38 @@
-/** A plan as ASL states. Their names hold positions, and no position runs twice, so they are unique. */
+/** An arrangement as ASL states. Their names hold positions, and no position runs twice, so they are unique. */
 
 import type { Json } from '../lib/json.ts';
-import type { Plan } from '../lib/lwt/plan.ts';
-import type { Graph, MapState, ParallelState, TaskState } from './asl.ts';
-import { invoke, type Resources } from './states.ts';
+import type { Arrangement } from '../lib/lwt/arrangement.ts';
+import type { StateOf, Workflow } from './asl/schema.ts';
+import { invoke, type Resources, workflow } from './states.ts';
 
-type Named = [name: string, state: TaskState | MapState | ParallelState];
+type Named = [name: string, state: StateOf<'Task' | 'Map' | 'Parallel'>];
 
-/** Says which run this is. Every state can read it here, so none is spent on passing it along. */
+/** The run's ids. Every state reads them from the execution's input, so no state has to pass them on. */
 const at = '{% $states.context.Execution.Input %}';
-/** Outputs live in the store. Left alone, those of Map and Parallel would nest and grow. */
+/** Steps keep their outputs in the store. A Map or Parallel would otherwise gather them into an ever larger one. */
 const Output = {};
 
-export function graphOf(plan: Plan, resources: Resources): Graph {
-  return link(statesOf(plan, resources));
+export function workflowOf(tree: Arrangement, resources: Resources): Workflow {
+  return link(statesOf(tree, resources));
 }
 
-function statesOf(plan: Plan, resources: Resources): Named[] {
+function statesOf(tree: Arrangement, resources: Resources): Named[] {
   const call = (handler: string, payload: Record<string, Json>, flow: { Output?: Json } = { Output }) =>
-    invoke(resources, handler, { at, ...payload }, { ...flow, End: true });
+    invoke(resources, handler, { at, ...payload }, flow);
 
-  switch (plan.kind) {
+  switch (tree.kind) {
     case 'task': {
       // The same value as an expression, because asl-validator rejects a list of lists in Arguments.
-      const waves = `{% ${JSON.stringify(plan.waves)} %}`;
-      return [[`Run ${describe(plan)}`, call('run-steps', { waves })]];
+      const waves = `{% ${JSON.stringify(tree.waves)} %}`;
+      return [[`Run ${describe(tree)}`, call('run-steps', { waves })]];
     }
     case 'map': {
-      const items = plan.tasks.map((waves) => ({ waves }));
+      const items = tree.tasks.map((waves) => ({ waves }));
       const run = call('run-steps', { waves: '{% $states.input.waves %}' });
-      return [[`Fan out ${describe(plan)}`, mapOver(items, [`Run a share of ${describe(plan)}`, run])]];
+      return [[`Fan out ${describe(tree)}`, mapOver(items, [`Run a share of ${describe(tree)}`, run])]];
     }
     case 'slices': {
-      const { position } = plan;
+      const { position } = tree;
       const run = call('run-slice', { position, slice: '{% $states.input %}' });
       return [
         [`Open EACH ${position}`, call('open-each', { position }, {})],
@@ -43,45 +43,40 @@ function statesOf(plan: Plan, resources: Resources): Named[] {
       ];
     }
     case 'parallel': {
-      const Branches = plan.parts.map((part) => graphOf(part, resources));
-      return [[`Branch into ${describe(plan)}`, { Type: 'Parallel', Branches, Output }]];
+      const Branches = tree.parts.map((part) => workflowOf(part, resources));
+      return [[`Branch into ${describe(tree)}`, { Type: 'Parallel', Branches, Output }]];
     }
     case 'series':
-      return plan.parts.flatMap((part) => statesOf(part, resources));
+      return tree.parts.flatMap((part) => statesOf(part, resources));
   }
 }
 
-function mapOver(Items: MapState['Items'], body: Named): MapState {
-  return {
-    Type: 'Map',
-    Items,
-    ItemProcessor: { ProcessorConfig: { Mode: 'INLINE' }, ...link([body]) },
-    Output,
-  };
+function mapOver(Items: Json[] | string, body: Named): StateOf<'Map'> {
+  const ItemProcessor: Workflow = { ProcessorConfig: { Mode: 'INLINE' }, ...link([body]) };
+  return { Type: 'Map', Items, ItemProcessor, Output };
 }
 
 /** Makes each state lead to the next, and the last one end. */
-function link(states: Named[]): Graph {
-  const names = states.map(([name]) => name);
-  const linked = states.map(([name, { End: _, ...state }], index): Named => {
-    const Next = names[index + 1];
+function link(states: Named[]): Workflow {
+  const linked = states.map(([name, state], index): Named => {
+    const Next = states[index + 1]?.[0];
     return [name, Next ? { ...state, Next } : { ...state, End: true }];
   });
-  return { StartAt: names[0] ?? '', States: Object.fromEntries(linked) };
+  return workflow(Object.fromEntries(linked));
 }
 
 /** "step 3", "steps 3-10" or "4 steps from 3". */
-function describe(plan: Plan): string {
-  const positions = positionsOf(plan);
+function describe(tree: Arrangement): string {
+  const positions = positionsOf(tree);
   const [first, last] = [Math.min(...positions), Math.max(...positions)];
   if (first === last) return `step ${first}`;
   const unbroken = last - first + 1 === positions.length;
   return unbroken ? `steps ${first}-${last}` : `${positions.length} steps from ${first}`;
 }
 
-function positionsOf(plan: Plan, found: number[] = []): number[] {
-  if (plan.kind === 'task') found.push(...plan.waves.flat());
-  else if (plan.kind === 'map') found.push(...plan.tasks.flat(2));
-  else if (plan.kind !== 'slices') for (const part of plan.parts) positionsOf(part, found);
+function positionsOf(tree: Arrangement, found: number[] = []): number[] {
+  if (tree.kind === 'task') found.push(...tree.waves.flat());
+  else if (tree.kind === 'map') found.push(...tree.tasks.flat(2));
+  else if (tree.kind !== 'slices') for (const part of tree.parts) positionsOf(part, found);
   return found;
 }

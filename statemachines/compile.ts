@@ -1,30 +1,31 @@
 /** Compiles an LWT script to a state machine that holds its shape and none of its text. */
 import { InputError } from '../lib/errors.ts';
+import { type Arrangement, arrange } from '../lib/lwt/arrangement.ts';
 import { dependenciesOf } from '../lib/lwt/graph.ts';
-import { type Plan, planOf } from '../lib/lwt/plan.ts';
 import type { Script } from '../lib/lwt/script.ts';
-import { type Definition, LIMITS } from './asl.ts';
-import { graphOf } from './compile-states.ts';
+import { LIMITS } from './asl/limits.ts';
+import type { Definition } from './asl/schema.ts';
+import { workflowOf } from './compile-states.ts';
 import type { Resources } from './states.ts';
 
 /** The most slices that the `open-each` handler may return: the history is budgeted for this many. */
 export const MAX_SLICES = 8;
 
 const MAX_GRAIN = 8;
-/** Finest first. Each level of nesting is four levels of JSON, whose depth no parser leaves unbounded. */
+/** How deep branches may nest, deepest first. Each level adds four to the JSON's depth, which parsers limit. */
 const NESTINGS = [64, 16, 4, 2, 0];
 /** The other half of the history is left for retries. */
 const EVENT_BUDGET = LIMITS.historyEvents / 2;
-/** The request that creates a machine has the definition's own limit, and a few more fields. */
+/** The size limit is on the whole request that creates a machine, so leave room for its other fields. */
 const BYTE_BUDGET = LIMITS.definitionBytes - 32 * 1024;
 
-/** The finest plan that fits Step Functions' limits. Scripts of one shape give the same definition. */
+/** The finest arrangement that fits Step Functions' limits. Scripts of one shape give the same definition. */
 export function compileScript(script: Script, resources: Resources): Definition {
   if (script.steps.length === 0) throw new InputError('empty_script', 'The script has no steps. Add one.');
 
-  for (const plan of plansFor(script)) {
-    if (eventsOf(plan) > EVENT_BUDGET) continue;
-    const definition: Definition = { QueryLanguage: 'JSONata', ...graphOf(plan, resources) };
+  for (const tree of arrangementsOf(script)) {
+    if (eventsOf(tree) > EVENT_BUDGET) continue;
+    const definition: Definition = { QueryLanguage: 'JSONata', ...workflowOf(tree, resources) };
     // In that request the definition is a string, with its quotes escaped.
     if (Buffer.byteLength(JSON.stringify(JSON.stringify(definition))) <= BYTE_BUDGET) return definition;
   }
@@ -34,31 +35,31 @@ export function compileScript(script: Script, resources: Resources): Definition 
   );
 }
 
-function* plansFor(script: Script): Generator<Plan> {
+function* arrangementsOf(script: Script): Generator<Arrangement> {
   const dependencies = dependenciesOf(script);
-  // A transition costs more than a cheap model call, so steps share tasks; a short script is drawn literally.
+  // A transition costs more than a cheap model call, so steps share tasks. A short script gets a task for each step.
   const grain = Math.min(MAX_GRAIN, Math.ceil(script.steps.length / MAX_GRAIN));
   const each = script.steps.flatMap((step, position) => (step.kind === 'each' ? [position] : []));
   // Hundreds of EACH steps overflow the history in any order. Then `run-steps` makes their calls itself.
   for (const sliced of [new Set(each), new Set<number>()]) {
     for (const nesting of NESTINGS) {
-      yield planOf(dependencies, { grain, width: LIMITS.inlineMapConcurrency, nesting, sliced });
+      yield arrange(dependencies, { grain, width: LIMITS.inlineMapConcurrency, nesting, sliced });
     }
   }
 }
 
 /** History events of an execution with no retries, at most. */
-function eventsOf(plan: Plan): number {
+function eventsOf(tree: Arrangement): number {
   const [task, fork, iteration] = [5, 4, 2];
-  switch (plan.kind) {
+  switch (tree.kind) {
     case 'task':
       return task;
     case 'map':
-      return fork + plan.tasks.length * (iteration + task);
+      return fork + tree.tasks.length * (iteration + task);
     case 'slices':
       return task + fork + MAX_SLICES * (iteration + task);
     case 'series':
     case 'parallel':
-      return plan.parts.reduce((sum, part) => sum + eventsOf(part), plan.kind === 'parallel' ? fork : 0);
+      return tree.parts.reduce((sum, part) => sum + eventsOf(part), tree.kind === 'parallel' ? fork : 0);
   }
 }

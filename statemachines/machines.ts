@@ -1,4 +1,4 @@
-import type { Definition } from './asl.ts';
+import type { Definition } from './asl/schema.ts';
 import { batchMachine } from './batch.ts';
 import { experimentMachine } from './experiment.ts';
 import { pickMachine } from './pick.ts';

@@ -1,20 +1,16 @@
-import type { Definition } from './asl.ts';
-import { invokeWithTrials, type Resources } from './states.ts';
+import type { Definition } from './asl/schema.ts';
+import { invokeWithTrials, type Resources, stateMachine } from './states.ts';
 
 export function pickMachine(resources: Resources): Definition {
-  return {
-    Comment:
-      'Samples the student on each row, picks the rows that it is least sure of, and may have the teacher label them.',
-    QueryLanguage: 'JSONata',
-    StartAt: 'Take the file',
-    States: {
-      'Take the file': { Type: 'Pass', Assign: { at: '{% $states.input.at %}' }, Next: 'Pick rows' },
-      ...invokeWithTrials(resources, 'Pick rows', {
-        handler: 'pick-rows',
-        payload: { at: '{% $at %}' },
-        next: 'Done',
-      }),
-      Done: { Type: 'Succeed' },
-    },
-  };
+  const comment =
+    'Samples the student on each row, picks the rows that it is least sure of, and may have the teacher label them.';
+  return stateMachine(comment, {
+    'Take the file': { Type: 'Pass', Assign: { at: '{% $states.input.at %}' }, Next: 'Pick rows' },
+    ...invokeWithTrials(resources, 'Pick rows', {
+      handler: 'pick-rows',
+      payload: { at: '{% $at %}' },
+      next: 'Done',
+    }),
+    Done: { Type: 'Succeed' },
+  });
 }

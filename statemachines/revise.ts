@@ -1,4 +1,4 @@
-import type { Definition } from './asl.ts';
+import type { Definition } from './asl/schema.ts';
 import { invoke, invokeWithTrials, type Resources } from './states.ts';
 
 export function reviseMachine(resources: Resources): Definition {

@@ -1,54 +1,45 @@
-import type { Definition } from './asl.ts';
-import { atWith, execute, invoke, type Resources } from './states.ts';
+import type { Definition } from './asl/schema.ts';
+import { atWith, branch, execute, invoke, type Resources, stateMachine } from './states.ts';
 
 export const REPAIRS = 2;
 
 export function solveMachine(resources: Resources): Definition {
   const at = atWith({ chunk: '{% $at.chunk %}', revision: '{% $revision %}' });
-  return {
-    Comment: 'kNoT: a planner writes a script, which is compiled to a machine of its own and run.',
-    QueryLanguage: 'JSONata',
-    StartAt: 'Extract knowledge',
-    States: {
-      'Extract knowledge': invoke(
-        resources,
-        'extract-knowledge',
-        { at: '{% $states.input.at %}' },
+  return stateMachine('kNoT: a planner writes a script, which is compiled to a machine of its own and run.', {
+    'Extract knowledge': invoke(
+      resources,
+      'extract-knowledge',
+      { at: '{% $states.input.at %}' },
+      {
+        Assign: {
+          at: '{% $states.input.at %}',
+          mayRepair: '{% $states.result.Payload.mayRepair %}',
+          revision: 0,
+        },
+        Next: 'Write the script',
+      },
+    ),
+    'Write the script': invoke(
+      resources,
+      'write-script',
+      { at },
+      { Comment: 'Revision 0 translates the plan; later ones repair the one before.', Next: 'Compile' },
+    ),
+    Compile: invoke(resources, 'compile-script', { at }, { Next: 'Did it parse?' }),
+    'Did it parse?': branch("{% $states.input.machine = '' %}", 'Repair?', 'Run the graph'),
+    'Run the graph': execute('{% $states.input.machine %}', at, { Next: 'Review' }),
+    Review: invoke(resources, 'review-script', { at }, { Next: 'Repair?' }),
+    'Repair?': {
+      Type: 'Choice',
+      Choices: [
         {
-          Assign: {
-            at: '{% $states.input.at %}',
-            mayRepair: '{% $states.result.Payload.mayRepair %}',
-            revision: 0,
-          },
+          Condition: `{% $states.input.fault and $mayRepair and $revision < ${REPAIRS} %}`,
+          Assign: { revision: '{% $revision + 1 %}' },
           Next: 'Write the script',
         },
-      ),
-      'Write the script': invoke(
-        resources,
-        'write-script',
-        { at },
-        { Comment: 'Revision 0 translates the plan; later ones repair the one before.', Next: 'Compile' },
-      ),
-      Compile: invoke(resources, 'compile-script', { at }, { Next: 'Did it parse?' }),
-      'Did it parse?': {
-        Type: 'Choice',
-        Choices: [{ Condition: "{% $states.input.machine = '' %}", Next: 'Repair?' }],
-        Default: 'Run the graph',
-      },
-      'Run the graph': execute('{% $states.input.machine %}', at, { Next: 'Review' }),
-      Review: invoke(resources, 'review-script', { at }, { Next: 'Repair?' }),
-      'Repair?': {
-        Type: 'Choice',
-        Choices: [
-          {
-            Condition: `{% $states.input.fault and $mayRepair and $revision < ${REPAIRS} %}`,
-            Assign: { revision: '{% $revision + 1 %}' },
-            Next: 'Write the script',
-          },
-        ],
-        Default: 'Done',
-      },
-      Done: { Type: 'Succeed' },
+      ],
+      Default: 'Done',
     },
-  };
+    Done: { Type: 'Succeed' },
+  });
 }

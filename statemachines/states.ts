@@ -1,5 +1,5 @@
 import type { Json } from '../lib/json.ts';
-import type { Catcher, Expression, MapState, Retrier, State, TaskState } from './asl.ts';
+import type { Definition, Retrier, State, StateOf, Workflow } from './asl/schema.ts';
 
 export type MachineName = 'run' | 'teach' | 'revise' | 'solve' | 'script' | 'batch' | 'pick' | 'experiment';
 
@@ -9,20 +9,14 @@ export interface Resources {
   machine(name: MachineName): string;
 }
 
-interface Flow {
-  Comment?: string;
-  Assign?: Record<string, Json>;
-  Output?: Json;
-  Catch?: Catcher[];
-  Next?: string;
-  End?: true;
-}
+/** What a state does with its result, and where it goes next. */
+type Flow = Pick<StateOf<'Task'>, 'Comment' | 'Assign' | 'Output' | 'Catch' | 'Next' | 'End'>;
 
 /** Handlers are idempotent and find their finished work in the store, so a retry repeats nothing paid. */
 const HANDLER_RETRY: Retrier[] = [
   { ErrorEquals: ['RunHalted'], MaxAttempts: 0 },
   {
-    // Not faults: a handler handed back its progress before its deadline, or Lambda is full or waking a function.
+    // These are not failures: the handler stopped before its deadline, or Lambda is busy or still starting.
     ErrorEquals: [
       'OutOfTime',
       'Lambda.TooManyRequestsException',
@@ -52,8 +46,22 @@ const START_RETRY: Retrier[] = [
   },
 ];
 
+/** States that start with the one listed first. */
+export function workflow(States: Workflow['States']): Workflow {
+  return { StartAt: Object.keys(States)[0] ?? '', States };
+}
+
+export function stateMachine(Comment: string, states: Workflow['States']): Definition {
+  return { Comment, QueryLanguage: 'JSONata', ...workflow(states) };
+}
+
+/** A Choice that goes to `Next` if the condition holds, and otherwise to `Default`. */
+export function branch(Condition: string, Next: string, Default: string): State {
+  return { Type: 'Choice', Choices: [{ Condition, Next }], Default };
+}
+
 /** A Task that calls a handler. Its output is what the handler returns. */
-export function invoke(resources: Resources, handler: string, payload: Json, flow: Flow): TaskState {
+export function invoke(resources: Resources, handler: string, payload: Json, flow: Flow): StateOf<'Task'> {
   return {
     Type: 'Task',
     Resource: 'arn:aws:states:::lambda:invoke',
@@ -65,7 +73,7 @@ export function invoke(resources: Resources, handler: string, payload: Json, flo
 }
 
 /** A Task that runs a machine as a child execution, with a history of its own, and waits for it. */
-export function execute(machine: string, input: Json, flow: Flow): TaskState {
+export function execute(machine: string, input: Json, flow: Flow): StateOf<'Task'> {
   return {
     Type: 'Task',
     Resource: 'arn:aws:states:::states:startExecution.sync:2',
@@ -81,24 +89,21 @@ export function atWith(ids: Record<string, Json>, from = '$at'): Json {
   return { runId: `{% ${from}.runId %}`, epoch: `{% ${from}.epoch %}`, job: `{% ${from}.job %}`, ...ids };
 }
 
-/** The output of a Task before a Distributed Map, which may not read variables and so takes all from its input. */
+/** A Distributed Map cannot read variables, so the Task before it passes everything on in this output. */
 export const AT_AND_PLAN = { at: '{% $states.input.at %}', plan: '{% $states.result.Payload %}' };
 
 /** A Map that runs a machine for each job in a list, so many at a time. */
 export function forEachJob(
   machine: string,
-  { name, jobs, atOnce }: { name: string; jobs: Expression; atOnce: number },
+  { name, jobs, atOnce }: { name: string; jobs: string; atOnce: number },
   flow: Flow,
-): MapState {
+): State {
+  const runJob = execute(machine, { at: atWith({ job: '{% $states.input %}' }) }, { End: true });
   return {
     Type: 'Map',
     Items: jobs,
     MaxConcurrency: atOnce,
-    ItemProcessor: {
-      ProcessorConfig: { Mode: 'INLINE' },
-      StartAt: name,
-      States: { [name]: execute(machine, { at: atWith({ job: '{% $states.input %}' }) }, { End: true }) },
-    },
+    ItemProcessor: { ProcessorConfig: { Mode: 'INLINE' }, ...workflow({ [name]: runJob }) },
     Output: {},
     ...flow,
   };
@@ -116,11 +121,7 @@ export function invokeWithTrials(
   const [ask, run] = [`${name}: trials?`, `${name}: trials`];
   return {
     [name]: invoke(resources, handler, payload, { Next: ask }),
-    [ask]: {
-      Type: 'Choice',
-      Choices: [{ Condition: '{% $count($states.input.trials) > 0 %}', Next: run }],
-      Default: next,
-    },
+    [ask]: branch('{% $count($states.input.trials) > 0 %}', run, next),
     [run]: forEachJob(
       resources.machine('batch'),
       { name: `${name}: trial`, jobs: '{% $states.input.trials %}', atOnce: 3 },

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { InputError } from '../errors.ts';
 import { nameKey } from './names.ts';
+import { cellText } from './row.ts';
 import { readSettingsFile } from './settings-file.ts';
-import { cellText, openTable } from './table.ts';
+import { openTable } from './table.ts';
 
 const text = z.union([z.string(), z.number().transform(String)]);
 const ClassesFile = z.union([

@@ -36,20 +36,14 @@ export class Classes {
     }
     const withoutPunctuation = (name: string) =>
       labelKey(name).replace(/(?<=\p{L})[ _-](?=\p{L})|[.,;:'"]+$|^['"]/gu, '');
-    for (const [, alike] of groups(counts.keys(), withoutPunctuation).filter(
-      ([, group]) => group.length > 1,
-    )) {
+    for (const [, alike] of groups(counts.keys(), withoutPunctuation)) {
+      if (alike.length === 1) continue;
       notes.push(
         `The labels ${listOf(alike)} are separate classes. If they mean the same, spell them alike.`,
       );
     }
-    return {
-      names,
-      counts,
-      notes:
-        notes.length > 10
-          ? [...notes.slice(0, 10), `${notes.length - 10} more classes have labels spelt nearly alike.`]
-          : notes,
-    };
+    const unshown = notes.splice(10);
+    if (unshown.length > 0) notes.push(`${unshown.length} more classes have labels spelt nearly alike.`);
+    return { names, counts, notes };
   }
 }

@@ -1,14 +1,12 @@
 import { InputError } from '../errors.ts';
 import type { Json } from '../json.ts';
 import { tidyLabel } from '../text/labels.ts';
-import { figure } from '../text/layout.ts';
+import { counted, figure } from '../text/layout.ts';
 import { Classes } from './classes.ts';
 import { type ColumnOptions, chooseColumns } from './columns.ts';
 import { FILE_LIMITS } from './limits.ts';
-import { cellText, excerpt, isBlank, plural, type Row, type Table } from './row.ts';
+import { cellText, excerpt, isBlank, locate, type Row, type Table } from './row.ts';
 import { openTable } from './table.ts';
-
-export type { ColumnOptions } from './columns.ts';
 
 export interface Example extends Row {
   text: string;
@@ -47,20 +45,18 @@ export async function openDataset(
     );
   }
   if (empty.count > 0)
-    notes.push(`Kept ${plural(empty.count, 'row')} with no text, first at ${table.unit} ${empty.first}.`);
+    notes.push(`Kept ${counted(empty.count, 'row')} with no text, first at ${table.unit} ${empty.first}.`);
   if (labelColumn !== undefined && unlabelled.count === table.count && !required) {
     notes.push(`The column ${excerpt(labelColumn)} is empty, so the rows have no labels.`);
     labelColumn = undefined;
   } else if (labelColumn !== undefined && unlabelled.count > 0) {
-    const others = unlabelled.count > 1 ? `, as in ${plural(unlabelled.count - 1, 'later row')}` : '';
+    const others = unlabelled.count > 1 ? `, as in ${counted(unlabelled.count - 1, 'later row')}` : '';
     const fix = required
       ? 'Fill it in or remove the row.'
       : 'Fill it in, remove the row, or remove the column to go without labels.';
-    throw rowError(
-      table,
-      unlabelled.first,
+    throw new InputError(
       'missing_label',
-      `the label in ${excerpt(labelColumn)} is missing${others}. ${fix}`,
+      `${locate(table, unlabelled.first)}: the label in ${excerpt(labelColumn)} is missing${others}. ${fix}`,
     );
   }
 
@@ -94,11 +90,9 @@ async function checkRows(table: Table, textColumns: string[], labelColumn: strin
   for await (const { line, values } of table.rows()) {
     const absent = textColumns.find((name) => !Object.hasOwn(values, name));
     if (absent !== undefined) {
-      throw rowError(
-        table,
-        line,
+      throw new InputError(
         'missing_text',
-        `the row has no key ${excerpt(absent)}. Add it or remove the row.`,
+        `${locate(table, line)}: the row has no key ${excerpt(absent)}. Add it or remove the row.`,
       );
     }
     if (textColumns.every((name) => isBlank(values[name])) && empty.count++ === 0) empty.first = line;
@@ -108,11 +102,9 @@ async function checkRows(table: Table, textColumns: string[], labelColumn: strin
     else if (unlabelled.count++ === 0) unlabelled.first = line;
     if (classes.spellings > FILE_LIMITS.classes) {
       const cause = `${excerpt(labelColumn)} has more than ${figure(FILE_LIMITS.classes)} different labels.`;
-      throw rowError(
-        table,
-        line,
+      throw new InputError(
         'too_many_classes',
-        `${cause} Choose the column of classes with --label-column.`,
+        `${locate(table, line)}: ${cause} Choose the column of classes with --label-column.`,
       );
     }
   }
@@ -126,14 +118,8 @@ function checkedLabel(table: Table, line: number, value: Json | undefined): stri
   const cause = nested
     ? 'is not a single word or number'
     : `is longer than ${figure(FILE_LIMITS.labelCharacters)} characters`;
-  throw rowError(
-    table,
-    line,
+  throw new InputError(
     'invalid_label',
-    `the label ${excerpt(label)} ${cause}. Give each row one class, or choose another column with --label-column.`,
+    `${locate(table, line)}: the label ${excerpt(label)} ${cause}. Give each row one class, or choose another column with --label-column.`,
   );
-}
-
-function rowError({ path, unit }: Table, line: number, code: string, message: string): InputError {
-  return new InputError(code, `${path}, ${unit} ${line}: ${message}`);
 }

@@ -5,7 +5,7 @@ import { isBlank, type Source } from './row.ts';
 import { type Dialect, Splitter } from './splitter.ts';
 import { readLines } from './text.ts';
 
-/** In order of preference: the rarer a character is in prose, the surer it is as a separator. */
+/** In order of preference: a character that is rare in prose is more likely to be the separator. */
 const SEPARATORS = ['\t', ';', '|', ','];
 
 /** A first line such as `sep=;`, with which Excel states the separator. */

@@ -43,7 +43,7 @@ async function detectEncoding(file: Readable): Promise<string | undefined> {
   // ASCII says nothing about the encoding, and a file's first accent may come after megabytes of it.
   const telling = file.filter((bytes: Buffer) => !isAscii(bytes) || bytes.includes(0));
   const sample = Buffer.concat(await telling.take(2).toArray());
-  // Valid UTF-8 is spared the detector, which is slow to load and takes a few stray NULs for UTF-16.
+  // Valid UTF-8 skips the detector, which is slow to load and takes a few stray NULs for UTF-16.
   const controls = sample.filter((byte) => byte < 9).length;
   if (isUtf8(sample) && controls <= sample.length / 8) return 'UTF-8';
   const { detect } = await import('jschardet');

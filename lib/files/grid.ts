@@ -1,4 +1,5 @@
 import { InputError } from '../errors.ts';
+import { counted } from '../text/layout.ts';
 import { commonest, findLayout, type SampleRow, sameCells } from './header.ts';
 import { FILE_LIMITS, tooManyColumns } from './limits.ts';
 import { positionalName } from './names.ts';
@@ -7,7 +8,6 @@ import {
   cellText,
   excerpt,
   isBlank,
-  plural,
   type RawRow,
   type Row,
   type Source,
@@ -71,7 +71,7 @@ export async function tableOfGrid(source: Source, grid: Grid): Promise<Table> {
     }
     count += block.length;
   }
-  for (const [what, times] of skipped) notes.add(`Skipped ${plural(times, what)}.`);
+  for (const [what, times] of skipped) notes.add(`Skipped ${counted(times, what)}.`);
 
   const columns = uniqueNames(names, notes).slice(0, used.lastIndexOf(true) + 1);
   return {
@@ -139,7 +139,7 @@ function ragged({ path }: Source, grid: Grid, row: RawRow, width: number): Input
     (row.cells.length > width && grid.advice) || 'Give the row a cell for each column, or remove it.';
   return new InputError(
     'ragged_row',
-    `${path}, ${grid.unit} ${row.line}: ${excerptOfRow(row)} has ${plural(row.cells.length, 'cell')} but the table has ${plural(width, 'column')}. ${fix}`,
+    `${path}, ${grid.unit} ${row.line}: ${excerptOfRow(row)} has ${counted(row.cells.length, 'cell')} but the table has ${counted(width, 'column')}. ${fix}`,
   );
 }
 

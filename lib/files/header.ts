@@ -1,3 +1,4 @@
+import { mode } from 'd3-array';
 import { isIdName, isLabelName, isTextName, nameKey } from './names.ts';
 import { cellText, isBlank, isNumeric, type RawRow, type TableOptions } from './row.ts';
 
@@ -93,8 +94,4 @@ export const sameCells = (a: RawRow, b: RawRow): boolean =>
   a.cells.length === b.cells.length && a.cells.every((cell, index) => cell === b.cells[index]);
 
 /** The most frequent number, or the largest of those that tie. */
-export function commonest(numbers: number[]): number {
-  const counts = new Map<number, number>();
-  for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
-}
+export const commonest = (numbers: number[]): number => mode(numbers.toSorted((a, b) => b - a)) ?? 0;

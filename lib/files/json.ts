@@ -1,11 +1,11 @@
 import { InputError } from '../errors.ts';
-import type { Json } from '../json.ts';
+import { isObject, type Json } from '../json.ts';
 import { type RowPath, scanJson } from './json-scan.ts';
 import { parseJson } from './json-value.ts';
 import { FILE_LIMITS, tooManyColumns } from './limits.ts';
 import { choosePart } from './parts.ts';
 import { tableOfRecords } from './records.ts';
-import { excerpt, isObject, listOf, type Source, type Table } from './row.ts';
+import { excerpt, listOf, type Source, type Table } from './row.ts';
 import { readLines, readTextFile } from './text.ts';
 
 /** JSON Lines or a JSON document. The content decides, since each is often saved under the other's extension. */

@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts';
 import { labelKey } from '../text/labels.ts';
-import { cellText, excerpt, plural, type Table } from './row.ts';
+import { counted } from '../text/layout.ts';
+import { cellText, excerpt, locate, type Table } from './row.ts';
 
 /** Adds a `label` column from a file with one label a row; `names` turns its numbers into words. */
 export async function joinLabels(texts: Table, labels: Table, names?: Table): Promise<Table> {
@@ -11,7 +12,7 @@ export async function joinLabels(texts: Table, labels: Table, names?: Table): Pr
     throw mismatch(`${texts.path} has labels already. Leave out "#labels=".`);
   if (texts.count !== labels.count) {
     throw mismatch(
-      `${texts.path} has ${plural(texts.count, 'row')} but ${labels.path} has ${labels.count}. Give each text one label, on the same line.`,
+      `${texts.path} has ${counted(texts.count, 'row')} but ${labels.path} has ${labels.count}. Give each text one label, on the same line.`,
     );
   }
   const nameOf = names && (await readNames(names));
@@ -24,7 +25,7 @@ export async function joinLabels(texts: Table, labels: Table, names?: Table): Pr
       try {
         for await (const { line, values } of texts.rows()) {
           const other = await others.next();
-          const where = `${labels.path}, ${labels.unit} ${other.value?.line}`;
+          const where = locate(labels, other.value?.line);
           // Equal counts are not enough: a blank line in each file would shift the labels between them.
           const plain = !texts.named && !labels.named && texts.format === 'text' && labels.format === 'text';
           if (other.done || (plain && other.value.line !== line)) {

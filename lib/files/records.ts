@@ -1,8 +1,8 @@
 import { InputError } from '../errors.ts';
-import type { Json } from '../json.ts';
+import { isObject, type Json } from '../json.ts';
 import { tableOfGrid } from './grid.ts';
 import { FILE_LIMITS, tooManyColumns } from './limits.ts';
-import { type Blocks, cellText, excerpt, isObject, type Source, type Table } from './row.ts';
+import { type Blocks, cellText, excerpt, type Source, type Table } from './row.ts';
 
 export interface Records extends Pick<Table, 'format' | 'unit'> {
   blocks: Blocks<{ line: number; value: Json }>;

@@ -1,33 +1,17 @@
-import { type ColumnOptions, openDataset } from './dataset.ts';
+import type { ColumnOptions } from './columns.ts';
+import { openDataset } from './dataset.ts';
 
 /** How a file was read. */
-export interface DataReport {
-  rows: number;
-  /** Each class's count, the commonest first. */
-  labels: Record<string, number>;
-  format: string;
-  columns: string[];
-  textColumns: string[];
-  labelColumn: string | null;
-  first: { text: string; label?: string }[];
-  notes: string[];
-}
+export type DataReport = Awaited<ReturnType<typeof checkData>>;
 
-export async function checkData(path: string, options: ColumnOptions): Promise<DataReport> {
+export async function checkData(path: string, options: ColumnOptions) {
   const dataset = await openDataset(path, options);
-  const { count: rows, textColumns, labelColumn = null, notes, table } = dataset;
-  const first: DataReport['first'] = [];
+  const { count: rows, textColumns, labelColumn = null, notes } = dataset;
+  const { format, columns } = dataset.table;
+  const first: { text: string; label?: string }[] = [];
   for await (const { text, label } of dataset.examples())
     if (first.push({ text: text.slice(0, 500), label }) === 3) break;
+  // Each class's count, the commonest first.
   const labels = Object.fromEntries([...dataset.labels].sort(([, a], [, b]) => b - a));
-  return {
-    rows,
-    labels,
-    format: table.format,
-    columns: table.columns,
-    textColumns,
-    labelColumn,
-    first,
-    notes,
-  };
+  return { rows, labels, format, columns, textColumns, labelColumn, first, notes };
 }

@@ -59,9 +59,6 @@ export const isBlank = (value: Json | undefined): boolean => cellText(value).tri
 export const isNumeric = (value: Json | undefined): boolean =>
   /^[-+]?\d+(?:[.,]\d+)?$/.test(cellText(value).trim());
 
-export const isObject = (value: Json | undefined): value is Record<string, Json> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** ISO 8601, and only the day where the time is midnight. */
 export const dateText = (date: Date): string | null =>
   Number.isNaN(date.getTime()) ? null : date.toISOString().replace(/T00:00:00.000Z$/, '');
@@ -76,4 +73,6 @@ export function listOf(names: string[]): string {
   return names.length > 12 ? `${shown} and ${names.length - 12} more` : shown;
 }
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+/** Where a row is, for a message. */
+export const locate = ({ path, unit }: Pick<Table, 'path' | 'unit'>, line: number): string =>
+  `${path}, ${unit} ${line}`;

@@ -12,22 +12,17 @@ function unpasted(text: string): string {
     .replace(/^[ \t]*\/\/.*$/gm, (line) => (isJson ? '' : line));
 }
 
+interface FileKind {
+  code: string;
+  /** Describes a correct file, at the end of an error. */
+  form: string;
+  /** The value of a key that has none. By default the key is left out. */
+  empty?: string;
+}
+
 /** Reads a YAML or JSON file that people edit, and names each field that is wrong. */
-export async function readSettingsFile<T>(
-  path: string,
-  schema: z.ZodType<T>,
-  {
-    code,
-    form,
-    empty,
-  }: {
-    code: string;
-    /** Describes a correct file, at the end of an error. */
-    form: string;
-    /** The value of a key that has none. By default the key is left out. */
-    empty?: string;
-  },
-): Promise<T> {
+export async function readSettingsFile<T>(path: string, schema: z.ZodType<T>, kind: FileKind): Promise<T> {
+  const { code, form, empty } = kind;
   const text = unpasted(await readTextFile(path));
   let value: unknown;
   try {

@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
 import { dirname, extname, isAbsolute, join } from 'node:path';
 import { InputError } from '../errors.ts';
 import { splitPath } from './data-path.ts';
@@ -8,8 +8,6 @@ import { joinLabels } from './label-file.ts';
 import { choosePart } from './parts.ts';
 import type { Source, Table, TableOptions } from './row.ts';
 import { checkReadable, readHead } from './text.ts';
-
-export { cellText, type Table } from './row.ts';
 
 /** The first bytes, in hexadecimal, of common formats that we do not read, each with what to do. */
 const UNSUPPORTED: [RegExp, string][] = [
@@ -52,7 +50,8 @@ async function openFile(source: Source): Promise<Table> {
       `${path} is a pipe or a device, and rows are read more than once. Save them to a file.`,
     );
   }
-  const magic = await firstBytes(path);
+  const firstBytes = await createReadStream(path, { end: 7 }).toArray();
+  const magic = Buffer.concat(firstBytes).toString('hex');
   const unsupported = UNSUPPORTED.find(([pattern]) => pattern.test(magic));
   if (unsupported) throw new InputError('unknown_format', `${path} ${unsupported[1]}`);
   if (magic.startsWith('504b0304')) return (await import('./xlsx.ts')).openXlsx(source);
@@ -71,14 +70,4 @@ async function openFile(source: Source): Promise<Table> {
   }
   choosePart(source, 'part', [], []);
   return openDelimited(source, head, extension);
-}
-
-async function firstBytes(path: string): Promise<string> {
-  const file = await open(path);
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(8), 0, 8, 0);
-    return buffer.toString('hex', 0, bytesRead);
-  } finally {
-    await file.close();
-  }
 }

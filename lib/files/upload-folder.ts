@@ -38,7 +38,7 @@ export interface UploadFolder extends UploadStore {
 
 export const TICKET_PATH = '/upload';
 
-/** A laptop's uploads. Its URLs are relative to the server that `receive` is behind. */
+/** The local host's uploads. Its URLs are relative to the server that `receive` is behind. */
 export function uploadFolder(path: string, now = Date.now): UploadFolder {
   const folder = resolve(path);
   const tickets = new Map<string, { id: string; bytes: number; until: number }>();

@@ -70,7 +70,7 @@ export async function upload(store: UploadStore, request: UploadRequest): Promis
   return { file, expiresAt };
 }
 
-/** The part of a `Setup` under which a request's files are uploads, and never paths. */
+/** The part of a `Setup` that reads a request's file names as upload ids. A path is refused. */
 export function uploadedFiles(store: UploadStore) {
   const fetched = async (id: string) => {
     if (await store.fetch(id)) return join(store.folder, id);

@@ -48,7 +48,7 @@ export function scanBrackets(text: string, start: number): { items: string[]; en
   return undefined;
 }
 
-/** Once a string has shown an unescaped quote, as in 'John's dog', only the start of the next one ends it. */
+/** After an unescaped quote, as in 'John's dog', a quote ends the string only if another string or `]` follows. */
 function endOfString(text: string, start: number, quote: string): number | undefined {
   let follower = AFTER_STRING;
   for (let at = start; at < text.length; at++) {

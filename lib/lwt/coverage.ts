@@ -27,7 +27,7 @@ export function unreadItems(script: Script, scope: Scope): UnreadItems[] {
     try {
       return reading.pieces.size < 2 || reading.byEach ? [] : check(reading, scope);
     } catch (error) {
-      // An output that is absent or no list is the fault of the step that reads it, which reports it.
+      // The output is missing or is not a list. The step that reads it reports that.
       if (error instanceof ValueFault) return [];
       throw error;
     }
@@ -70,7 +70,7 @@ function check({ list, step, pieces, whole }: Reading, scope: Scope): UnreadItem
     .filter(([from, to]) => from < to)
     .sort(([a], [b]) => a - b);
   const gaps = gapsBetween(ranges, length);
-  // Two pieces are picks when they are the two ends, two digits, or taken from a list that is also read whole.
+  // Reading only two pieces is deliberate if they are the two ends or two digits, or the list is also read whole.
   const bothEnds = gaps[0] !== 0 && gaps.at(-1) !== length - 1;
   if (ranges.length < 2 || (ranges.length === 2 && (bothEnds || whole || unit === 'character'))) return [];
   const fromAnEnd = (gaps[0] ?? 0) >= 2 || (gaps.at(-1) ?? length) < length - 2;
@@ -86,9 +86,9 @@ function check({ list, step, pieces, whole }: Reading, scope: Scope): UnreadItem
 }
 
 function rangeOf(selector: Selector, length: number): [number, number] {
-  const place = (index: number) => Math.min(length, Math.max(0, index < 0 ? index + length : index));
-  if (!('index' in selector)) return [place(selector.from ?? 0), place(selector.to ?? length)];
-  const from = place(selector.index);
+  const clamp = (index: number) => Math.min(length, Math.max(0, index < 0 ? index + length : index));
+  if (!('index' in selector)) return [clamp(selector.from ?? 0), clamp(selector.to ?? length)];
+  const from = clamp(selector.index);
   return [from, selector.index < -length ? from : Math.min(length, from + 1)];
 }
 

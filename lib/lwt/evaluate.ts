@@ -4,8 +4,6 @@ import { LIMITS, limit } from './limits.ts';
 import type { Step } from './script.ts';
 import { checkSize, itemsOf, render, resolve, type Scope } from './values.ts';
 
-export type { Scope };
-
 /** The calls that a step needs: one for LLM, one for each item of an EACH, and none for an exact step. */
 export function promptsOf(step: Step, scope: Scope): string[] {
   return within(step, () => {

@@ -20,7 +20,7 @@ const UNITS = new Map<string, (text: string) => string[]>([
 const split: Exact = ([operand = [], by], scope) => {
   const text = render(operand, scope);
   if (!by) return JSON.stringify(itemsOf(text));
-  // Only the script names a unit. A separator that came from a reply or an input is a separator.
+  // "lines" means a unit only when written in the script. From a reply or an input, it is a plain separator.
   const unit = UNITS.get(literalOf(by) ?? '');
   return JSON.stringify(unit ? unit(text) : splitBy(text, render(by, scope)));
 };

@@ -21,7 +21,7 @@ export function stagesOf(dependencies: Dependencies, nodes: number[]): number[][
   const priced = cutsOf(dependencies, levels).map(({ level, ends, links }) => {
     above += levels[level - 1]?.length ?? 0;
     const needlessWaits = ends * (levels[level]?.length ?? 0) - links;
-    // Per node split off, or the cheapest cut would always shave a sliver from one end.
+    // Divide by the size of the smaller side. Otherwise the cheapest cut would always split off just a few nodes.
     return { level, cost: needlessWaits / Math.min(above, nodes.length - above) };
   });
   const free = priced.filter(({ cost }) => cost === 0);

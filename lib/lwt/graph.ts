@@ -1,5 +1,8 @@
 /** A script as a directed acyclic graph. A node is a step's position in `script.steps`, not its number. */
+
+import { groups } from 'd3-array';
 import { InputError } from '../errors.ts';
+import { referencesOf } from './references.ts';
 import type { Script, Step } from './script.ts';
 
 /** For each position, the earlier positions that it reads. */
@@ -62,19 +65,9 @@ export function componentsOf(dependencies: Dependencies, nodes: number[]): numbe
     }
   }
 
-  const components = new Map<number, number[]>();
-  for (const node of nodes) {
-    const root = rootOf(node);
-    const members = components.get(root) ?? [];
-    members.push(node);
-    components.set(root, members);
-  }
-  return [...components.values()];
+  return groups(nodes, rootOf).map(([, members]) => members);
 }
 
 function stepsReadBy(step: Step): number[] {
-  const parts = step.kind === 'exact' ? step.operands.flat() : step.prompt;
-  return (step.kind === 'each' ? [step.list, ...parts] : parts).flatMap((part) =>
-    typeof part !== 'string' && 'step' in part.source ? [part.source.step] : [],
-  );
+  return referencesOf(step).flatMap(({ source }) => ('step' in source ? [source.step] : []));
 }

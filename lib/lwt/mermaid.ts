@@ -1,3 +1,4 @@
+import { oneLine } from '../text/layout.ts';
 import { dependenciesOf } from './graph.ts';
 import { printReference } from './print.ts';
 import type { Script, Step, Template } from './script.ts';
@@ -27,9 +28,7 @@ function write(template: Template): string {
 }
 
 function shorten(text: string): string {
-  const characters = [...text.replace(/[\s\p{Cc}]+/gu, ' ').trim()];
-  if (characters.length <= MAX_LABEL_CHARACTERS) return characters.join('');
-  return `${characters.slice(0, MAX_LABEL_CHARACTERS - 1).join('')}…`;
+  return oneLine(text.replace(/[\s\p{Cc}]+/gu, ' '), MAX_LABEL_CHARACTERS);
 }
 
 /**

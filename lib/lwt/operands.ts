@@ -42,7 +42,7 @@ export function readOperands(
   return { operands, end: offset + end + 1 };
 }
 
-/** In a prompt, a quote that could end the step but closes an inner pair gives way to a later one. */
+/** The quote that ends an operand. In a prompt, one that closes an inner quotation is the last resort. */
 function closingQuote({ text, offset }: Range, start: number, opening: string, prompt: boolean): number {
   const quotes = CLOSING[opening] ?? [opening];
   let inner = 0;

@@ -5,8 +5,6 @@ import type { Script, Step } from './script.ts';
 import { OPERATIONS, parseStep } from './step.ts';
 import type { Range } from './template.ts';
 
-export { inputsOf } from './references.ts';
-
 export interface ParseOptions {
   /** Refuse EACH and the exact steps. */
   paperOnly?: boolean;
@@ -75,9 +73,9 @@ function readSteps(text: string, { paperOnly = false, inputs }: ParseOptions): S
 function linesOf(text: string): Range[] {
   let offset = 0;
   return text.split('\n').map((line) => {
-    const span = { text: line, offset };
+    const range = { text: line, offset };
     offset += line.length + 1;
-    return span;
+    return range;
   });
 }
 

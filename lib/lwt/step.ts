@@ -19,10 +19,10 @@ const FORMS: Record<Operation, { least: number; most: number; promptAt?: number;
 
 export const OPERATIONS = Object.keys(FORMS) as Operation[];
 
-/** Parses what follows `(n)=`. The span runs up to the next step; `end` is where this one stops. */
+/** Parses what follows `(n)=`. The text runs up to the next step; `end` is where this one stops. */
 export function parseStep(
   { text, offset }: Range,
-  place: Pick<Step, 'number' | 'line'>,
+  position: Pick<Step, 'number' | 'line'>,
   names: Names,
   paperOnly: boolean,
 ): { step: Step; end: number } {
@@ -51,17 +51,17 @@ export function parseStep(
 
   const [first = [], second = []] = templates;
   if (first.length === 0) throw misuse(call.offset, `${operation} has nothing to work on.`);
-  if (operation === 'LLM') return { step: { ...place, kind: 'llm', prompt: first }, end };
+  if (operation === 'LLM') return { step: { ...position, kind: 'llm', prompt: first }, end };
   if (operation === 'EACH') {
     const list = soleReference(first);
     if (!list) throw misuse(call.offset, 'EACH takes a reference to a list first.');
     if (!second.some((part) => typeof part !== 'string' && 'item' in part.source)) {
       throw misuse(operands[1]?.offset ?? offset, 'This prompt never uses {(item)}.');
     }
-    return { step: { ...place, kind: 'each', list, prompt: second }, end };
+    return { step: { ...position, kind: 'each', list, prompt: second }, end };
   }
   if (operation === 'CALC') checkExpression(first, call.offset);
-  return { step: { ...place, kind: 'exact', operation, operands: templates }, end };
+  return { step: { ...position, kind: 'exact', operation, operands: templates }, end };
 }
 
 /** A reference needs no quotes, and neither does a word such as `lines` after the first operand. */

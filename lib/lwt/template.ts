@@ -61,7 +61,7 @@ export function parseTemplate({ text, offset }: Range, names: Names): Template {
       literal += unescaped(match[0]);
     }
   }
-  // {3} may be a set or part of a pattern. It is a slip only where no reference is written properly.
+  // {3} may be a set or part of a pattern, so it counts as a mistyped {(3)} only if the text has no real reference.
   if (bareStep && afterReference === undefined) throw bareStep;
   literal += text.slice(at);
   return literal ? [...template, literal] : template;

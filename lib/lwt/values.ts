@@ -1,3 +1,4 @@
+import { counted } from '../text/layout.ts';
 import { excerpt, ValueFault } from './errors.ts';
 import { LIMITS, limit } from './limits.ts';
 import { readBracketed, readList } from './list.ts';
@@ -79,7 +80,7 @@ function select({ source, selectors }: Reference, scope: ItemScope): string | Se
         ? parts.at(selector.index)
         : { unit, parts: parts.slice(selector.from ?? 0, selector.to ?? parts.length) };
     if (picked === undefined) {
-      const length = `${parts.length} ${unit}${parts.length === 1 ? '' : 's'}`;
+      const length = counted(parts.length, unit);
       const fix = parts.length > 0 ? ` Use an index from 0 to ${parts.length - 1}.` : '';
       const problem = `${printReference(outer)} has ${length}, so ${printSelector(selector)} does not exist.`;
       throw new ValueFault('missing_item', problem + fix);

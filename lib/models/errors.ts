@@ -57,3 +57,7 @@ export class OutOfTime extends Error {
     super('The handler is near its deadline and has stored its progress.');
   }
 }
+
+/** A request was not made or was refused, and the run cannot go on until the user acts. */
+export const refusal = (code: string, message: string) =>
+  new RequestError(code, message, { reach: 'run', charge: 'nothing' });

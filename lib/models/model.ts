@@ -1,3 +1,5 @@
+import type { Config } from './config.ts';
+
 export type Role = 'teacher' | 'student' | 'embedder';
 
 /** US dollars per million tokens. */
@@ -24,14 +26,10 @@ export interface Profile {
   embeds?: boolean;
 }
 
-export interface Endpoint {
+/** Older runs stored no `provider`, so read it with `providerOf`. */
+export interface Endpoint extends Omit<Config['endpoints'][string], 'apiKeyEnv'> {
   name: string;
-  /** A name in the table of providers. Read it with `providerOf`, since older runs have none. */
-  provider?: string;
   baseUrl: string;
-  requestsPerMinute?: number;
-  tokensPerMinute?: number;
-  timeoutSeconds?: number;
 }
 
 /** Everything about a model but its key. A run stores this, so it asks and counts the same way when resumed. */

@@ -1,13 +1,14 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { DeleteObjectCommand, GetObjectCommand, PutObjectCommand, type S3Client } from '@aws-sdk/client-s3';
-import { isNamed, patiently } from './dynamo-retry.ts';
+import { allow } from '../aws-sdk.ts';
+import { patiently } from './dynamo-retry.ts';
 import type { Key } from './store.ts';
 
-/** From here on, an S3 request costs less than DynamoDB's write units. */
+/** Above this size, an S3 request costs less than DynamoDB's write units. */
 const MAX_INLINE_BYTES = 32 * 1024;
 const IN_S3 = '.s3';
 
-/** A version says where its value lives, so replacing one needs no read to find the object to remove. */
+/** The suffix marks a value that is in S3, so a write can remove the old object without reading the item first. */
 export function newVersion(json: string): string {
   return randomUUID() + (Buffer.byteLength(json) > MAX_INLINE_BYTES ? IN_S3 : '');
 }
@@ -37,23 +38,16 @@ export class ValueObjects {
 
   /** Needs `s3:ListBucket`, without which S3 answers "access denied" for an object that is gone. */
   async read(key: Key, version: string): Promise<string | undefined> {
-    try {
-      const { Body } = await patiently(() =>
-        this.#s3.send(new GetObjectCommand(this.#address(key, version))),
-      );
-      return await Body?.transformToString();
-    } catch (error) {
-      if (isNamed(error, 'NoSuchKey')) return undefined;
-      throw error;
-    }
+    const command = new GetObjectCommand(this.#address(key, version));
+    const object = await patiently(() => this.#s3.send(command)).catch(allow('NoSuchKey'));
+    return object?.Body?.transformToString();
   }
 
   /** Removes the object, if any, of a version that is not current. A stray object is no reason to fail a write. */
   async discard(key: Key, version: string | undefined): Promise<void> {
     if (!isInS3(version)) return;
-    await patiently(() => this.#s3.send(new DeleteObjectCommand(this.#address(key, version)))).catch(
-      () => {},
-    );
+    const command = new DeleteObjectCommand(this.#address(key, version));
+    await patiently(() => this.#s3.send(command)).catch(() => {});
   }
 
   /** Hashed, because an item's key may be longer than S3 allows. */

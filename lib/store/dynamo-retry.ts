@@ -1,22 +1,23 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { isNamed } from '../aws-sdk.ts';
 import { ThinkstepsError } from '../errors.ts';
+import { sleep } from '../time.ts';
 
-const THROTTLING = new Set([
+const THROTTLING = [
   'ProvisionedThroughputExceededException',
   'RequestLimitExceeded',
   'ThrottlingException',
   'SlowDown',
-]);
+];
 /** About a minute in all: time for an on-demand table to split a hot partition. */
 const MAX_ATTEMPTS = 32;
 
-/** Outlasts throttling. The SDK alone gives up within seconds, and at once when its retry quota is spent. */
+/** Retries on throttling. The SDK alone gives up within seconds, and at once when its retry quota is spent. */
 export async function patiently<T>(request: (attempt: number) => Promise<T>): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await request(attempt);
     } catch (error) {
-      if (!(error instanceof Error && THROTTLING.has(error.name))) throw error;
+      if (!isNamed(error, ...THROTTLING)) throw error;
       if (attempt === MAX_ATTEMPTS) {
         const message = `AWS keeps throttling the store (${error.name}). Resume with a lower --concurrency.`;
         throw new ThinkstepsError('store_throttled', message, { cause: error });
@@ -28,9 +29,4 @@ export async function patiently<T>(request: (attempt: number) => Promise<T>): Pr
 
 export function backOff(attempt: number): Promise<void> {
   return sleep(Math.random() * Math.min(5000, 10 * 2 ** attempt));
-}
-
-/** By name, since a client that was passed in may come from another copy of the SDK. */
-export function isNamed(error: unknown, name: string): boolean {
-  return error instanceof Error && error.name === name;
 }

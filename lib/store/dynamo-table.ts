@@ -7,7 +7,8 @@ import {
   type PutItemCommandInput,
   QueryCommand,
 } from '@aws-sdk/client-dynamodb';
-import { isNamed, patiently } from './dynamo-retry.ts';
+import { allow } from '../aws-sdk.ts';
+import { patiently } from './dynamo-retry.ts';
 import type { Key, ListOptions } from './store.ts';
 
 /** An item as the table holds it. It has no `json` if its value is in S3. */
@@ -45,20 +46,16 @@ export class Table {
 
   async swap(row: Row, expected: string | undefined): Promise<'written' | 'resent' | 'refused'> {
     const unchanged = expected === undefined ? 'attribute_not_exists(pk)' : 'version = :expected';
-    try {
-      const { resent } = await this.#put(row, {
-        // A request is sent again when its acknowledgement is lost, and must not lose to its own first copy.
-        ConditionExpression: `${unchanged} OR version = :own`,
-        ExpressionAttributeValues: {
-          ':own': { S: row.version },
-          ...(expected !== undefined && { ':expected': { S: expected } }),
-        },
-      });
-      return resent ? 'resent' : 'written';
-    } catch (error) {
-      if (isNamed(error, 'ConditionalCheckFailedException')) return 'refused';
-      throw error;
-    }
+    const written = await this.#put(row, {
+      // If the reply is lost, the SDK sends the write again. `:own` lets that second copy succeed too.
+      ConditionExpression: `${unchanged} OR version = :own`,
+      ExpressionAttributeValues: {
+        ':own': { S: row.version },
+        ...(expected !== undefined && { ':expected': { S: expected } }),
+      },
+    }).catch(allow('ConditionalCheckFailedException'));
+    if (!written) return 'refused';
+    return written.resent ? 'resent' : 'written';
   }
 
   /** Gives the version that was deleted. */
@@ -69,7 +66,7 @@ export class Table {
   }
 
   async *list(partition: string, { prefix = '', after, reverse = false }: ListOptions): AsyncIterable<Row> {
-    // DynamoDB refuses a start outside the prefix. From there, either all of its ids lie ahead or none do.
+    // DynamoDB refuses a start key outside the prefix. Such a key is before all the prefix's ids, or after them all.
     let start = after !== '' && after?.startsWith(prefix) ? keyOf({ partition, id: after }) : undefined;
     if (after !== undefined && !start) {
       const isPastPrefix = Buffer.compare(Buffer.from(after), Buffer.from(prefix)) > 0;

@@ -1,5 +1,6 @@
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { S3Client } from '@aws-sdk/client-s3';
+import { TIMEOUTS } from '../aws-sdk.ts';
 import { ThinkstepsError } from '../errors.ts';
 import { isInS3, newVersion, ValueObjects } from './dynamo-objects.ts';
 import { backOff } from './dynamo-retry.ts';
@@ -17,9 +18,6 @@ export interface DynamoStoreOptions {
   s3?: S3Client;
 }
 
-/** By default the SDK waits on a silent connection for ever. */
-const CLIENT = { requestHandler: { connectionTimeout: 5000, socketTimeout: 20_000 } };
-
 /**
  * The store on AWS. A large value's object is written before its item and removed after it, so a crash in
  * between leaves a stray object, never an item without its value.
@@ -29,8 +27,8 @@ export class DynamoStore implements Store {
   readonly #objects: ValueObjects;
 
   constructor({ table, bucket, dynamo, s3 }: DynamoStoreOptions) {
-    this.#table = new Table(dynamo ?? new DynamoDBClient(CLIENT), table);
-    this.#objects = new ValueObjects(s3 ?? new S3Client(CLIENT), bucket);
+    this.#table = new Table(dynamo ?? new DynamoDBClient(TIMEOUTS), table);
+    this.#objects = new ValueObjects(s3 ?? new S3Client(TIMEOUTS), bucket);
   }
 
   async get<T>(key: Key): Promise<Item<T> | undefined> {
@@ -78,7 +76,7 @@ export class DynamoStore implements Store {
       await this.#objects.discard(key, version);
       return undefined;
     }
-    // The first copy may have created the item, and a delete taken its object, before the second made it anew.
+    // If the item was deleted between the two sends, its object went with it. Write the object again.
     if (large && outcome === 'resent' && expected === undefined)
       await this.#objects.write(key, version, json);
     await this.#objects.discard(key, expected);
@@ -89,7 +87,7 @@ export class DynamoStore implements Store {
     if (!row) return undefined;
     const json = row.json ?? (await this.#objects.read(row, row.version));
     if (json !== undefined) return { id: row.id, version: row.version, value: JSON.parse(json) };
-    // A writer got in between the item and its object.
+    // The object is gone. Another writer may have replaced the item since we read it.
     const current = await this.#table.get(row);
     if (current?.version !== row.version) return this.#load(current);
     throw new ThinkstepsError(

@@ -1,7 +1,7 @@
 import { InputError } from '../errors.ts';
 import type { Key } from './store.ts';
 
-/** DynamoDB's limits, held by every store so that what works on a laptop works on AWS. */
+/** DynamoDB's limits, held by every store so that what works locally works on AWS. */
 const MAX_BYTES = { partition: 2048, id: 1024 };
 const LONE_SURROGATE = /\p{Surrogate}/u;
 

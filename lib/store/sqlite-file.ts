@@ -25,7 +25,7 @@ export function openDatabase(path: string): Database.Database {
     enterWalMode(db);
     // NORMAL loses nothing when a process is killed. A power cut may lose the last writes, never the file.
     db.exec('PRAGMA synchronous = NORMAL');
-    // A checkpoint waits for the disk, and so does every call in flight. This makes it one in 32 MB, not in 4.
+    // A checkpoint holds up every call in flight, so make one every 32 MB instead of every 4 MB.
     db.exec('PRAGMA wal_autocheckpoint = 8000');
     // Written on every start, so that a read-only file is found before any money is spent.
     db.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT`);

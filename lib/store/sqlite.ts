@@ -18,7 +18,7 @@ const SQL = {
   create: `${INSERT} NOTHING`,
   replace: `UPDATE items SET version = ?3, value = ?4 WHERE ${AT_KEY} AND version = ?5`,
   delete: `DELETE FROM items WHERE ${AT_KEY}`,
-  // One bound a side, or SQLite would seek by one and scan up to the other.
+  // Each side has a single bound. Given two, SQLite would seek to one and scan from there to the other.
   next: `${SELECT} partition = ?1 AND id >= max(?2, ?3 || x'00') AND id < ${PAST_PREFIX} ORDER BY id LIMIT 1`,
   previous: `${SELECT} partition = ?1 AND id >= ?2 AND id < min(${PAST_PREFIX}, coalesce(?3, ${PAST_PREFIX}))
     ORDER BY id DESC LIMIT 1`,
@@ -64,7 +64,7 @@ export class SqliteStore implements Store {
     this.#write('delete', [key.partition, key.id]);
   }
 
-  /** One seek an item: no cursor stays open while the caller works, and only one value is in memory. */
+  /** Runs a query for each item, so no cursor stays open while the caller works, and only one value is in memory. */
   async *list<T>(
     partition: string,
     { prefix = '', after, reverse }: ListOptions = {},

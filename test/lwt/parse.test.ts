@@ -2,8 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { InputError } from '../../lib/errors.ts';
 import { ScriptError } from '../../lib/lwt/errors.ts';
 import { LIMITS } from '../../lib/lwt/limits.ts';
-import { inputsOf, parseScript } from '../../lib/lwt/parse.ts';
+import { parseScript } from '../../lib/lwt/parse.ts';
 import { printScript } from '../../lib/lwt/print.ts';
+import { inputsOf } from '../../lib/lwt/references.ts';
 import { thrownBy } from './in-order.ts';
 
 const A = '(0)=LLM("a")';

@@ -4,7 +4,7 @@ import { BASELINES, runBaseline } from '../../lib/features/experiment/baselines/
 import { split } from '../../lib/features/experiment/baselines/split.ts';
 import { readProblems } from '../../lib/features/solve/problem-file.ts';
 import { readList } from '../../lib/lwt/list.ts';
-import { isRight } from '../../lib/lwt/problems/index.ts';
+import { isRight } from '../../lib/lwt/problems/score.ts';
 import { solverReply } from '../support/fake-solver.ts';
 
 const read = (file, name) =>

@@ -4,7 +4,8 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Runner } from '../../lib/hosts/local/asl/runner.ts';
 import { dependenciesOf } from '../../lib/lwt/graph.ts';
 import { parseScript } from '../../lib/lwt/parse.ts';
-import { type Graph, LIMITS, type State } from '../../statemachines/asl.ts';
+import { LIMITS } from '../../statemachines/asl/limits.ts';
+import type { State, Workflow } from '../../statemachines/asl/schema.ts';
 import { compileScript, MAX_SLICES } from '../../statemachines/compile.ts';
 import * as graphs from '../support/graphs.ts';
 import { size } from '../support/size.ts';
@@ -57,7 +58,7 @@ async function execute(text: string, { slices = MAX_SLICES, latencies = [] as nu
   return { ...result, definition, steps: script.steps.length, opened: [...opened.keys()] };
 }
 
-function statesIn(graph: Graph): [string, State][] {
+function statesIn(graph: Workflow): [string, State][] {
   return Object.entries(graph.States).flatMap(([name, state]) => {
     const inner =
       state.Type === 'Parallel' ? state.Branches : state.Type === 'Map' ? [state.ItemProcessor] : [];
@@ -65,7 +66,7 @@ function statesIn(graph: Graph): [string, State][] {
   });
 }
 
-function expectGoodNames(definition: Graph) {
+function expectGoodNames(definition: Workflow) {
   const names = statesIn(definition).map(([name]) => name);
   expect(new Set(names).size).toBe(names.length);
   expect(names.filter((name) => name.length > 80)).toEqual([]);

@@ -1,7 +1,8 @@
 import { readTextFile } from '../../files/text.ts';
 import { depthOf } from '../../lwt/graph.ts';
 import { toMermaid } from '../../lwt/mermaid.ts';
-import { inputsOf, parseScript } from '../../lwt/parse.ts';
+import { parseScript } from '../../lwt/parse.ts';
+import { inputsOf } from '../../lwt/references.ts';
 import { counted } from '../../text/layout.ts';
 import type { Outcome } from '../outcome.ts';
 

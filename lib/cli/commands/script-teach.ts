@@ -1,5 +1,5 @@
 import { readTextFile } from '../../files/text.ts';
-import type { ProblemName } from '../../lwt/problems/index.ts';
+import type { ProblemName } from '../../lwt/problems/problem.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags, type TeachingFlags, teachingFrom } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { submit } from '../submit.ts';

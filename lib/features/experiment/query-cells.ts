@@ -1,8 +1,9 @@
 import { batchInvocations, timesOver } from '../../engine/estimate.ts';
 import type { DataRow } from '../../engine/jobs.ts';
 import { checkCount, meanBytes, ROWS_A_CHUNK } from '../../engine/rows.ts';
-import { inputsOf, parseScript } from '../../lwt/parse.ts';
-import { DEFAULT_SIZE, generateProblems } from '../../lwt/problems/index.ts';
+import { parseScript } from '../../lwt/parse.ts';
+import { DEFAULT_SIZE, generateProblems } from '../../lwt/problems/generate.ts';
+import { inputsOf } from '../../lwt/references.ts';
 import { estimateScript } from '../script/estimate.ts';
 import { rowsAsInputs } from '../script/plan.ts';
 import { estimateSolve } from '../solve/plan.ts';

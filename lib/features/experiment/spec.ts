@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Columns } from '../../engine/requests.ts';
-import { PROBLEM_NAMES } from '../../lwt/problems/index.ts';
+import { PROBLEM_NAMES } from '../../lwt/problems/problem.ts';
 import type { PlannerTask } from '../../lwt/task.ts';
 import { Budget } from '../../models/config.ts';
 import type { StepsFile } from '../../procedures/procedure.ts';

@@ -15,7 +15,8 @@ import { inputOf } from '../../files/dataset.ts';
 import { nameKey } from '../../files/names.ts';
 import { listOf } from '../../files/row.ts';
 import { openTable } from '../../files/table.ts';
-import { inputsOf, parseScript } from '../../lwt/parse.ts';
+import { parseScript } from '../../lwt/parse.ts';
+import { inputsOf } from '../../lwt/references.ts';
 import { estimateScript } from './estimate.ts';
 import { SCRIPT_COLUMNS, type ScriptJob } from './job.ts';
 

@@ -2,18 +2,11 @@ import { InputError } from '../../errors.ts';
 import { type ColumnOptions, chooseColumns } from '../../files/columns.ts';
 import { inputOf } from '../../files/dataset.ts';
 import { isIdName, nameKey } from '../../files/names.ts';
-import {
-  cellText,
-  excerpt,
-  isBlank,
-  isNumeric,
-  listOf,
-  plural,
-  type Row,
-  type Table,
-} from '../../files/row.ts';
+import { cellText, excerpt, isBlank, isNumeric, listOf, type Row, type Table } from '../../files/row.ts';
 import { openTable } from '../../files/table.ts';
-import { type Problem, type ProblemName, readAnswer } from '../../lwt/problems/index.ts';
+import type { Problem, ProblemName } from '../../lwt/problems/problem.ts';
+import { readAnswer } from '../../lwt/problems/score.ts';
+import { counted } from '../../text/layout.ts';
 
 /** Best first. The last of each are in the kNoT authors' headers. */
 const QUERY_NAMES = ['query', 'question', 'problem', 'input', 'prompt', 'expression', 'text', 'unsorted'];
@@ -54,7 +47,7 @@ export async function readProblems(
   });
 
   const repeats = problems.length - new Set(problems.map(({ query }) => query)).size;
-  if (repeats > 0) notes.push(`Kept ${plural(repeats, 'row')} with the same query as an earlier one.`);
+  if (repeats > 0) notes.push(`Kept ${counted(repeats, 'row')} with the same query as an earlier one.`);
   return { problems, notes: [...table.notes, ...notes] };
 }
 

@@ -8,7 +8,7 @@ import { InputError } from '../../errors.ts';
 import type { Dataset } from '../../files/dataset.ts';
 import { listOf } from '../../files/row.ts';
 import { parseScript } from '../../lwt/parse.ts';
-import type { Problem, ProblemName } from '../../lwt/problems/index.ts';
+import type { Problem, ProblemName } from '../../lwt/problems/problem.ts';
 import { labelKey } from '../../text/labels.ts';
 import { answerCalls, meanTextBytes } from '../classify/estimate.ts';
 import { rowsToClassify } from '../classify/plan.ts';

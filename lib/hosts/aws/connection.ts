@@ -1,5 +1,5 @@
 import { GetSecretValueCommand, type SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
-import { RequestError } from '../../models/errors.ts';
+import { RequestError, refusal } from '../../models/errors.ts';
 import type { Endpoint } from '../../models/model.ts';
 import type { Connection } from '../../models/provider.ts';
 import { connectProviders } from '../../models/providers/index.ts';
@@ -16,9 +16,6 @@ const UNREADABLE = new Set([
   'InvalidParameterException',
   'DecryptionFailure',
 ]);
-
-const refusal = (code: string, message: string) =>
-  new RequestError(code, message, { reach: 'run', charge: 'nothing' });
 
 /** A deployment's models. A run can choose among its endpoints, and has no say in where a request or key goes. */
 export function awsConnection(

@@ -4,7 +4,7 @@ import { Ceilings } from '../../engine/ceilings.ts';
 import { Config, EndpointSettings } from '../../models/config.ts';
 
 export const DEPLOYMENT_VARIABLE = 'THINKSTEPS_DEPLOYMENT';
-export const ROLE_VARIABLE = 'THINKSTEPS_ROLE';
+export const HANDLER_VARIABLE = 'THINKSTEPS_ROLE';
 
 export const DeployedEndpoint = EndpointSettings.omit({ apiKeyEnv: true }).extend({
   baseUrl: EndpointSettings.shape.baseUrl.unwrap(),
@@ -44,7 +44,7 @@ export function namesOf({ name, partition, region, account }: Site) {
   const own = (part: string) => `${name}-${part}`;
   const machineArn = (machineName: string) => arn('states', `stateMachine:${machineName}`);
   const resources: Resources = {
-    handler: (role) => arn('lambda', `function:${own(role)}`),
+    handler: (handler) => arn('lambda', `function:${own(handler)}`),
     machine: (machine) => machineArn(own(machine)),
   };
   return {
@@ -53,7 +53,7 @@ export function namesOf({ name, partition, region, account }: Site) {
     machineArn,
     executionArn: (machineName: string, execution: string) =>
       arn('states', `execution:${machineName}:${execution}`),
-    /** No deployment's name has an underscore, so this starts no other deployment's names. */
+    /** A deployment's name cannot hold an underscore, so this prefix matches no other deployment's machines. */
     graphPrefix: `${name}_graph_`,
     resources,
   };

@@ -1,14 +1,15 @@
 import { DescribeExecutionCommand, StartExecutionCommand, StopExecutionCommand } from '@aws-sdk/client-sfn';
+import { allow } from '../../aws-sdk.ts';
 import type { Executions } from '../../engine/host.ts';
 import { namesOf, type Site } from './deployment.ts';
-import { allow, persist, type StepFunctions } from './step-functions.ts';
+import { persist, type StepFunctions } from './step-functions.ts';
 
 export function awsExecutions(site: Site, { client, sleep }: StepFunctions): Executions {
   const { own, resources, executionArn } = namesOf(site);
   return {
     idOf: (name) => executionArn(own('run'), name),
 
-    // A name belongs to one epoch of one run, so an execution that has it is an earlier copy of this request.
+    // Each epoch of a run has its own name. If the name is taken, an earlier try of this request started it.
     async start(name, input) {
       const start = { stateMachineArn: resources.machine('run'), name, input: JSON.stringify(input) };
       await persist(sleep, () => client.send(new StartExecutionCommand(start))).catch(

@@ -1,15 +1,17 @@
 /** The machines that scripts compile to, which are created at run time. */
+
 import {
   CreateStateMachineCommand,
   type CreateStateMachineInput,
   DescribeStateMachineCommand,
 } from '@aws-sdk/client-sfn';
 import { compileScript } from '../../../statemachines/compile.ts';
+import { allow, isNamed } from '../../aws-sdk.ts';
 import { digest } from '../../digest.ts';
 import type { MachineFor } from '../../engine/host.ts';
 import { ThinkstepsError } from '../../errors.ts';
 import { type Deployment, namesOf } from './deployment.ts';
-import { allow, persist, type StepFunctions } from './step-functions.ts';
+import { persist, type StepFunctions } from './step-functions.ts';
 
 const WEEK_MS = 7 * 24 * 3600_000;
 /** So that a machine that someone deleted by hand is made again. */
@@ -24,8 +26,8 @@ export function weekInName(graphPrefix: string, name: string): number | undefine
 }
 
 /**
- * A machine's name holds the week, and it is handed out in that week only. The sweep takes none until a whole
- * week later, so neither needs to know what the other is doing.
+ * A machine's name includes the week, and new runs use it only in that week. The sweep waits a further whole
+ * week before deleting it, so the two need no lock.
  */
 export function awsMachineFor(deployment: Deployment, sfn: StepFunctions, now = Date.now): MachineFor {
   const { graphPrefix, machineArn, resources } = namesOf(deployment);
@@ -61,7 +63,7 @@ export function awsMachineFor(deployment: Deployment, sfn: StepFunctions, now = 
   };
 }
 
-/** Describes first, on each try: an account may create only one machine a second, and a rival may make ours. */
+/** Each try looks for the machine first: another worker may make it, and AWS allows one creation a second. */
 async function ensure({ client, sleep }: StepFunctions, arn: string, machine: CreateStateMachineInput) {
   const attempt = async () => {
     const found = await client
@@ -73,7 +75,7 @@ async function ensure({ client, sleep }: StepFunctions, arn: string, machine: Cr
   try {
     await persist(sleep, attempt, ['StateMachineDeleting', 'ConflictException']);
   } catch (error) {
-    if (!(error instanceof Error && error.name === 'StateMachineLimitExceeded')) throw error;
+    if (!isNamed(error, 'StateMachineLimitExceeded')) throw error;
     throw new ThinkstepsError(
       'too_many_machines',
       'The AWS account is at its quota of state machines. Delete some or raise the quota, then resume.',

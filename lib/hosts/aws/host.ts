@@ -2,7 +2,6 @@ import { withCeilings } from '../../engine/ceilings.ts';
 import type { Host } from '../../engine/host.ts';
 import { kindOf } from '../../features/index.ts';
 import { DynamoStore } from '../../store/dynamo.ts';
-import { sleep } from '../../time.ts';
 import type { Deployment } from './deployment.ts';
 import { awsExecutions } from './executions.ts';
 import { connect } from './step-functions.ts';
@@ -11,9 +10,9 @@ import { connect } from './step-functions.ts';
 export function awsHost(deployment: Deployment): Host {
   const host: Host = {
     store: new DynamoStore(deployment),
-    executions: awsExecutions(deployment, connect(deployment.region, sleep)),
-    // Nothing tells that a Lambda environment is gone, but for its lease running out.
+    executions: awsExecutions(deployment, connect(deployment.region)),
     kindOf,
+    // An expired lease is the only sign that a Lambda environment is gone.
     isLive: (_, holding) => holding.until > Date.now(),
   };
   return withCeilings(host, deployment.ceilings);

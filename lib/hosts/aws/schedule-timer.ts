@@ -5,11 +5,11 @@ import {
   SchedulerClient,
   UpdateScheduleCommand,
 } from '@aws-sdk/client-scheduler';
+import { allow, TIMEOUTS } from '../../aws-sdk.ts';
 import { readCron } from '../../features/nightly/cron.ts';
 import type { Timer } from '../../features/nightly/timer.ts';
 import type { Site } from './deployment.ts';
 import { nightlyNames } from './nightly-names.ts';
-import { allow, TIMEOUTS } from './step-functions.ts';
 
 /** A trigger that cannot be delivered in this time goes to the dead-letter queue, which has an alarm. */
 const RETRIES = { MaximumEventAgeInSeconds: 3600, MaximumRetryAttempts: 20 };

@@ -1,8 +1,6 @@
 import { SFNClient } from '@aws-sdk/client-sfn';
-import { backoff, type Sleep } from '../../time.ts';
-
-/** By default the SDK waits on a silent connection for ever. */
-export const TIMEOUTS = { requestHandler: { connectionTimeout: 5000, socketTimeout: 20_000 } };
+import { isNamed, TIMEOUTS } from '../../aws-sdk.ts';
+import { backoff, type Sleep, sleep } from '../../time.ts';
 
 /** About a minute in all: time for some sixty other machines to be created, at one a second. */
 const MAX_ATTEMPTS = 14;
@@ -12,13 +10,11 @@ export interface StepFunctions {
   sleep: Sleep;
 }
 
-export function connect(region: string, sleep: Sleep): StepFunctions {
+export function connect(region: string): StepFunctions {
   return { client: new SFNClient({ region, ...TIMEOUTS }), sleep };
 }
 
-const isOneOf = (error: unknown, names: string[]) => error instanceof Error && names.includes(error.name);
-
-/** Outlasts throttling, and any other errors that pass by themselves. The SDK alone gives up within seconds. */
+/** Retries on throttling, and on the errors named in `passing`. The SDK alone gives up within seconds. */
 export async function persist<T>(
   sleep: Sleep,
   request: () => Promise<T>,
@@ -28,15 +24,8 @@ export async function persist<T>(
     try {
       return await request();
     } catch (error) {
-      if (attempt === MAX_ATTEMPTS || !isOneOf(error, ['ThrottlingException', ...passing])) throw error;
+      if (attempt === MAX_ATTEMPTS || !isNamed(error, 'ThrottlingException', ...passing)) throw error;
       await sleep(backoff(attempt, 500, 8000));
     }
   }
-}
-
-/** For `.catch`: an error of this name is an answer, not a failure. */
-export function allow(name: string) {
-  return (error: unknown): undefined => {
-    if (!isOneOf(error, [name])) throw error;
-  };
 }

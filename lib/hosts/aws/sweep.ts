@@ -5,9 +5,10 @@ import {
   type ListExecutionsInput,
   ListStateMachinesCommand,
 } from '@aws-sdk/client-sfn';
+import { allow } from '../../aws-sdk.ts';
 import { namesOf, type Site } from './deployment.ts';
 import { weekInName, weekOf } from './graphs.ts';
-import { allow, persist, type StepFunctions } from './step-functions.ts';
+import { persist, type StepFunctions } from './step-functions.ts';
 
 const WEEKS_KEPT = 2;
 /** A batch starts its graph again for each chunk, so one that has run for weeks may be between two of them. */

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { GetObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
+import { allow, TIMEOUTS } from '../../aws-sdk.ts';
 import { saveUpload } from '../../files/upload-folder.ts';
 import { UPLOAD_LIMITS, type UploadStore } from '../../files/uploads.ts';
-import { allow, TIMEOUTS } from './step-functions.ts';
 
 export const UPLOADS_PREFIX = 'uploads/';
 const URL_SECONDS = 15 * 60;

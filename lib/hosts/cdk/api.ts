@@ -7,14 +7,10 @@ import { Grant, type IGrantable, type IRole, Role } from 'aws-cdk-lib/aws-iam';
 import { LogGroup, type RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { namesOf, type Site } from '../aws/deployment.ts';
-import type { Functions } from './functions.ts';
+import type { Shared } from './functions.ts';
 import { allow, explainWildcards } from './grants.ts';
-import type { Storage } from './storage.ts';
 
-interface ApiProps {
-  site: Site;
-  functions: Functions;
-  storage: Storage;
+interface ApiProps extends Shared {
   logRetention: RetentionDays;
   requestsPerSecond: number;
 }
@@ -59,7 +55,7 @@ export class Api extends Construct {
       'Executions are named for their runs.',
     );
 
-    // The function outlasts the gateway's patience, so that a large start finishes and a repeat finds it.
+    // The function runs on after the gateway times out, so a large run still starts and a retry finds it.
     const lambda = functions.add('api', 'api', role, SIZE);
     this.gateway = new HttpApi(this, 'Gateway', {
       apiName: site.name,

@@ -14,8 +14,16 @@ import type { ILogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 
 import { HANDLER_MEGABYTES } from '../../engine/aws-cost.ts';
-import { namesOf, ROLE_VARIABLE, type Site } from '../aws/deployment.ts';
+import { HANDLER_VARIABLE, namesOf, type Site } from '../aws/deployment.ts';
 import { allow } from './grants.ts';
+import type { Storage } from './storage.ts';
+
+/** What each part of the stack that adds functions is given. */
+export interface Shared {
+  site: Site;
+  functions: Functions;
+  storage: Storage;
+}
 
 interface FunctionsProps {
   site: Site;
@@ -24,7 +32,7 @@ interface FunctionsProps {
   environment: Record<string, string>;
 }
 
-/** The functions of the one bundle. None reserves concurrency, which a new account has none to spare for. */
+/** The functions of the one bundle. None reserves concurrency, because a new account has too little. */
 export class Functions extends Construct {
   readonly all = new Map<string, Lambda>();
   readonly #props: FunctionsProps;
@@ -64,7 +72,7 @@ export class Functions extends Construct {
       role,
       logGroup: logs,
       loggingFormat: LoggingFormat.JSON,
-      environment: { ...environment, [ROLE_VARIABLE]: name },
+      environment: { ...environment, [HANDLER_VARIABLE]: name },
       ...size,
     });
     this.all.set(name, lambda);
@@ -73,7 +81,7 @@ export class Functions extends Construct {
 
   get(name: string): Lambda {
     const lambda = this.all.get(name);
-    if (!lambda) throw new Error(`A machine calls the role ${name}, which HANDLERS lacks.`);
+    if (!lambda) throw new Error(`A machine calls the handler ${name}, which HANDLERS lacks.`);
     return lambda;
   }
 }

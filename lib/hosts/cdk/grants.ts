@@ -1,8 +1,6 @@
 import { Stack, Validations } from 'aws-cdk-lib';
 import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 
-export type Grantee = IRole;
-
 /** A resource as cdk-nag writes it in a finding. */
 function flatten(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value);
@@ -12,7 +10,7 @@ function flatten(value: unknown): string {
 }
 
 /** Records, for cdk-nag, why a role has these wildcards. Any other that it gains is still reported. */
-export function explainWildcards(role: Grantee, resources: string[], reason: string): void {
+export function explainWildcards(role: IRole, resources: string[], reason: string): void {
   for (const resource of resources) {
     const id = `AwsSolutions-IAM5[Resource::${flatten(Stack.of(role).resolve(resource))}]`;
     Validations.of(role).acknowledge({ id, reason });
@@ -20,7 +18,7 @@ export function explainWildcards(role: Grantee, resources: string[], reason: str
 }
 
 /** Grants exactly these actions. Resources with a wildcard need the reason for it. */
-export function allow(role: Grantee, actions: string[], resources: string[], whyWildcard?: string): void {
+export function allow(role: IRole, actions: string[], resources: string[], whyWildcard?: string): void {
   if (resources.length === 0) return;
   role.addToPrincipalPolicy(new PolicyStatement({ actions, resources }));
   if (whyWildcard) explainWildcards(role, resources, whyWildcard);

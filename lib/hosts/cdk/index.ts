@@ -1,4 +1,4 @@
 /** `thinksteps/cdk`. Apart from the main entry, so that only those who import it need the CDK. */
 
-export type { EndpointProps } from './endpoints.ts';
+export type { EndpointProps } from './settings.ts';
 export { Thinksteps, type ThinkstepsProps } from './thinksteps.ts';

@@ -32,7 +32,7 @@ export function machineRole(scope: Construct, id: string, site: Site, needs: Nee
   const started = [...children, ...(needs.mapLabels.length > 0 ? [self] : [])];
   const watched = [...started, ...needs.mapLabels.map((label) => `${self}/${label}`)];
 
-  allow(role, ['lambda:InvokeFunction'], needs.roles.map(resources.handler));
+  allow(role, ['lambda:InvokeFunction'], needs.handlers.map(resources.handler));
   allow(
     role,
     ['states:StartExecution'],
@@ -57,7 +57,7 @@ export function machineRole(scope: Construct, id: string, site: Site, needs: Nee
 interface MachinesProps {
   site: Site;
   logs: ILogGroup;
-  functionArn(role: string): string;
+  functionArn(handler: string): string;
 }
 
 /** Every machine of `MACHINES`, each with a role of its own. */
@@ -70,14 +70,14 @@ export class Machines extends Construct {
       const stateMachineName = namesOf(site).own(name);
       // Substitutions keep the definition plain JSON in the template, where a linter can read it.
       const definitionSubstitutions: Record<string, string> = {};
-      const substitute = (key: string, arn: string) => {
+      const substitute = (name: string, arn: string) => {
+        const key = name.replaceAll('-', '_');
         definitionSubstitutions[key] = arn;
         return `\${${key}}`;
       };
       const definition = MACHINES[name]({
-        handler: (role) => substitute(`${role.replaceAll('-', '_')}_function`, functionArn(role)),
-        machine: (child) =>
-          substitute(`${child.replaceAll('-', '_')}_machine`, this.get(child).stateMachineArn),
+        handler: (handler) => substitute(`${handler}_function`, functionArn(handler)),
+        machine: (child) => substitute(`${child}_machine`, this.get(child).stateMachineArn),
       });
       const machine = new StateMachine(this, name, {
         stateMachineName,

@@ -3,36 +3,23 @@ import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
-import { namesOf, type Site } from '../aws/deployment.ts';
-import type { Functions } from './functions.ts';
+import { namesOf } from '../aws/deployment.ts';
+import type { Shared } from './functions.ts';
 import { allow } from './grants.ts';
-import type { Storage } from './storage.ts';
-
-interface MaintenanceProps {
-  site: Site;
-  functions: Functions;
-  storage: Storage;
-}
+import { onRunEnded } from './signals.ts';
 
 /** What no execution can do for itself: record that it was cut short, and delete its graph. */
 export class Maintenance extends Construct {
   readonly functions: IFunction[];
 
-  constructor(scope: Construct, id: string, { site, functions, storage }: MaintenanceProps) {
+  constructor(scope: Construct, id: string, { site, functions, storage }: Shared) {
     super(scope, id);
-    const { machineArn, graphPrefix, resources } = namesOf(site);
+    const { machineArn, graphPrefix } = namesOf(site);
 
     const marker = functions.addRole('MarkerRole');
     storage.grantReadWrite(marker);
     const markEnded = functions.add('mark-ended', 'markEnded', marker);
-    new Rule(this, 'Ended', {
-      eventPattern: {
-        source: ['aws.states'],
-        detailType: ['Step Functions Execution Status Change'],
-        detail: { stateMachineArn: [resources.machine('run')], status: ['FAILED', 'TIMED_OUT', 'ABORTED'] },
-      },
-      targets: [new LambdaFunction(markEnded)],
-    });
+    onRunEnded(this, site, ['FAILED', 'TIMED_OUT', 'ABORTED'], markEnded);
 
     const sweeper = functions.addRole('SweeperRole');
     allow(sweeper, ['states:ListStateMachines'], ['*'], 'The action takes no resource.');

@@ -1,15 +1,6 @@
 import { Duration } from 'aws-cdk-lib';
 import type { HttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
-import {
-  Alarm,
-  type AlarmProps,
-  AlarmStatusWidget,
-  Dashboard,
-  GraphWidget,
-  type IMetric,
-  Metric,
-  TreatMissingData,
-} from 'aws-cdk-lib/aws-cloudwatch';
+import { AlarmStatusWidget, Dashboard, GraphWidget, type IMetric } from 'aws-cdk-lib/aws-cloudwatch';
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import type { Table } from 'aws-cdk-lib/aws-dynamodb';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
@@ -19,6 +10,7 @@ import { Construct } from 'constructs';
 import type { Site } from '../aws/deployment.ts';
 import { METRICS } from '../aws/spending.ts';
 import type { Machines } from './machines.ts';
+import { alarm, failureAlarm, ownMetric } from './signals.ts';
 
 interface MonitoringProps {
   site: Site;
@@ -51,9 +43,7 @@ export class Monitoring extends Construct {
     );
 
     const run = machines.get('run');
-    const ours = (metricName: string) =>
-      new Metric({ namespace: METRICS.namespace, metricName, dimensionsMap: { service: site.name }, ...SUM });
-    const spent = ours(METRICS.spent);
+    const spent = ownMetric(site, METRICS.spent);
     const throttles = {
       // The whole region's, since its functions share one limit.
       Lambda: Lambda.metricAllThrottles(),
@@ -61,37 +51,31 @@ export class Monitoring extends Construct {
       Writes: table.metric('WriteThrottleEvents', SUM),
     };
 
+    const apiFailing = "The API failed five times in five minutes. The functions' log says where.";
+    const throttled = "Throttled for 15 minutes. Raise the quota or lower the runs' concurrency.";
+    const overspent = `Model calls cost $${dailySpendAlarmUsd} or more in a day.`;
+    const spentInDay = spent.with({ period: Duration.days(1) });
     const alarms = [
-      this.#alarm('RunsFailed', 'A run failed, or stopped at its budget. Its record says why.', {
-        metric: run.metricFailed(),
-      }),
-      this.#alarm('ApiFailing', "The API failed five times in five minutes. The functions' log says where.", {
-        metric: gateway.metricServerError(SUM),
-        threshold: 5,
-      }),
-      ...maintenance.map((lambda) =>
-        this.#alarm(`${lambda.node.id}-failed`, "The function failed. The functions' log says why.", {
-          metric: lambda.metricErrors(),
-        }),
+      alarm(
+        this,
+        'RunsFailed',
+        run.metricFailed(),
+        'A run failed, or stopped at its budget. Its record says why.',
       ),
+      alarm(this, 'ApiFailing', gateway.metricServerError(SUM), apiFailing, { threshold: 5 }),
+      ...maintenance.map((lambda) => failureAlarm(this, lambda)),
       ...Object.entries(throttles).map(([what, metric]) =>
-        this.#alarm(
-          `${what}Throttled`,
-          "Throttled for 15 minutes. Raise the quota or lower the runs' concurrency.",
-          {
-            metric,
-            evaluationPeriods: 3,
-          },
-        ),
+        alarm(this, `${what}Throttled`, metric, throttled, { evaluationPeriods: 3 }),
       ),
-      this.#alarm('Spending', `Model calls cost $${dailySpendAlarmUsd} or more in a day.`, {
-        metric: spent.with({ period: Duration.days(1) }),
-        threshold: dailySpendAlarmUsd,
-      }),
+      alarm(this, 'Spending', spentInDay, overspent, { threshold: dailySpendAlarmUsd }),
     ];
+    for (const each of alarms) each.addAlarmAction(new SnsAction(this.topic));
 
     const graph = (title: string, left: IMetric[]) => new GraphWidget({ title, left, width: 12 });
-    const requests = [spent.with({ statistic: 'SampleCount', label: 'Billed' }), ours(METRICS.failed)];
+    const requests = [
+      spent.with({ statistic: 'SampleCount', label: 'Billed' }),
+      ownMetric(site, METRICS.failed),
+    ];
     const transitions = [...machines.all].map(([label, machine]) => machine.metricThrottled({ label }));
     new Dashboard(this, 'Dashboard', {
       widgets: [
@@ -118,21 +102,5 @@ export class Monitoring extends Construct {
         ],
       ],
     });
-  }
-
-  #alarm(
-    id: string,
-    alarmDescription: string,
-    when: Pick<AlarmProps, 'metric'> & Partial<AlarmProps>,
-  ): Alarm {
-    const alarm = new Alarm(this, id, {
-      alarmDescription,
-      threshold: 1,
-      evaluationPeriods: 1,
-      treatMissingData: TreatMissingData.NOT_BREACHING,
-      ...when,
-    });
-    alarm.addAlarmAction(new SnsAction(this.topic));
-    return alarm;
   }
 }

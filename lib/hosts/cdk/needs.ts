@@ -1,11 +1,11 @@
-import type { Definition, Graph, State } from '../../../statemachines/asl.ts';
+import type { Definition, State, Workflow } from '../../../statemachines/asl/schema.ts';
 import { compileScript } from '../../../statemachines/compile.ts';
 import type { MachineName, Resources } from '../../../statemachines/states.ts';
 import { parseScript } from '../../lwt/parse.ts';
 
 /** What a machine's role must allow, read from its definition. */
 export interface Needs {
-  roles: string[];
+  handlers: string[];
   children: MachineName[];
   /** It starts a machine whose ARN it learns at run time. */
   startsGraphs: boolean;
@@ -13,7 +13,7 @@ export interface Needs {
   mapLabels: string[];
 }
 
-function statesOf({ States }: Graph): State[] {
+function statesOf({ States }: Workflow): State[] {
   return Object.values(States).flatMap((state) => {
     if (state.Type === 'Map') return [state, ...statesOf(state.ItemProcessor)];
     return state.Type === 'Parallel' ? [state, ...state.Branches.flatMap(statesOf)] : [state];
@@ -21,15 +21,15 @@ function statesOf({ States }: Graph): State[] {
 }
 
 export function needsOf(define: (resources: Resources) => Definition): Needs {
-  const [roles, children] = [new Set<string>(), new Set<MachineName>()];
+  const [handlers, children] = [new Set<string>(), new Set<MachineName>()];
   const states = statesOf(
     define({
-      handler: (role) => roles.add(role) && role,
+      handler: (name) => handlers.add(name) && name,
       machine: (name) => children.add(name) && name,
     }),
   );
   return {
-    roles: [...roles],
+    handlers: [...handlers],
     children: [...children],
     startsGraphs: states.some(
       (state) => state.Type === 'Task' && String(Object(state.Arguments).StateMachineArn).startsWith('{%'),

@@ -1,40 +1,30 @@
 import { Duration, Validations } from 'aws-cdk-lib';
-import { Alarm, type IMetric, Metric, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
-import { Rule } from 'aws-cdk-lib/aws-events';
-import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { type IRole, PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { CfnScheduleGroup } from 'aws-cdk-lib/aws-scheduler';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
-import { namesOf, type Site } from '../aws/deployment.ts';
+import { namesOf } from '../aws/deployment.ts';
 import { NIGHT_FAILED, nightlyNames, TOPIC_VARIABLE } from '../aws/nightly-names.ts';
-import { METRICS } from '../aws/spending.ts';
-import type { Functions } from './functions.ts';
+import type { Shared } from './functions.ts';
 import { allow } from './grants.ts';
-import type { Storage } from './storage.ts';
+import { alarm, failureAlarm, onRunEnded, ownMetric } from './signals.ts';
 
-interface NightlyProps {
-  site: Site;
-  functions: Functions;
-  storage: Storage;
+interface NightlyProps extends Shared {
   topic: ITopic;
+  /** The role that may add, replace and remove schedules with `awsTimer`. */
+  apiRole: IRole;
 }
 
 const SCHEDULER = 'scheduler.amazonaws.com';
 
 /** What schedules need in order to fire and to alert. The schedules themselves are added at run time. */
 export class Nightly extends Construct {
-  /** Raised by a night that needs attention. It has no action, since each such night sends its own message. */
-  readonly failed: Alarm;
-  readonly #names: ReturnType<typeof nightlyNames>;
-
-  constructor(scope: Construct, id: string, { site, functions, storage, topic }: NightlyProps) {
+  constructor(scope: Construct, id: string, { site, functions, storage, topic, apiRole }: NightlyProps) {
     super(scope, id);
     const names = nightlyNames(site);
     const { own, executionArn, resources } = namesOf(site);
-    this.#names = names;
 
     const reporter = (name: string, handler: 'triggerNight' | 'nightEnded', roleId: string) => {
       const role = functions.addRole(roleId);
@@ -50,17 +40,7 @@ export class Nightly extends Construct {
     const trigger = reporter(names.trigger, 'triggerNight', 'NightStarterRole');
     allow(trigger.role, ['states:StartExecution'], [resources.machine('run')]);
     const ended = reporter('report-night', 'nightEnded', 'NightReporterRole');
-    new Rule(this, 'Ended', {
-      eventPattern: {
-        source: ['aws.states'],
-        detailType: ['Step Functions Execution Status Change'],
-        detail: {
-          stateMachineArn: [resources.machine('run')],
-          status: ['SUCCEEDED', 'FAILED', 'TIMED_OUT', 'ABORTED'],
-        },
-      },
-      targets: [new LambdaFunction(ended.lambda)],
-    });
+    onRunEnded(this, site, ['SUCCEEDED', 'FAILED', 'TIMED_OUT', 'ABORTED'], ended.lambda);
 
     new CfnScheduleGroup(this, 'Group', { name: names.group });
     const undelivered = new Queue(this, 'Undelivered', {
@@ -82,49 +62,33 @@ export class Nightly extends Construct {
     allow(timer, ['lambda:InvokeFunction'], [trigger.lambda.functionArn]);
     allow(timer, ['sqs:SendMessage'], [undelivered.queueArn]);
 
-    this.failed = this.#alarm(
+    // This alarm notifies no one, since each such night sends its own message.
+    alarm(
+      this,
       'NightFailed',
+      ownMetric(site, NIGHT_FAILED),
       'A night failed its gate, failed, stopped at its budget or could not start. Its message says why.',
-      new Metric({
-        namespace: METRICS.namespace,
-        metricName: NIGHT_FAILED,
-        dimensionsMap: { service: site.name },
-        statistic: 'Sum',
-      }),
     );
     const faults = [
-      this.#alarm(
+      alarm(
+        this,
         'NightUndelivered',
-        "A schedule's trigger was not delivered. The message in this queue says why; delete it to clear the alarm.",
         undelivered.metricApproximateNumberOfMessagesVisible(),
+        "A schedule's trigger was not delivered. The message in this queue says why; delete it to clear the alarm.",
       ),
-      ...[trigger, ended].map(({ lambda }) =>
-        this.#alarm(
-          `${lambda.node.id}-failed`,
-          "The function failed. The functions' log says why.",
-          lambda.metricErrors(),
-        ),
-      ),
+      failureAlarm(this, trigger.lambda),
+      failureAlarm(this, ended.lambda),
     ];
-    for (const alarm of faults) alarm.addAlarmAction(new SnsAction(topic));
-  }
+    for (const fault of faults) fault.addAlarmAction(new SnsAction(topic));
 
-  /** Lets a role add, replace and remove schedules with `awsTimer`. */
-  grantSchedules(role: IRole): void {
-    const { schedulesArn, roleArn } = this.#names;
     const actions = ['Create', 'Update', 'Delete'].map((verb) => `scheduler:${verb}Schedule`);
-    allow(role, actions, [schedulesArn], 'Schedules are named at run time, in one group.');
-    role.addToPrincipalPolicy(
+    allow(apiRole, actions, [names.schedulesArn], 'Schedules are named at run time, in one group.');
+    apiRole.addToPrincipalPolicy(
       new PolicyStatement({
         actions: ['iam:PassRole'],
-        resources: [roleArn],
+        resources: [names.roleArn],
         conditions: { StringEquals: { 'iam:PassedToService': SCHEDULER } },
       }),
     );
-  }
-
-  #alarm(id: string, alarmDescription: string, metric: IMetric): Alarm {
-    const when = { threshold: 1, evaluationPeriods: 1, treatMissingData: TreatMissingData.NOT_BREACHING };
-    return new Alarm(this, id, { alarmDescription, metric, ...when });
   }
 }

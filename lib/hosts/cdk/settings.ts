@@ -1,7 +1,8 @@
+import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import { z } from 'zod';
 import { InputError } from '../../errors.ts';
 import { Budget } from '../../models/config.ts';
-import { Choices, type Deployment } from '../aws/deployment.ts';
+import { Choices, DeployedEndpoint, type Deployment } from '../aws/deployment.ts';
 
 /** The settings that the construct and the ready stack share. */
 export const RunSettings = z.object({
@@ -18,7 +19,7 @@ export const RunSettings = z.object({
 const MOST_BYTES = 2800;
 
 /** What requests may choose and spend. A fault shows at synthesis rather than in the first run. */
-export function describeTerms(given: z.input<typeof RunSettings>, endpoints: Deployment['endpoints']) {
+export function describeSettings(given: z.input<typeof RunSettings>, endpoints: Deployment['endpoints']) {
   const { data, error } = RunSettings.safeParse(given);
   if (error) throw new InputError('invalid_config', z.prettifyError(error));
   const { maxRunUsd: run, maxDayUsd: day, requestsPerSecond, ...choices } = data;
@@ -36,4 +37,24 @@ export function describeTerms(given: z.input<typeof RunSettings>, endpoints: Dep
     throw new InputError('invalid_config', message);
   }
   return { choices, ceilings: { run, day }, requestsPerSecond };
+}
+
+export interface EndpointProps extends Omit<z.input<typeof DeployedEndpoint>, 'secretId'> {
+  /** Holds the key as plain text. It is sent to `baseUrl` and nowhere else. */
+  secret?: ISecret;
+}
+
+/** The endpoints as the functions are told them. A fault shows at synthesis rather than in the first run. */
+export function describeEndpoints(endpoints: Record<string, EndpointProps>): Deployment['endpoints'] {
+  const described = Object.entries(endpoints).map(([name, { secret, ...settings }]) => {
+    const secretId = secret && (secret.secretFullArn ?? secret.secretName);
+    const { data, error } = DeployedEndpoint.safeParse({ ...settings, secretId });
+    if (error) throw new InputError('invalid_config', `endpoints.${name}: ${z.prettifyError(error)}`);
+    const { protocol, hostname } = new URL(data.baseUrl);
+    if (secret && protocol !== 'https:' && hostname !== '127.0.0.1') {
+      throw new InputError('invalid_config', `endpoints.${name} would send its key unencrypted. Use https.`);
+    }
+    return [name, data] as const;
+  });
+  return Object.fromEntries(described);
 }

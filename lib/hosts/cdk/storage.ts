@@ -1,12 +1,13 @@
 import { Duration, RemovalPolicy, Validations } from 'aws-cdk-lib';
 import { AttributeType, BillingMode, Table, TableEncryption } from 'aws-cdk-lib/aws-dynamodb';
+import type { IRole } from 'aws-cdk-lib/aws-iam';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
 import { UPLOAD_LIMITS } from '../../files/uploads.ts';
 import { UPLOADS_PREFIX } from '../aws/uploads.ts';
-import { allow, type Grantee } from './grants.ts';
+import { allow } from './grants.ts';
 
-/** As long as the table can be restored to, so that a restored item finds its object. */
+/** The table can be restored to any time in this period, so deleted objects are kept for as long. */
 const RECOVERY = Duration.days(35);
 const UPLOADS_KEPT = Duration.millis(UPLOAD_LIMITS.keptMs);
 
@@ -47,7 +48,7 @@ export class Storage extends Construct {
     });
   }
 
-  grantReadWrite(grantee: Grantee): void {
+  grantReadWrite(grantee: IRole): void {
     const items = ['GetItem', 'PutItem', 'DeleteItem', 'Query'].map((action) => `dynamodb:${action}`);
     allow(grantee, items, [this.table.tableArn]);
     allow(
@@ -60,7 +61,7 @@ export class Storage extends Construct {
     allow(grantee, ['s3:ListBucket'], [this.bucket.bucketArn]);
   }
 
-  grantUploads(grantee: Grantee): void {
+  grantUploads(grantee: IRole): void {
     const uploads = this.bucket.arnForObjects(`${UPLOADS_PREFIX}*`);
     allow(grantee, ['s3:GetObject', 's3:PutObject'], [uploads], 'Uploads are named for their content.');
   }

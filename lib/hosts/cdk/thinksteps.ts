@@ -12,7 +12,6 @@ import { InputError } from '../../errors.ts';
 import { HANDLERS } from '../../features/index.ts';
 import { DEPLOYMENT_VARIABLE, type Deployment, namesOf } from '../aws/deployment.ts';
 import { Api } from './api.ts';
-import { describeEndpoints, type EndpointProps } from './endpoints.ts';
 import { Functions } from './functions.ts';
 import { allow } from './grants.ts';
 import { Machines, machineRole } from './machines.ts';
@@ -20,7 +19,7 @@ import { Maintenance } from './maintenance.ts';
 import { Monitoring } from './monitoring.ts';
 import { graphNeeds } from './needs.ts';
 import { Nightly } from './nightly.ts';
-import { describeTerms, type RunSettings } from './settings.ts';
+import { describeEndpoints, describeSettings, type EndpointProps, type RunSettings } from './settings.ts';
 import { Storage } from './storage.ts';
 
 export interface ThinkstepsProps extends z.input<typeof RunSettings> {
@@ -36,7 +35,7 @@ export interface ThinkstepsProps extends z.input<typeof RunSettings> {
   bundle?: string;
 }
 
-/** The handlers that call `machineFor`. They may create machines and cannot read keys; the others, the reverse. */
+/** The handlers that call `machineFor`. Only these may create machines, and only the others may read keys. */
 const COMPILERS = new Set(['compile-script', 'open-batch']);
 
 /** The API, machines, functions and store that do runs on AWS. */
@@ -65,7 +64,7 @@ export class Thinksteps extends Construct {
       },
     };
     const described = describeEndpoints(endpoints);
-    const { choices, ceilings, requestsPerSecond } = describeTerms(props, described);
+    const { choices, ceilings, requestsPerSecond } = describeSettings(props, described);
     const stack = Stack.of(this);
     const site = { name, partition: stack.partition, region: stack.region, account: stack.account };
     const { machineArn, graphPrefix } = namesOf(site);
@@ -106,17 +105,17 @@ export class Thinksteps extends Construct {
       [machineArn(`${graphPrefix}*`)],
       'Graphs are named at run time, under one prefix.',
     );
-    for (const role of Object.keys(HANDLERS))
-      functions.add(role, 'work', COMPILERS.has(role) ? compiler : worker);
+    for (const handler of Object.keys(HANDLERS))
+      functions.add(handler, 'work', COMPILERS.has(handler) ? compiler : worker);
 
-    const functionArn = (role: string) => functions.get(role).functionArn;
+    const functionArn = (handler: string) => functions.get(handler).functionArn;
     const machines = new Machines(this, 'Machines', { site, logs: machineLogs, functionArn });
     const maintenance = new Maintenance(this, 'Upkeep', { site, functions, storage }).functions;
     this.#api = new Api(this, 'Api', { site, functions, storage, logRetention, requestsPerSecond });
     const { gateway, role } = this.#api;
     const watched = { site, machines, gateway, table: storage.table, maintenance, dailySpendAlarmUsd };
     this.alarms = new Monitoring(this, 'Monitoring', watched).topic;
-    new Nightly(this, 'Nightly', { site, functions, storage, topic: this.alarms }).grantSchedules(role);
+    new Nightly(this, 'Nightly', { site, functions, storage, topic: this.alarms, apiRole: role });
     this.url = gateway.apiEndpoint;
     this.table = storage.table;
     this.bucket = storage.bucket;

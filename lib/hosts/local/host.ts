@@ -34,13 +34,8 @@ export interface LocalHost extends CancellingHost {
 }
 
 /** The deployed definitions and handlers, run in this process. */
-export function localHost({
-  store,
-  connection,
-  presence,
-  lambda,
-  sleep: wait = sleep,
-}: LocalOptions): LocalHost {
+export function localHost(options: LocalOptions): LocalHost {
+  const { store, connection, presence, lambda, sleep: wait = sleep } = options;
   const worker = new Worker({ id: presence.id, store, connection, sleep: wait, isDead: presence.isDead });
   const machineFor: MachineFor = async (script) => {
     const definition = compileScript(script, LOCAL);
@@ -54,7 +49,7 @@ export function localHost({
   const runner = new Runner({
     sleep: wait,
     async invoke(name, payload) {
-      // SQLite never waits, so work that is all stored would otherwise keep timers and Ctrl-C from being heard.
+      // SQLite calls are synchronous. Without this pause, a run of stored replies would block timers and Ctrl-C.
       await setImmediate();
       const handler = handlers.get(handlerOf(name));
       if (!handler) throw new Error(`There is no handler ${name}.`);

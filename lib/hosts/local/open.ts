@@ -24,12 +24,12 @@ export async function readSetup(env: Env): Promise<{ config: Config; endpoints: 
   return { config, endpoints: new Endpoints(config, env) };
 }
 
-export interface Laptop extends LocalHost {
+export interface OpenHost extends LocalHost {
   close(): Promise<void>;
 }
 
 /** The host whose state is a folder. Any number of processes may have it open. */
-export function openLocalHost(env: Env, endpoints: Endpoints, onDownload: OnDownload): Laptop {
+export function openLocalHost(env: Env, endpoints: Endpoints, onDownload: OnDownload): OpenHost {
   const home = homeOf(env);
   const store = new SqliteStore(join(home, 'store.db'));
   const presence = enter(home);

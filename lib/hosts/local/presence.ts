@@ -26,8 +26,8 @@ function isLocked(path: string): boolean {
 }
 
 /**
- * Each process holds the lock of an empty SQLite file, which the system lets go of however the process ends.
- * Unlike a process id, that holds after a reboot and between containers; unlike a heartbeat, it takes no wait.
+ * Each process locks an empty SQLite file, and the system releases the lock however the process ends.
+ * A process id would mislead after a reboot or between containers, and a heartbeat takes time to be missed.
  */
 export function enter(home: string): Presence {
   const folder = resolve(home, 'processes');

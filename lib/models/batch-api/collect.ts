@@ -2,7 +2,7 @@ import { mapPool } from '../../pool.ts';
 import { update } from '../../store/update.ts';
 import { backoff } from '../../time.ts';
 import type { Batches, ProviderBatch } from '../batches.ts';
-import { addCharge, type Ledger, spendingName } from '../budget/ledger.ts';
+import { addCharge, type Bill, spendingName } from '../budget/ledger.ts';
 import type { ChatResponse } from '../chat.ts';
 import type { CallRecord } from '../client/call-record.ts';
 import type { Caller } from '../client/caller.ts';
@@ -57,7 +57,7 @@ export async function conclude(
   const { runId, token } = ticket;
   const price = halfPrice(model.price);
   const name = spendingName(role, model.id);
-  const bill: Pick<Ledger, 'spent' | 'unknown'> = { spent: {}, unknown: { calls: 0, cost: 0 } };
+  const bill: Bill = { spent: {}, unknown: { calls: 0, cost: 0 } };
   let halt: Settlement['halt'];
   await mapPool(lines, 16, async (line) => {
     const outcome = outcomeOf(line);

@@ -39,7 +39,7 @@ export function poll(caller: Caller, ticket: Ticket, hold: BatchHold): Promise<b
   const { worker, warn } = caller;
   const key = submissionKey(ticket);
   const read = async () => (await worker.store.get<Submission>(key))?.value;
-  // `submit` takes the same turn, so if our own hold has no submission by now, submitting it failed.
+  // This runs after any `submit` of the same batch. So if our own hold still has no submission, that failed.
   return worker.inTurn(ticket.token, async () => {
     const abandoned = hold.worker === worker.id || !worker.isLive(hold.worker, hold);
     const submission = await update<Submission>(worker.store, key, (now) =>

@@ -6,7 +6,7 @@ import { type Ledger, ledgerKey } from '../budget/ledger.ts';
 import type { CallRecord } from '../client/call-record.ts';
 import type { Caller, Missing } from '../client/caller.ts';
 import { halfPrice, requestSize, worstCostOf } from '../cost.ts';
-import { RequestError } from '../errors.ts';
+import { RequestError, refusal } from '../errors.ts';
 import { conclude, turnedAway } from './collect.ts';
 import { goingOn, reserve, type Ticket } from './holds.ts';
 import { type Contents, close, customId, type Sent, type Submission, submissionKey } from './submission.ts';
@@ -16,7 +16,7 @@ const MOST = { calls: 5000, bytes: 20_000_000 };
 /** The time to claim the calls and upload the file. After it, other workers treat the submitter as dead. */
 const LEASE_MS = 5 * 60_000;
 
-/** The calls that go in one file. They are for one model, and each refusal after the first halves their number. */
+/** The calls for one file, all for one model. The second refusal halves their number, as does each later one. */
 function oneFile(missing: Missing[], first: Missing, refusals: number): Missing[] {
   const alike = missing.filter(({ role }) => role === first.role);
   const calls = Math.min(MOST.calls, Math.ceil(alike.length / 2 ** Math.max(0, refusals - 1)));
@@ -67,10 +67,7 @@ async function send(caller: Caller, ticket: Ticket, contents: Contents, calls: M
     // The batch may exist. It is looked for by its file.
     if (file && error.charge === 'unknown') return true;
     if (error.reach === 'moment') await caller.warn(`A batch could not be submitted yet. ${error.message}`);
-    const outcome =
-      error.reach === 'moment'
-        ? turnedAway(error.message)
-        : new RequestError(error.code, error.message, { reach: 'run', charge: 'nothing' });
+    const outcome = error.reach === 'moment' ? turnedAway(error.message) : refusal(error.code, error.message);
     await conclude(caller, ticket, contents, { outcomeOf: () => outcome, files: file ? [file] : [] });
     goingOn(await ledger(), run.epoch);
     return false;

@@ -52,7 +52,7 @@ export interface Ledger {
   holdings: Record<string, Holding>;
   /** By token. */
   batches?: Record<string, BatchHold>;
-  /** Chunks with replies from a batch that are not yet rows, and until when a stop at the budget waits for each. */
+  /** Chunks that have yet to save a batch's replies as rows. A stop at the budget waits until these times. */
   unread?: Record<string, number>;
   handlers: { invocations: number; ms: number };
 }
@@ -67,10 +67,8 @@ export const BUDGET_REACHED = 'budget_reached';
 
 /** Calls in flight, and calls that died with their process. Open batches count as cost in flight, not as calls. */
 export function holdingsOf(ledger: Ledger, isLive: IsLive) {
-  const [live, dead] = [
-    { calls: 0, cost: 0 },
-    { calls: 0, cost: 0 },
-  ];
+  const live = { calls: 0, cost: 0 };
+  const dead = { calls: 0, cost: 0 };
   for (const [worker, holding] of Object.entries(ledger.holdings)) {
     if (holding.calls === 0) continue;
     const sum = isLive(worker, holding) ? live : dead;
@@ -96,12 +94,10 @@ export function admit(ledger: Ledger, amount: Nanos, isLive: IsLive): 'now' | 'l
   return gone + live.cost + amount <= ledger.budget && live.calls < ledger.concurrency ? 'now' : 'later';
 }
 
-export function addCharge(
-  ledger: Pick<Ledger, 'spent' | 'unknown'>,
-  name: string,
-  charge: Charge,
-  cost: Nanos,
-) {
+/** The part of a ledger that says what has been spent. */
+export type Bill = Pick<Ledger, 'spent' | 'unknown'>;
+
+export function addCharge(ledger: Bill, name: string, charge: Charge, cost: Nanos) {
   if (charge === 'unknown')
     ledger.unknown = { calls: ledger.unknown.calls + 1, cost: ledger.unknown.cost + cost };
   else if (charge !== 'nothing') addSpending(ledger, name, { ...charge, calls: 1, cost });

@@ -1,6 +1,6 @@
 import { InputError, ThinkstepsError } from '../../errors.ts';
 import { batchesOf, WITHOUT_BATCHES } from '../batches.ts';
-import { RequestError } from '../errors.ts';
+import { RequestError, refusal } from '../errors.ts';
 import type { Endpoint, Model } from '../model.ts';
 import type { Access, Connection, Provider } from '../provider.ts';
 import { embedded } from './embedded/index.ts';
@@ -30,7 +30,7 @@ export function checkHosted(model: Model): void {
 /** A missing key ends the run, and has cost nothing. */
 function asUnsent(error: unknown): never {
   if (error instanceof RequestError || !(error instanceof ThinkstepsError)) throw error;
-  throw new RequestError(error.code, error.message, { reach: 'run', charge: 'nothing' });
+  throw refusal(error.code, error.message);
 }
 
 /** One connection to every provider. Each is loaded when one of its models is first asked. */

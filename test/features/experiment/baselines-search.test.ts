@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { digest } from '../../../lib/digest.ts';
 import { BASELINES, runBaseline } from '../../../lib/features/experiment/baselines/index.ts';
 import { readScore } from '../../../lib/features/experiment/baselines/prompts.ts';
-import { generateProblems, isRight } from '../../../lib/lwt/problems/index.ts';
+import { generateProblems } from '../../../lib/lwt/problems/generate.ts';
+import { isRight } from '../../../lib/lwt/problems/score.ts';
 import { readPrompt, solverReply } from '../../support/fake-solver.ts';
 
 const student = (reply) => async (question) => ({

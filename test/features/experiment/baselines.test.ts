@@ -8,7 +8,9 @@ import {
 import { MERGE } from '../../../lib/features/experiment/baselines/merges.ts';
 import { SOLVE, SOLVE_PART } from '../../../lib/features/experiment/baselines/modules.ts';
 import { solvePrompt, WORKED } from '../../../lib/features/experiment/baselines/prompts.ts';
-import { DEFAULT_SIZE, generateProblems, isRight, PROBLEM_NAMES } from '../../../lib/lwt/problems/index.ts';
+import { DEFAULT_SIZE, generateProblems } from '../../../lib/lwt/problems/generate.ts';
+import { PROBLEM_NAMES } from '../../../lib/lwt/problems/problem.ts';
+import { isRight } from '../../../lib/lwt/problems/score.ts';
 import { mostTokens, sizeOf } from '../../../lib/models/cost.ts';
 import { readPrompt, solverReply } from '../../support/fake-solver.ts';
 

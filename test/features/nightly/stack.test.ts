@@ -26,7 +26,7 @@ test('the construct makes what the timer names, grants no more than it needs, an
     environment: {},
   });
   const [storage, topic] = [new Storage(stack, 'Storage'), new Topic(stack, 'Topic', { enforceSSL: true })];
-  new Nightly(stack, 'Nightly', { site, functions, storage, topic }).grantSchedules(functions.addRole('Api'));
+  new Nightly(stack, 'Nightly', { site, functions, storage, topic, apiRole: functions.addRole('Api') });
   const { all, roleArn, statementsOf } = resolved(app.synth().getStackByName('Test').template, DEPLOYMENT);
   const names = nightlyNames(DEPLOYMENT);
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { planTeach } from '../../../lib/features/teach/plan.ts';
-import { LIMITS } from '../../../statemachines/asl.ts';
+import { LIMITS } from '../../../statemachines/asl/limits.ts';
 import {
   currentStepsOf,
   kindOf,

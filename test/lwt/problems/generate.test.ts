@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { loadTask } from '../../../lib/features/solve/task-file.ts';
-import { DEFAULT_SIZE, generateProblems, isRight, PROBLEM_NAMES } from '../../../lib/lwt/problems/index.ts';
+import { DEFAULT_SIZE, generateProblems } from '../../../lib/lwt/problems/generate.ts';
+import { PROBLEM_NAMES } from '../../../lib/lwt/problems/problem.ts';
+import { isRight } from '../../../lib/lwt/problems/score.ts';
 import { splitSentences } from '../../../lib/lwt/sentences.ts';
 import { refusal } from '../../files/files.ts';
 import { SOLVERS } from '../../support/fake-solver.ts';

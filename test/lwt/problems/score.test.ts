@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isRight, readAnswer } from '../../../lib/lwt/problems/index.ts';
+import { isRight, readAnswer } from '../../../lib/lwt/problems/score.ts';
 
 const LONG = '184716205505480845126149629145117';
 

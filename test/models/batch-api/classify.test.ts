@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { pollSeconds } from '../../../lib/engine/batch-api.ts';
 import { DEFAULT_EMBEDDED_MODEL } from '../../../lib/models/providers/embedded/catalog.ts';
-import { LIMITS } from '../../../statemachines/asl.ts';
+import { LIMITS } from '../../../statemachines/asl/limits.ts';
 import { kindOf, textOf, toyModels, toyRows } from '../../support/fake-models.ts';
 import { apiError } from '../../support/fake-provider.ts';
 import { KEY, rowsOf, writeJsonl } from '../../support/harness.ts';

@@ -1,7 +1,8 @@
 import type { DataFile } from '../../../lib/engine/requests.ts';
 import type { RunRequest } from '../../../lib/features/index.ts';
-import { inputsOf, parseScript } from '../../../lib/lwt/parse.ts';
+import { parseScript } from '../../../lib/lwt/parse.ts';
 import { PROBLEM_NAMES } from '../../../lib/lwt/problems/problem.ts';
+import { inputsOf } from '../../../lib/lwt/references.ts';
 
 export type Command = RunRequest['command'];
 export type Values = Partial<Record<string, string>>;

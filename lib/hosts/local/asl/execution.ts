@@ -1,14 +1,17 @@
-import { LIMITS } from '../../../../statemachines/asl.ts';
+import { LIMITS } from '../../../../statemachines/asl/limits.ts';
+import type { Workflow } from '../../../../statemachines/asl/schema.ts';
 import type { Json } from '../../../json.ts';
 import { Failure } from './errors.ts';
-import { runGraph } from './graph.ts';
-import type { Graph } from './schema.ts';
 import { Variables } from './variables.ts';
+import { runWorkflow } from './workflow.ts';
 
 /** What an execution needs from the runner. */
 export interface Host {
+  /** Stands in for Lambda. The `name` of an error that it throws is what `Retry` and `Catch` match. */
   invoke(functionName: string, payload: Json): Promise<unknown>;
+  /** Does the waiting of Wait states and retries. */
   sleep(ms: number, signal: AbortSignal): Promise<void>;
+  /** Hears each history event of each execution, children included. */
   onEvent?(type: string, executionArn: string): void;
   /** A new execution of a defined machine, or `StartRefused`. */
   create(arn: string, input: Json, name: string | undefined, bill: Bill): Execution;
@@ -33,24 +36,24 @@ export interface Ending {
 
 interface Start {
   machineArn: string;
-  graph: Graph;
+  workflow: Workflow;
   name: string;
   input: Json;
 }
 
-/** One run of a graph, with a history of its own. Events are counted, not kept. */
+/** One run of a workflow, with a history of its own. Events are counted, not kept. */
 export class Execution {
   readonly host: Host;
   readonly bill: Bill;
   /** The part of `$states.context` that is the same in every state. */
   readonly context;
   events = 0;
-  readonly #graph: Graph;
+  readonly #workflow: Workflow;
 
-  constructor({ machineArn, graph, name, input }: Start, host: Host, bill: Bill) {
+  constructor({ machineArn, workflow, name, input }: Start, host: Host, bill: Bill) {
     this.host = host;
     this.bill = bill;
-    this.#graph = graph;
+    this.#workflow = workflow;
     this.context = {
       Execution: {
         Id: `${machineArn.replace(':stateMachine:', ':execution:')}:${name}`,
@@ -68,7 +71,7 @@ export class Execution {
     this.record('ExecutionStarted');
     try {
       const scope = { execution: this, variables: new Variables(), signal, nested: false };
-      const output = await runGraph(this.#graph, this.context.Execution.Input, scope);
+      const output = await runWorkflow(this.#workflow, this.context.Execution.Input, scope);
       this.#append('ExecutionSucceeded');
       return { status: 'SUCCEEDED', output };
     } catch (error) {
@@ -82,7 +85,7 @@ export class Execution {
     }
   }
 
-  /** The history's last place is kept for the event that ends the execution. */
+  /** Fails one event short of the limit, to leave room for the event that ends the execution. */
   record(type: string): void {
     if (this.events >= LIMITS.historyEvents - 1) {
       throw new Failure('States.Runtime', `The execution reached ${LIMITS.historyEvents} history events.`);
@@ -91,9 +94,9 @@ export class Execution {
   }
 
   /** A child of a Distributed Map. */
-  child(graph: Graph, label: string, name: string, input: Json): Execution {
+  child(workflow: Workflow, label: string, name: string, input: Json): Execution {
     const machineArn = `${this.context.StateMachine.Id}/${label}`;
-    return new Execution({ machineArn, graph, name, input }, this.host, this.bill);
+    return new Execution({ machineArn, workflow, name, input }, this.host, this.bill);
   }
 
   #append(type: string): void {

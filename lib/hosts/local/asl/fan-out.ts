@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { LIMITS } from '../../../../statemachines/asl.ts';
+import { LIMITS } from '../../../../statemachines/asl/limits.ts';
+import { count, items, type StateOf, type Workflow } from '../../../../statemachines/asl/schema.ts';
 import type { Json } from '../../../json.ts';
 import { mapOrAbort } from './abort.ts';
 import { Failure } from './errors.ts';
-import { count, type Graph, items, type StateOf } from './schema.ts';
 import type { Visit } from './visit.ts';
 
 const DISTRIBUTED_CONCURRENCY = 10_000;
 
-type RunNested = (graph: Graph, input: Json, signal: AbortSignal) => Promise<Json>;
+type RunNested = (workflow: Workflow, input: Json, signal: AbortSignal) => Promise<Json>;
 
 export async function runParallel(state: StateOf<'Parallel'>, visit: Visit, run: RunNested): Promise<Json> {
   const { Arguments, Branches } = state;
@@ -46,30 +46,18 @@ export async function runMap(state: StateOf<'Map'>, visit: Visit, run: RunNested
 function distribute(state: StateOf<'Map'>, visit: Visit, list: Json[], limit: number): Promise<Json[]> {
   const { execution, signal: parent } = visit.scope;
   const label = state.Label ?? randomUUID();
+  const runChild = async (item: [number, Json], signal: AbortSignal) => {
+    const input = await select(state, visit, item);
+    const child = execution.child(state.ItemProcessor, label, randomUUID(), input);
+    const { status, output = null } = await child.run(signal);
+    if (status === 'SUCCEEDED') return output;
+    signal.throwIfAborted();
+    // As on AWS, the parent does not learn the child's error.
+    throw new Failure('States.ExceedToleratedFailureThreshold', `A child of state "${visit.name}" failed.`);
+  };
+  const atOnce = Math.min(limit, DISTRIBUTED_CONCURRENCY);
   visit.record('MapRunStarted');
-  return recorded('MapRun', visit, parent, () =>
-    mapOrAbort(
-      [...list.entries()],
-      Math.min(limit, DISTRIBUTED_CONCURRENCY),
-      parent,
-      async (item, signal) => {
-        const child = execution.child(
-          state.ItemProcessor,
-          label,
-          randomUUID(),
-          await select(state, visit, item),
-        );
-        const { status, output = null } = await child.run(signal);
-        if (status === 'SUCCEEDED') return output;
-        signal.throwIfAborted();
-        // As on AWS, the parent does not learn the child's error.
-        throw new Failure(
-          'States.ExceedToleratedFailureThreshold',
-          `A child of state "${visit.name}" failed.`,
-        );
-      },
-    ),
-  );
+  return recorded('MapRun', visit, parent, () => mapOrAbort([...list.entries()], atOnce, parent, runChild));
 }
 
 async function select(state: StateOf<'Map'>, visit: Visit, [Index, Value]: [number, Json]): Promise<Json> {

@@ -1,4 +1,4 @@
-import { LIMITS } from '../../../../statemachines/asl.ts';
+import { LIMITS } from '../../../../statemachines/asl/limits.ts';
 import type { Json } from '../../../json.ts';
 import { Failure } from './errors.ts';
 

@@ -1,6 +1,6 @@
+import type { Retrier, StateOf } from '../../../../statemachines/asl/schema.ts';
 import type { Json } from '../../../json.ts';
 import { Failure } from './errors.ts';
-import type { Retrier, StateOf } from './schema.ts';
 import type { Transition, Visit } from './visit.ts';
 
 /** Runs a state's work under its `Retry` and `Catch`, which also cover its `Output` and `Assign`. */

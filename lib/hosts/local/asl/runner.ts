@@ -1,21 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { type Definition, LIMITS } from '../../../../statemachines/asl.ts';
+import { LIMITS } from '../../../../statemachines/asl/limits.ts';
+import { type Definition, resourceName, type Workflow } from '../../../../statemachines/asl/schema.ts';
 import type { Json } from '../../../json.ts';
+import { sleep } from '../../../time.ts';
 import { StartRefused } from './errors.ts';
 import { type Bill, type Ending, Execution, type Host, nameIn } from './execution.ts';
 import { bytesOf, throughJson } from './payload.ts';
-import { type Graph, resourceName } from './schema.ts';
-import { sleep } from './sleep.ts';
 import { validate } from './validate.ts';
 
-export interface RunnerOptions {
-  /** Stands in for Lambda. The `name` of an error that it throws is what `Retry` and `Catch` match. */
-  invoke(functionName: string, payload: Json): Promise<unknown>;
-  /** Does the waiting of Wait states and retries. */
-  sleep?(ms: number, signal: AbortSignal): Promise<void>;
-  /** Hears each history event of each execution, children included. */
-  onEvent?(type: string, executionArn: string): void;
-}
+export type RunnerOptions = Pick<Host, 'invoke'> & Partial<Pick<Host, 'sleep' | 'onEvent'>>;
 
 export interface Outcome extends Ending {
   /** The length of this execution's own history. */
@@ -27,7 +20,7 @@ export interface Outcome extends Ending {
 /** Runs Step Functions definitions (Standard, JSONata) in this process, within AWS's limits. */
 export class Runner {
   readonly #host: Host;
-  readonly #machines = new Map<string, Graph>();
+  readonly #machines = new Map<string, Workflow>();
   readonly #namesTaken = new Set<string>();
   readonly #invocations = new Set<Promise<unknown>>();
 
@@ -76,8 +69,8 @@ export class Runner {
   }
 
   #create(machineArn: string, input: Json, name: string | undefined, bill: Bill): Execution {
-    const graph = this.#machines.get(machineArn);
-    if (!graph)
+    const workflow = this.#machines.get(machineArn);
+    if (!workflow)
       throw new StartRefused('StateMachineDoesNotExist', `Define ${machineArn} before starting it.`);
     if (bytesOf(input) > LIMITS.payloadBytes) {
       throw new StartRefused(
@@ -86,11 +79,8 @@ export class Runner {
       );
     }
     if (name !== undefined) this.#claim(machineArn, name);
-    return new Execution(
-      { machineArn, graph, name: name ?? randomUUID(), input: throughJson(input) },
-      this.#host,
-      bill,
-    );
+    const start = { machineArn, workflow, name: name ?? randomUUID(), input: throughJson(input) };
+    return new Execution(start, this.#host, bill);
   }
 
   #claim(machineArn: string, name: string): void {

@@ -1,11 +1,17 @@
+import {
+  ARGUMENTS,
+  LAMBDA_INVOKE,
+  START_EXECUTION,
+  type StateOf,
+  timeout,
+} from '../../../../statemachines/asl/schema.ts';
 import { messageOf } from '../../../errors.ts';
 import type { Json } from '../../../json.ts';
+import { MAX_TIMER_MS } from '../../../time.ts';
 import { unlessAborted, withController } from './abort.ts';
 import { Failure, StartRefused } from './errors.ts';
 import type { Execution } from './execution.ts';
 import { throughJson } from './payload.ts';
-import { ARGUMENTS, LAMBDA_INVOKE, START_EXECUTION, type StateOf, timeout } from './schema.ts';
-import { MAX_TIMER_MS } from './sleep.ts';
 import type { Visit } from './visit.ts';
 
 type Call = (signal: AbortSignal) => Promise<Json>;
@@ -30,7 +36,7 @@ export async function runTask(state: StateOf<'Task'>, visit: Visit): Promise<Jso
   }
 }
 
-/** On the real clock: a `sleep` that skips waits must not time every call out. */
+/** Uses a real timer, since a test's `sleep` returns at once and would time every call out. */
 function callWithin(seconds: number, call: Call, visit: Visit): Promise<Json> {
   return withController(visit.scope.signal, (controller) => {
     const expire = () =>

@@ -1,9 +1,9 @@
 import type { z } from 'zod';
-import { type Definition, LIMITS } from '../../../../statemachines/asl.ts';
+import { LIMITS } from '../../../../statemachines/asl/limits.ts';
+import type { Definition, State, Workflow } from '../../../../statemachines/asl/schema.ts';
+import * as schema from '../../../../statemachines/asl/schema.ts';
+import { isObject } from '../../../json.ts';
 import { InvalidDefinition } from './errors.ts';
-import { isObject } from './expressions.ts';
-import type { Graph, State } from './schema.ts';
-import * as schema from './schema.ts';
 
 const VARIABLE_NAME = /^(?!states$)\p{ID_Start}\p{ID_Continue}{0,79}$/u;
 
@@ -15,7 +15,7 @@ interface Machine {
 }
 
 /** Gives a copy of the definition that is safe to run, or throws `InvalidDefinition`. */
-export function validate(name: string, definition: Definition): Graph {
+export function validate(name: string, definition: Definition): Workflow {
   parse(schema.resourceName, name, `Machine "${name}"`);
   const text = JSON.stringify(definition);
   const bytes = Buffer.byteLength(text);
@@ -25,16 +25,16 @@ export function validate(name: string, definition: Definition): Graph {
       `${bytes} bytes is over the limit of ${LIMITS.definitionBytes}; split it`,
     );
   }
-  const graph = JSON.parse(text);
-  const language = parse(schema.machine, graph, 'The definition').QueryLanguage ?? 'JSONPath';
-  checkGraph(graph, new Set(), { language, states: new Set(), labels: new Set() });
-  return graph;
+  const workflow = JSON.parse(text);
+  const language = parse(schema.machine, workflow, 'The definition').QueryLanguage ?? 'JSONPath';
+  checkWorkflow(workflow, new Set(), { language, states: new Set(), labels: new Set() });
+  return workflow;
 }
 
-function checkGraph(graph: Graph, outerVariables: Set<string>, machine: Machine): void {
-  const states = Object.entries(graph.States);
+function checkWorkflow(workflow: Workflow, outerVariables: Set<string>, machine: Machine): void {
+  const states = Object.entries(workflow.States);
   for (const [name, state] of states) checkState(name, state, machine);
-  checkTransitions(graph);
+  checkTransitions(workflow);
 
   for (const [name, state] of states) {
     for (const variable of assignedBy(state)) {
@@ -51,8 +51,8 @@ function checkGraph(graph: Graph, outerVariables: Set<string>, machine: Machine)
     const scope = states.map(([, other]) => (other === state ? { ...state, Catch: [] } : other));
     const variables = new Set([...outerVariables, ...scope.flatMap(assignedBy)]);
     for (const inner of state.Type === 'Map' ? [state.ItemProcessor] : state.Branches) {
-      parse(state.Type === 'Map' ? schema.processor : schema.graph, inner, at(name));
-      checkGraph(inner, variables, machine);
+      parse(state.Type === 'Map' ? schema.processor : schema.workflow, inner, at(name));
+      checkWorkflow(inner, variables, machine);
     }
   }
 }
@@ -86,7 +86,7 @@ function checkState(name: string, state: State, machine: Machine): void {
   }
 }
 
-function checkTransitions({ StartAt, States }: Graph): void {
+function checkTransitions({ StartAt, States }: Workflow): void {
   const reached = new Map<string, State>();
   const reach = (name: string, where: string) => {
     const state = Object.hasOwn(States, name) ? States[name] : undefined;

@@ -5,7 +5,7 @@ const EXECUTION_BYTES = 10 * 1024 * 1024;
 
 /** The variables of one scope: an execution's top level, a branch or an iteration. */
 export class Variables {
-  /** Outer ones included. A copy will do, since an outer scope stands still while an inner one runs. */
+  /** Includes a copy of the outer scope's variables, which cannot change while this scope runs. */
   readonly values: Record<string, Json>;
   readonly #sizes = new Map<string, number>();
   readonly #execution: { bytes: number };
@@ -28,7 +28,7 @@ export class Variables {
     Object.assign(this.values, values);
   }
 
-  /** Gives the scope's room back to the execution. */
+  /** Stops counting this scope's variables against the execution's limit. */
   release(): void {
     for (const bytes of this.#sizes.values()) this.#execution.bytes -= bytes;
   }

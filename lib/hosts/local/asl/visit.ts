@@ -1,14 +1,14 @@
 import { z } from 'zod';
+import { evaluate } from '../../../../statemachines/asl/expressions.ts';
 import { messageOf } from '../../../errors.ts';
 import type { Json } from '../../../json.ts';
 import { unlessAborted } from './abort.ts';
 import { Failure } from './errors.ts';
 import type { Execution } from './execution.ts';
-import { evaluate } from './expressions.ts';
 import { bytesOf, checkSize } from './payload.ts';
 import type { Variables } from './variables.ts';
 
-/** Where a graph runs. */
+/** Where a workflow runs. */
 export interface Scope {
   execution: Execution;
   variables: Variables;

@@ -2,7 +2,7 @@ import { APIError, type OpenAI, toFile } from 'openai';
 import { z } from 'zod';
 import { type Batches, NOT_FOUND, WITHOUT_BATCHES } from '../../batches.ts';
 import type { ChatResponse } from '../../chat.ts';
-import { RequestError } from '../../errors.ts';
+import { RequestError, refusal } from '../../errors.ts';
 import type { Model } from '../../model.ts';
 import { parseBody, readCompletion } from './completion.ts';
 import { explainFailure } from './errors.ts';
@@ -35,11 +35,9 @@ const ENDS = ['completed', 'failed', 'expired', 'cancelled'] as const;
 
 export function openAiBatches(model: Model, client: OpenAI, hide: (text: string) => string): Batches {
   const { baseUrl } = model.endpoint;
-  const fatal = (code: string, message: string) =>
-    new RequestError(code, message, { reach: 'run', charge: 'nothing' });
-  const absent = fatal('no_batch_api', `${baseUrl} has no Batch API. ${WITHOUT_BATCHES}`);
+  const absent = refusal('no_batch_api', `${baseUrl} has no Batch API. ${WITHOUT_BATCHES}`);
   const lost = (id: string) =>
-    fatal(
+    refusal(
       NOT_FOUND,
       `${baseUrl} does not know ${id}. Use a key of the project that submitted it, then resume.`,
     );
@@ -123,7 +121,7 @@ export function openAiBatches(model: Model, client: OpenAI, hide: (text: string)
           return [];
         }
       });
-      // One spoiled line costs one call, but a file with no good line is not the file: a proxy's page, say.
+      // A bad line loses one call. If every line is bad, this is something else, such as a proxy's error page.
       if (lines.length === 0 && texts.length > 0) parseBody(body, Line, "a batch's results", model);
       return lines.map((line) => [line.custom_id, outcomeOf(line)]);
     },

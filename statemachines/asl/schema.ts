@@ -1,6 +1,6 @@
-/** Every state type and field that the runner implements. Whatever is not listed here is refused. */
+/** The part of the Amazon States Language that our machines use. The local runner refuses any other. */
 import { z } from 'zod';
-import type { Json } from '../../../json.ts';
+import type { Json } from '../../lib/json.ts';
 import { faultsIn, isExpression } from './expressions.ts';
 
 export const LAMBDA_INVOKE = 'arn:aws:states:::lambda:invoke';
@@ -72,13 +72,13 @@ const fallible = {
 };
 
 /** States are checked one at a time, so that an error can name its state. */
-export const graph = z.strictObject({
+export const workflow = z.strictObject({
   Comment,
   StartAt: z.string(),
   States: z.record(z.string(), z.custom<object>()),
 });
-export const machine = graph.extend({ QueryLanguage: z.enum(['JSONata', 'JSONPath']).optional() });
-export const processor = graph.extend({
+export const machine = workflow.extend({ QueryLanguage: z.enum(['JSONata', 'JSONPath']).optional() });
+export const processor = workflow.extend({
   ProcessorConfig: z
     .discriminatedUnion('Mode', [
       z.strictObject({ Mode: z.literal('INLINE').optional() }),
@@ -110,14 +110,14 @@ export const state = z.discriminatedUnion('Type', [
     Arguments: orExpression(z.record(z.string(), z.custom<Json>())),
     TimeoutSeconds: orExpression(timeout).optional(),
   }),
-  stateOf('Parallel', { ...fallible, Arguments: template, Branches: z.array(z.custom<Graph>()).min(1) }),
+  stateOf('Parallel', { ...fallible, Arguments: template, Branches: z.array(z.custom<Workflow>()).min(1) }),
   stateOf('Map', {
     ...fallible,
     Items: orExpression(items).optional(),
     ItemSelector: template,
     MaxConcurrency: orExpression(count).optional(),
     Label: resourceName.max(40).optional(),
-    ItemProcessor: z.custom<Graph>(),
+    ItemProcessor: z.custom<Workflow>(),
   }),
 ]);
 
@@ -125,8 +125,14 @@ export type State = z.infer<typeof state>;
 export type StateOf<Type extends State['Type']> = Extract<State, { Type: Type }>;
 export type Retrier = z.infer<typeof retrier>;
 
-export interface Graph {
+/** The states of a machine, of a Parallel's branch or of a Map's iteration. */
+export interface Workflow {
   StartAt: string;
   States: Record<string, State>;
   ProcessorConfig?: z.infer<typeof processor>['ProcessorConfig'];
+}
+
+export interface Definition extends Workflow {
+  Comment?: string;
+  QueryLanguage: 'JSONata';
 }

@@ -1,21 +1,21 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { type Arrangement, arrange, type Grouping, type Waves } from '../../lib/lwt/arrangement.ts';
 import { dependenciesOf, depthOf } from '../../lib/lwt/graph.ts';
 import { parseScript } from '../../lib/lwt/parse.ts';
-import { type Plan, type PlanOptions, planOf, type Waves } from '../../lib/lwt/plan.ts';
 import { chain, fanOut, randomDag, randomSeriesParallel, twoChains } from '../support/graphs.ts';
 import { size } from '../support/size.ts';
 
-const defaults: PlanOptions = { grain: 1, width: 40, nesting: 64, sliced: new Set() };
-const plan = (text: string, options: Partial<PlanOptions> = {}) =>
-  planOf(dependenciesOf(parseScript(text)), { ...defaults, ...options });
-const task = (...waves: Waves): Plan => ({ kind: 'task', waves });
+const defaults: Grouping = { grain: 1, width: 40, nesting: 64, sliced: new Set() };
+const plan = (text: string, options: Partial<Grouping> = {}) =>
+  arrange(dependenciesOf(parseScript(text)), { ...defaults, ...options });
+const task = (...waves: Waves): Arrangement => ({ kind: 'task', waves });
 const runs = { seed: 1, numRuns: size({ small: 60, full: 300 }) };
 
 /** For each position, every position that the plan makes it wait for. */
-function waitsIn(root: Plan): Set<number>[] {
+function waitsIn(root: Arrangement): Set<number>[] {
   const waits: Set<number>[] = [];
-  const visit = (part: Plan, done: number[]): number[] => {
+  const visit = (part: Arrangement, done: number[]): number[] => {
     if (part.kind === 'slices') return [];
     if (part.kind === 'parallel') return part.parts.flatMap((branch) => visit(branch, done));
     if (part.kind === 'map') return part.tasks.flatMap((waves) => visit(task(...waves), done));
@@ -69,7 +69,7 @@ test('the step that gathers an EACH shares a task with what follows', () => {
 });
 
 test('no map is wider than the limit', () => {
-  const widths = (part: Plan): number[] =>
+  const widths = (part: Arrangement): number[] =>
     part.kind === 'map' ? [part.tasks.length] : 'parts' in part ? part.parts.flatMap(widths) : [];
   expect(widths(plan(fanOut(1000), { grain: 8 }))).toEqual([40]);
   expect(widths(plan(fanOut(90, 2), { grain: 8 }))).toEqual([30, 30, 30]);
@@ -111,7 +111,7 @@ test('in any graph, at any nesting, needs are met and the longest path grows no 
 test('a dependency that others imply changes nothing', () => {
   const property = fc.property(sizes, fc.nat(), (steps, seed) => {
     const text = randomDag(steps, seed);
-    expect(planOf(listed(needsIn(text)), defaults)).toEqual(plan(text));
+    expect(arrange(listed(needsIn(text)), defaults)).toEqual(plan(text));
   });
   fc.assert(property, runs);
 });

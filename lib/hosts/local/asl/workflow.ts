@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { type State, type StateOf, seconds, type Workflow } from '../../../../statemachines/asl/schema.ts';
 import type { Json } from '../../../json.ts';
 import { Failure } from './errors.ts';
 import { runMap, runParallel } from './fan-out.ts';
 import { withRecovery } from './recovery.ts';
-import { type Graph, type State, type StateOf, seconds } from './schema.ts';
 import { runTask } from './task.ts';
 import { Variables } from './variables.ts';
 import { type Scope, type Transition, Visit } from './visit.ts';
@@ -11,12 +11,12 @@ import { type Scope, type Transition, Visit } from './visit.ts';
 const boolean = z.boolean();
 const string = z.string();
 
-/** Follows a graph from its first state to its end, and gives its output. */
-export async function runGraph(graph: Graph, input: Json, scope: Scope): Promise<Json> {
-  let transition: Transition = { output: input, next: graph.StartAt };
+/** Follows a workflow from its first state to its end, and gives its output. */
+export async function runWorkflow(workflow: Workflow, input: Json, scope: Scope): Promise<Json> {
+  let transition: Transition = { output: input, next: workflow.StartAt };
   while (transition.next !== undefined) {
     scope.signal.throwIfAborted();
-    const state = graph.States[transition.next];
+    const state = workflow.States[transition.next];
     if (!state) throw new Error(`State "${transition.next}" is missing from a validated definition.`);
     const visit = new Visit(transition.next, transition.output, scope);
     visit.record(`${state.Type}StateEntered`);
@@ -72,10 +72,10 @@ async function choose(state: StateOf<'Choice'>, visit: Visit): Promise<Transitio
 
 /** Runs a branch or an inline iteration: in the same execution, with variables that end when it does. */
 function nestedIn({ execution, variables: outer }: Scope) {
-  return async (graph: Graph, input: Json, signal: AbortSignal): Promise<Json> => {
+  return async (workflow: Workflow, input: Json, signal: AbortSignal): Promise<Json> => {
     const variables = new Variables(outer);
     try {
-      return await runGraph(graph, input, { execution, variables, signal, nested: true });
+      return await runWorkflow(workflow, input, { execution, variables, signal, nested: true });
     } finally {
       variables.release();
     }

@@ -1,5 +1,5 @@
 import jsonata from 'jsonata';
-import type { Json } from '../../../json.ts';
+import { isObject, type Json } from '../../lib/json.ts';
 import { addAwsFunctions } from './functions.ts';
 
 /** Machines are made at run time, so a long-lived server must forget old expressions. */
@@ -8,10 +8,6 @@ const cache = new Map<string, jsonata.Expression>();
 
 export function isExpression(value: unknown): value is string {
   return typeof value === 'string' && value.startsWith('{%') && value.endsWith('%}');
-}
-
-export function isObject(value: unknown): value is Record<string, Json> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** Gives a field's value, with each expression in it replaced by its result. Results are never evaluated. */

@@ -5,16 +5,16 @@ import { stagesOf } from './graph-cuts.ts';
 /** The work of one task: waves run in order, and the positions of a wave side by side. */
 export type Waves = number[][];
 
-export type Plan =
+export type Arrangement =
   | { kind: 'task'; waves: Waves }
-  /** Like tasks, side by side. */
+  /** Tasks that run side by side in one Map state. */
   | { kind: 'map'; tasks: Waves[] }
   /** The model calls of an EACH step. A later task runs the step itself, which gathers the replies. */
   | { kind: 'slices'; position: number }
-  | { kind: 'series'; parts: Plan[] }
-  | { kind: 'parallel'; parts: Plan[] };
+  | { kind: 'series'; parts: Arrangement[] }
+  | { kind: 'parallel'; parts: Arrangement[] };
 
-export interface PlanOptions {
+export interface Grouping {
   /** The most steps in one task, unless a map would otherwise pass `width`. */
   grain: number;
   /** The most tasks in one map. */
@@ -25,14 +25,14 @@ export interface PlanOptions {
   sliced: ReadonlySet<number>;
 }
 
-/** More one-task branches than this read better, and take less room, as a map. */
+/** With more single-task branches than this, a Map is smaller and easier to read than a Parallel. */
 const MAX_TASK_BRANCHES = 4;
 
 /** Where the graph is series-parallel, and within `nesting`, no step waits for one that it does not need. */
-export function planOf(dependencies: Dependencies, options: PlanOptions): Plan {
-  const decompose = (nodes: number[], nesting: number): Plan => {
+export function arrange(dependencies: Dependencies, options: Grouping): Arrangement {
+  const decompose = (nodes: number[], nesting: number): Arrangement => {
     if (nodes.length <= 1 || nesting === 0) {
-      const levels = levelsOf(dependencies, nodes).map((level) => level.map(planStep));
+      const levels = levelsOf(dependencies, nodes).map((level) => level.map(arrangeStep));
       return inSeries(
         levels.map((level) => sideBySide(level, options)),
         options,
@@ -48,7 +48,7 @@ export function planOf(dependencies: Dependencies, options: PlanOptions): Plan {
     return sideBySide(branches, options);
   };
 
-  const planStep = (position: number): Plan => {
+  const arrangeStep = (position: number): Arrangement => {
     const step = task([[position]]);
     return options.sliced.has(position) ? group('series', [{ kind: 'slices', position }, step]) : step;
   };
@@ -56,10 +56,10 @@ export function planOf(dependencies: Dependencies, options: PlanOptions): Plan {
   return decompose([...dependencies.keys()], options.nesting);
 }
 
-/** Neighbouring tasks fuse while they fit the grain: the second had to wait for the first anyway. */
-function inSeries(plans: Plan[], { grain }: PlanOptions): Plan {
-  const parts: Plan[] = [];
-  for (const part of plans.flatMap((plan) => (plan.kind === 'series' ? plan.parts : [plan]))) {
+/** Merges neighbouring tasks of up to `grain` steps in all. That costs no time, as the second waits for the first. */
+function inSeries(pieces: Arrangement[], { grain }: Grouping): Arrangement {
+  const parts: Arrangement[] = [];
+  for (const part of pieces.flatMap((piece) => (piece.kind === 'series' ? piece.parts : [piece]))) {
     const last = parts.at(-1);
     const fused = last?.kind === 'task' && part.kind === 'task' && [...last.waves, ...part.waves];
     if (fused && fused.flat().length <= grain) parts.splice(-1, 1, task(fused));
@@ -69,8 +69,8 @@ function inSeries(plans: Plan[], { grain }: PlanOptions): Plan {
 }
 
 /** Single steps share a wave. Longer branches never share a task, where each would wait for the other. */
-function sideBySide(plans: Plan[], { grain, width }: PlanOptions): Plan {
-  const tasks = plans.flatMap((plan) => (plan.kind === 'task' ? [plan.waves] : []));
+function sideBySide(pieces: Arrangement[], { grain, width }: Grouping): Arrangement {
+  const tasks = pieces.flatMap((piece) => (piece.kind === 'task' ? [piece.waves] : []));
   const steps = tasks.filter((waves) => waves.length === 1).flat(2);
   const chains = tasks.filter((waves) => waves.length > 1);
   const bundles = divide(steps, Math.min(width, Math.ceil(steps.length / grain))).map((wave) => [wave]);
@@ -80,19 +80,19 @@ function sideBySide(plans: Plan[], { grain, width }: PlanOptions): Plan {
     ...(chains.length > MAX_TASK_BRANCHES
       ? divide(chains, Math.ceil(chains.length / width)).map(map)
       : chains.map(task)),
-    ...plans.filter((plan) => plan.kind !== 'task'),
+    ...pieces.filter((piece) => piece.kind !== 'task'),
   ]);
 }
 
-function task(waves: Waves): Plan {
+function task(waves: Waves): Arrangement {
   return { kind: 'task', waves };
 }
 
-function map(tasks: Waves[]): Plan {
+function map(tasks: Waves[]): Arrangement {
   return { kind: 'map', tasks };
 }
 
-function group(kind: 'series' | 'parallel', parts: Plan[]): Plan {
+function group(kind: 'series' | 'parallel', parts: Arrangement[]): Arrangement {
   const [first, second] = parts;
   return first && !second ? first : { kind, parts };
 }

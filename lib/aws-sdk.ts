@@ -1,0 +1,14 @@
+/** Options for every AWS client. By default the SDK waits on a silent connection for ever. */
+export const TIMEOUTS = { requestHandler: { connectionTimeout: 5000, socketTimeout: 20_000 } };
+
+/** Compares names, not classes, since a client that was passed in may come from another copy of the SDK. */
+export function isNamed(error: unknown, ...names: string[]): error is Error {
+  return error instanceof Error && names.includes(error.name);
+}
+
+/** For `.catch`: gives undefined for an error of this name, and throws any other. */
+export function allow(name: string) {
+  return (error: unknown): undefined => {
+    if (!isNamed(error, name)) throw error;
+  };
+}
