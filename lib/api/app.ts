@@ -2,19 +2,18 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import type { MiddlewareHandler } from 'hono';
 import type { Service } from '../client/client.ts';
 import { invalidRequest } from '../engine/requests.ts';
-import { addInspectRoutes } from './inspect-routes.ts';
-import type { App } from './operation.ts';
-import { problem, problemFor } from './problems.ts';
-import { addDataRoutes, addRunRoutes } from './run-routes.ts';
+import { errorReply, replyToError } from './error-reply.ts';
+import type { App } from './route.ts';
+import { addRunRoutes } from './run-routes.ts';
 import { addScheduleRoutes } from './schedule-routes.ts';
 
-/** Escaping a body into Lambda's event can double it, and the event holds 6 MB. */
+/** Lambda's event holds 6 MB, and escaping a body into it can double the body's size. */
 const MOST_REQUEST_BYTES = 3_000_000;
 
 export interface AppOptions {
-  /** Hears of each error that we cannot explain. */
+  /** Called with each unexpected error. */
   report(error: Error): void;
-  /** The host's own say on every request and reply. */
+  /** The host's own middleware, which wraps every request. */
   outermost?: MiddlewareHandler;
 }
 
@@ -22,16 +21,20 @@ export interface AppOptions {
 const jsonOnly: MiddlewareHandler = async ({ req }, next) => {
   const type = req.header('content-type');
   if (type === undefined || /^application\/json\s*(;|$)/i.test(type)) return next();
-  return problem(415, 'not_json', 'Send JSON, with "Content-Type: application/json".');
+  return errorReply(415, 'not_json', 'Send JSON, with "Content-Type: application/json".');
 };
 
-/** A body of no stated length is refused, so none has to be read to be measured. */
+/** Requires a Content-Length, so that a body that is too large is refused without being read. */
 const bounded: MiddlewareHandler = async ({ req }, next) => {
   if (req.header('transfer-encoding'))
-    return problem(411, 'length_required', 'Send the body with a Content-Length.');
+    return errorReply(411, 'length_required', 'Send the body with a Content-Length.');
   if (Number(req.header('content-length') ?? 0) <= MOST_REQUEST_BYTES) return next();
   const fix = 'For a larger file, ask POST /v1/uploads for a URL.';
-  return problem(413, 'request_too_large', `A request holds at most ${MOST_REQUEST_BYTES / 1e6} MB. ${fix}`);
+  return errorReply(
+    413,
+    'request_too_large',
+    `A request holds at most ${MOST_REQUEST_BYTES / 1e6} MB. ${fix}`,
+  );
 };
 
 /** The HTTP API. It knows no host: Lambda and `thinksteps serve` each put a thin adapter around it. */
@@ -47,9 +50,7 @@ export function apiApp(service: Service, { report, outermost }: AppOptions): App
     context.header('x-content-type-options', 'nosniff');
     context.header('cache-control', 'no-store');
   });
-  addDataRoutes(app, service);
   addRunRoutes(app, service);
-  addInspectRoutes(app, service);
   addScheduleRoutes(app, service);
   app.doc31('/openapi.json', {
     openapi: '3.1.0',
@@ -60,8 +61,8 @@ export function apiApp(service: Service, { report, outermost }: AppOptions): App
     },
   });
   app.notFound(({ req }) =>
-    problem(404, 'not_found', `There is no ${req.method} at this path. /openapi.json lists the routes.`),
+    errorReply(404, 'not_found', `There is no ${req.method} at this path. /openapi.json lists the routes.`),
   );
-  app.onError((error) => problemFor(error, report));
+  app.onError((error) => replyToError(error, report));
   return app;
 }

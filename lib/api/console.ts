@@ -1,16 +1,14 @@
-import { createHash } from 'node:crypto';
-import { createWriteStream, openAsBlob } from 'node:fs';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { openAsBlob } from 'node:fs';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { Service } from '../client/client.ts';
-import { put } from '../client/remote/files.ts';
+import { contentOf, put } from '../client/remote/files.ts';
 import { checked } from '../engine/requests.ts';
 import { InputError } from '../errors.ts';
 import { UPLOAD_LIMITS, UploadRequest } from '../files/uploads.ts';
-import type { App } from './operation.ts';
-import { problem } from './problems.ts';
+import { errorReply } from './error-reply.ts';
+import type { App } from './route.ts';
 
 const BUILT = new URL(import.meta.url.endsWith('.ts') ? '../../dist/web/' : '../../web/', import.meta.url);
 const PAGES = ['/', '/new', '/runs/:id', '/nightly', '/nightly/:name'];
@@ -27,27 +25,22 @@ const HEADERS = {
 
 async function built(name: string, type: string): Promise<Response> {
   const content = await readFile(new URL(name, BUILT)).catch(() => undefined);
-  if (!content) return problem(404, 'console_not_built', 'The console is not built. Run "npm run build".');
+  if (!content) return errorReply(404, 'console_not_built', 'The console is not built. Run "npm run build".');
   return new Response(content, { headers: { ...HEADERS, 'content-type': `${type}; charset=utf-8` } });
 }
 
-async function spool(content: AsyncIterable<Uint8Array> | Uint8Array[], path: string) {
-  const hash = createHash('sha256');
+/** Passes a file's chunks on, and throws once there is more than an upload may hold. */
+async function* withinLimit(chunks: AsyncIterable<Uint8Array> | Uint8Array[]) {
   let bytes = 0;
-  async function* measured() {
-    for await (const chunk of content) {
-      bytes += chunk.length;
-      if (bytes > UPLOAD_LIMITS.bytes)
-        throw new InputError(
-          'file_too_large',
-          `An upload holds at most ${UPLOAD_LIMITS.bytes / 1e6} MB. Split the file.`,
-        );
-      hash.update(chunk);
-      yield chunk;
-    }
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    if (bytes > UPLOAD_LIMITS.bytes)
+      throw new InputError(
+        'file_too_large',
+        `An upload holds at most ${UPLOAD_LIMITS.bytes / 1e6} MB. Split the file.`,
+      );
+    yield chunk;
   }
-  await pipeline(measured, createWriteStream(path));
-  return { bytes, sha256: hash.digest('hex') };
 }
 
 export function addConsole(app: App, client: Pick<Service, 'upload'>): void {
@@ -59,10 +52,8 @@ export function addConsole(app: App, client: Pick<Service, 'upload'>): void {
     const folder = await mkdtemp(join(tmpdir(), 'thinksteps-'));
     try {
       const [path, name = ''] = [join(folder, 'file'), req.query('name')];
-      const size = await spool(req.raw.body ?? [], path);
-      const content =
-        size.bytes > UPLOAD_LIMITS.inlineBytes ? size : { base64: await readFile(path, 'base64') };
-      const { file, url } = await client.upload(checked(UploadRequest, { name, ...content }));
+      await writeFile(path, withinLimit(req.raw.body ?? []));
+      const { file, url } = await client.upload(checked(UploadRequest, { name, ...(await contentOf(path)) }));
       if (url?.startsWith('/')) {
         const headers = { host: req.header('host') ?? '' };
         const reply = await app.request(url, { method: 'PUT', headers, body: await openAsBlob(path) });

@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import type { MiddlewareHandler } from 'hono';
-import { problem } from './problems.ts';
+import { errorReply } from './error-reply.ts';
 
-/** Lambda returns 6 MB, in which a reply is escaped again, or in base64. */
+/** Lambda returns at most 6 MB, counted after a plain reply is escaped or a compressed one is put in base64. */
 const MOST_BYTES = { plain: 2_900_000, packed: 4_400_000 };
 const WORTH_PACKING = 10_000;
 
@@ -16,7 +16,7 @@ export const withinLambda: MiddlewareHandler = async (context, next) => {
   if (body.length > MOST_BYTES[packs ? 'packed' : 'plain']) {
     const fix = 'Send "Accept-Encoding: gzip", or ask for a smaller page with ?limit=.';
     context.res = undefined;
-    context.res = problem(422, 'reply_too_large', `The reply is more than Lambda can return. ${fix}`);
+    context.res = errorReply(422, 'reply_too_large', `The reply is more than Lambda can return. ${fix}`);
     return;
   }
   context.res = new Response(body, context.res);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Schedules } from '../features/nightly/schedules.ts';
-import { type App, operation } from './operation.ts';
 import { REPLIES } from './replies.ts';
+import { type App, addRoute } from './route.ts';
 import { RunBody } from './run-routes.ts';
 
 const text = z.string();
@@ -22,57 +22,35 @@ const Summary = z
   .meta({ id: 'Schedule' });
 
 export function addScheduleRoutes(app: App, schedules: Schedules): void {
-  const one = { path: '/schedules/{name}', params: z.object({ name: text.min(1) }) };
-  operation(
-    app,
-    {
-      id: 'listSchedules',
-      method: 'get',
-      path: '/schedules',
-      summary: 'Every schedule',
-      reply: z.object({ schedules: z.array(Summary) }),
-    },
-    () => schedules.listSchedules(),
-  );
-  operation(
-    app,
-    {
-      ...one,
-      id: 'putSchedule',
-      method: 'put',
-      summary: 'Add or replace a scheduled experiment',
-      body: RunBody,
-      reply: z.object({ ...Summary.shape, ...REPLIES.quote.shape }),
-    },
-    ({ params, body }) => schedules.putSchedule(params.name, body),
-  );
-  operation(
-    app,
-    {
-      ...one,
-      id: 'getSchedule',
-      method: 'get',
-      summary: 'A schedule with its recent nights',
-      reply: z.object({ ...Summary.shape, nights: z.array(Night) }),
-    },
-    ({ params }) => schedules.getSchedule(params.name),
-  );
-  operation(
-    app,
-    {
-      ...one,
-      id: 'pinBaseline',
-      method: 'put',
-      path: `${one.path}/baseline`,
-      summary: 'Choose the run that later nights are compared with',
-      body: z.strictObject({ runId: text }),
-      reply: Summary,
-    },
-    ({ params, body }) => schedules.pinBaseline(params.name, body.runId),
-  );
-  operation(
-    app,
-    { ...one, id: 'deleteSchedule', method: 'delete', summary: 'Remove a schedule; its runs stay' },
-    ({ params }) => schedules.deleteSchedule(params.name),
-  );
+  addRoute(app, 'get', '/schedules', {
+    id: 'listSchedules',
+    summary: 'Every schedule',
+    reply: z.object({ schedules: z.array(Summary) }),
+    handle: () => schedules.listSchedules(),
+  });
+  addRoute(app, 'put', '/schedules/{name}', {
+    id: 'putSchedule',
+    summary: 'Add or replace a scheduled experiment',
+    body: RunBody,
+    reply: z.object({ ...Summary.shape, ...REPLIES.quote.shape }),
+    handle: ({ params, body }) => schedules.putSchedule(params.name, body),
+  });
+  addRoute(app, 'get', '/schedules/{name}', {
+    id: 'getSchedule',
+    summary: 'A schedule with its recent nights',
+    reply: z.object({ ...Summary.shape, nights: z.array(Night) }),
+    handle: ({ params }) => schedules.getSchedule(params.name),
+  });
+  addRoute(app, 'put', '/schedules/{name}/baseline', {
+    id: 'pinBaseline',
+    summary: 'Choose the run that later nights are compared with',
+    body: z.strictObject({ runId: text }),
+    reply: Summary,
+    handle: ({ params, body }) => schedules.pinBaseline(params.name, body.runId),
+  });
+  addRoute(app, 'delete', '/schedules/{name}', {
+    id: 'deleteSchedule',
+    summary: 'Remove a schedule; its runs stay',
+    handle: ({ params }) => schedules.deleteSchedule(params.name),
+  });
 }

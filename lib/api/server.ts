@@ -8,20 +8,21 @@ import { InputError } from '../errors.ts';
 import { TICKET_PATH, type UploadFolder } from '../files/upload-folder.ts';
 import { apiApp } from './app.ts';
 import { addConsole } from './console.ts';
-import { problem } from './problems.ts';
+import { errorReply } from './error-reply.ts';
 
 /**
- * Any web page can send requests to loopback, and these spend money. A page under a name that it has pointed at
- * 127.0.0.1 shows in Host; any other shows in Origin or Sec-Fetch-Site. A link to the console may be followed.
+ * Any web page can send requests to loopback, and ours spend money, so other sites' requests are refused. Host
+ * reveals a site that has pointed its own name at 127.0.0.1; Origin or Sec-Fetch-Site reveals any other.
+ * Following a link to the console is allowed.
  */
 const ownPagesOnly: MiddlewareHandler = async ({ req }, next) => {
   const { host = '', origin, 'sec-fetch-site': site = 'none', 'sec-fetch-dest': destination } = req.header();
   if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(host))
-    return problem(403, 'foreign_host', 'This server answers only to 127.0.0.1 and localhost.');
+    return errorReply(403, 'foreign_host', 'This server answers only to 127.0.0.1 and localhost.');
   const isLink = req.method === 'GET' && destination === 'document';
   const isOwn = site === 'none' || site === 'same-origin' || isLink;
   if (isOwn && (origin === undefined || origin === `http://${host}`)) return next();
-  return problem(403, 'foreign_origin', "This server answers no other site's pages.");
+  return errorReply(403, 'foreign_origin', "This server answers no other site's pages.");
 };
 
 export interface ServerOptions {

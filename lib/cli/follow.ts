@@ -1,11 +1,10 @@
-import type { Client } from '../client/client.ts';
+import type { Connected } from '../client/index.ts';
 import type { RunReport, RunSummary } from '../client/read.ts';
 import { followEvents } from '../engine/events.ts';
 import { messageOf } from '../errors.ts';
 import { formatUsd } from '../models/cost.ts';
 import { counted } from '../text/layout.ts';
 import { sleep } from '../time.ts';
-import type { Connection } from './connection.ts';
 import { EXIT, type Outcome } from './outcome.ts';
 import { rememberOutputs, saveResult, wouldSpoil } from './outputs.ts';
 import { say, showStatus } from './terminal.ts';
@@ -13,12 +12,12 @@ import { Narrator } from './views/events.ts';
 import { endingOf, reportText, viewOf } from './views/index.ts';
 
 const POLL_MS = { local: 200, remote: 1000 };
-/** Off a terminal there is no status line, so a long quiet stretch gets a line of its own. */
+/** Without a terminal there is no status line, so progress is printed after this long with no output. */
 const QUIET_MS = 30_000;
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 /** The first Ctrl-C lets the calls in flight be stored. The second does not wait. */
-function cancelOnSignal(client: Client, runId: string): () => void {
+function cancelOnSignal(client: Connected, runId: string): () => void {
   let asked = false;
   const onSignal = () => {
     if (asked) process.exit(130);
@@ -32,14 +31,14 @@ function cancelOnSignal(client: Client, runId: string): () => void {
   };
 }
 
-async function narrate({ client, drain }: Connection, runId: string): Promise<void> {
+async function narrate(client: Connected, runId: string): Promise<void> {
   const news = followEvents((after) => client.events(runId, { after }));
   const narrator = new Narrator();
   const drained = new AbortController();
-  const draining = drain?.().finally(() => drained.abort());
+  const draining = client.drain?.().finally(() => drained.abort());
   let lastSaid = Date.now();
   for (let running = true; running; ) {
-    await sleep(drain ? POLL_MS.local : POLL_MS.remote, drained.signal).catch(() => {});
+    await sleep(client.drain ? POLL_MS.local : POLL_MS.remote, drained.signal).catch(() => {});
     const { status, cost } = await client.status(runId);
     running = status === 'running';
     if (!running) await draining;
@@ -59,18 +58,14 @@ function exitCodeOf({ status, result }: RunReport): number {
 
 /** Shows a run as it goes, then writes and reports what it has, finished or not. */
 export async function follow(
-  connection: Connection,
+  client: Connected,
   { runId, models }: RunSummary,
   outputs: string[],
 ): Promise<Outcome> {
-  const { client } = connection;
   const stopListening = cancelOnSignal(client, runId);
-  say(
-    `Run ${runId}: ${Object.entries(models)
-      .map(([key, id]) => `${key.split(':')[0]} ${id}`)
-      .join(', ')}`,
-  );
-  await narrate(connection, runId).finally(stopListening);
+  const roles = Object.entries(models).map(([key, id]) => `${key.split(':')[0]} ${id}`);
+  say(`Run ${runId}: ${roles.join(', ')}`);
+  await narrate(client, runId).finally(stopListening);
 
   const report = await client.get(runId);
   const saved: string[] = [];

@@ -10,21 +10,18 @@ import { homeOf } from '../hosts/local/home.ts';
 import { say } from './terminal.ts';
 import { viewOf } from './views/index.ts';
 
-const placeOf = (path: string) => (existsSync(path) ? realpathSync(path) : resolve(path));
+const realPathOf = (path: string) => (existsSync(path) ? realpathSync(path) : resolve(path));
 
-/** To call before a run, so that its result has somewhere to go and overwrites no input. */
+/** Checks, before a run, that its result can be written and would overwrite no input. */
 export async function checkOutputs(
   kind: Result['kind'],
   paths: string[],
   inputs: (string | undefined)[] = [],
 ): Promise<void> {
   const { extensions, hasRows } = viewOf(kind);
+  const read = inputs.flatMap((input) => (input === undefined ? [] : filesIn(input)));
   for (const path of paths) {
-    if (
-      inputs
-        .flatMap((input) => (input === undefined ? [] : filesIn(input)))
-        .some((input) => placeOf(input) === placeOf(path))
-    ) {
+    if (read.some((input) => realPathOf(input) === realPathOf(path))) {
       throw new InputError(
         'not_writable',
         `${path} is also an input, and would be overwritten. Choose another path.`,
@@ -54,26 +51,26 @@ export function checkUnlabelled(kind: Result['kind'], paths: string[]): void {
   );
 }
 
-const memoryOf = (runId: string) => join(homeOf(process.env), 'outputs', `${runId}.json`);
+const recordPathOf = (runId: string) => join(homeOf(process.env), 'outputs', `${runId}.json`);
 
 function stampOf(path: string): string | null {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? `${stats.size} ${stats.mtimeMs}` : null;
 }
 
-/** So that a resume writes where the run was to write. The paths are this machine's, so no store holds them. */
+/** Records a run's output paths for a later resume. They belong to this machine, so they are not in the store. */
 export function rememberOutputs(runId: string, paths: string[]): void {
   if (paths.length === 0) return;
-  mkdirSync(join(memoryOf(runId), '..'), { recursive: true, mode: 0o700 });
+  mkdirSync(join(recordPathOf(runId), '..'), { recursive: true, mode: 0o700 });
   const files = paths.map((path) => ({ path: resolve(path), stamp: stampOf(path) }));
-  writeFileSync(memoryOf(runId), JSON.stringify({ version: 1, files }));
+  writeFileSync(recordPathOf(runId), JSON.stringify({ version: 1, files }));
 }
 
-/** Leaves out a file that someone has changed since, since it may hold their edits or labels. */
+/** A run's recorded output paths, without any file that has since been changed: it may hold someone's edits. */
 export function recallOutputs(runId: string): string[] {
   let files: { path: string; stamp: string | null }[];
   try {
-    files = JSON.parse(readFileSync(memoryOf(runId), 'utf8')).files;
+    files = JSON.parse(readFileSync(recordPathOf(runId), 'utf8')).files;
   } catch {
     return [];
   }

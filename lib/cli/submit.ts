@@ -20,14 +20,14 @@ export async function submit(work: RunRequest, flags: ModelFlags, files: Files):
   const request = { ...work, teacher, student, budget, prices, concurrency, cache };
   const outputs = files.writes.filter((path) => path !== undefined);
   await checkOutputs(files.result, outputs, files.reads);
-  return connected(flags, async (connection) => {
+  return connected(flags, async (client) => {
     if (flags.dryRun) {
-      const quote = await connection.client.estimate(request);
+      const quote = await client.estimate(request);
       for (const warning of quote.warnings) say(`warning: ${warning}`);
       return { json: { dryRun: true, ...quote }, text: estimateView(quote.estimate, quote.budget) };
     }
-    const run = await connection.client.start(request);
+    const run = await client.start(request);
     rememberOutputs(run.runId, outputs);
-    return follow(connection, run, outputs);
+    return follow(client, run, outputs);
   });
 }

@@ -1,17 +1,26 @@
-import { type Cost, costFrom, ledgerOf } from '../engine/bill.ts';
+import { z } from 'zod';
+import { Cost, costFrom, ledgerOf } from '../engine/bill.ts';
 import { reconcile } from '../engine/end.ts';
 import { warningsOf } from '../engine/events.ts';
 import type { Host } from '../engine/host.ts';
 import { getRun, RUNS, type Run } from '../engine/run.ts';
 import { openRun } from '../engine/run-kind.ts';
-import { type Command, kindOf, type Result } from '../features/index.ts';
+import { type Command, kindOf, type Result, RUN_KINDS } from '../features/index.ts';
 
-export interface RunSummary extends Pick<Run, 'runId' | 'status' | 'error' | 'createdAt' | 'endedAt'> {
-  command: Command;
-  models: Record<string, string>;
-  schedule?: string;
-  cost: Cost;
-}
+export const RunSummary = z
+  .object({
+    runId: z.string(),
+    command: z.enum(RUN_KINDS.map((kind) => kind.command as Command)),
+    status: z.enum(['running', 'succeeded', 'failed', 'stopped', 'cancelled']),
+    error: z.object({ code: z.string(), message: z.string() }).optional(),
+    createdAt: z.string(),
+    endedAt: z.string().optional(),
+    models: z.record(z.string(), z.string()),
+    schedule: z.string().optional(),
+    cost: Cost,
+  })
+  .meta({ id: 'Run' });
+export type RunSummary = z.infer<typeof RunSummary>;
 
 export interface RunReport extends RunSummary {
   result: Result;
@@ -49,13 +58,11 @@ export async function readRun(host: Host, runId: string): Promise<RunReport> {
 }
 
 /** Newest first. */
-export async function listRuns(
-  host: Host,
-  { limit = 100, after }: { limit?: number; after?: string } = {},
-): Promise<RunSummary[]> {
+export async function listRuns(host: Host, { limit = 100, after }: { limit?: number; after?: string } = {}) {
   const runs: RunSummary[] = [];
   for await (const { value } of host.store.list<Run>(RUNS, { reverse: true, after })) {
-    if (runs.push(await summarise(host, await reconcile(host, value))) >= limit) break;
+    runs.push(await summarise(host, await reconcile(host, value)));
+    if (runs.length >= limit) break;
   }
-  return runs;
+  return { runs, next: runs.length === limit ? runs.at(-1)?.runId : undefined };
 }

@@ -7,20 +7,17 @@ import { rowsPage } from '../engine/export.ts';
 import type { Host } from '../engine/host.ts';
 import { startOnce } from '../engine/idempotency.ts';
 import { answersOf } from '../engine/inspect-answers.ts';
-import { MAIN_JOB } from '../engine/jobs.ts';
 import { checkKeys, namingUploads, prepare, type Setup } from '../engine/prepare.ts';
 import { checked, DataFile, ResumeRequest } from '../engine/requests.ts';
-import { resumeRun } from '../engine/resume.ts';
 import { getRun } from '../engine/run.ts';
 import { openRun } from '../engine/run-kind.ts';
-import { newRunId, startRun } from '../engine/start.ts';
+import { newRunId, resumeRun, startRun } from '../engine/start.ts';
 import { kindOf, RunRequest } from '../features/index.ts';
 import { checkNotPinned } from '../features/nightly/baseline.ts';
 import { localTimer, scheduleService, type Timer } from '../features/nightly/schedules.ts';
 import { graphOf } from '../features/script/inspect-graph.ts';
 import { nodeOf } from '../features/script/inspect-node.ts';
-import { answerResult } from '../features/script/result.ts';
-import { nodesOf } from '../features/script/stored-nodes.ts';
+import { resultNodes } from '../features/script/stored-nodes.ts';
 import { checkData } from '../files/report.ts';
 import { type UploadStore, upload, uploadedFiles } from '../files/uploads.ts';
 import type { Client, Service } from './client.ts';
@@ -38,7 +35,7 @@ export function runService(host: Host, setup: Setup, timer: Timer = localTimer):
   async function start(request: RunRequest, runId: string): Promise<string> {
     const { plan, settings } = await prepared(request);
     checkKeys(setup, settings.models);
-    // The host holds to the ceilings too. Asking first means that a refusal leaves no run behind.
+    // The host enforces the ceilings too, but checking here first means that a refused run is never stored.
     if (ceilings) await reserve(store, ceilings, { runId, epoch: 1, budget: settings.budget });
     return (await startRun(host, plan, settings, runId)).runId;
   }
@@ -64,10 +61,7 @@ export function runService(host: Host, setup: Setup, timer: Timer = localTimer):
           : startOnce(store, { key, request }, (runId) => start(request, runId));
       return readSummary(host, await started);
     },
-    async list({ limit = 100, after } = {}) {
-      const runs = await listRuns(host, { limit, after });
-      return { runs, next: runs.length === limit ? runs.at(-1)?.runId : undefined };
-    },
+    list: (page) => listRuns(host, page),
     status: (runId) => readSummary(host, runId),
     get: (runId) => readRun(host, runId),
     events: async (runId, { after, limit } = {}) =>
@@ -84,11 +78,7 @@ export function runService(host: Host, setup: Setup, timer: Timer = localTimer):
       const run = await open(runId);
       return answersOf(run.items, await run.kind.answered?.(run, query.cell), query);
     },
-    async nodes(runId) {
-      const { items } = await open(runId);
-      const { script, revision } = await answerResult(items, { job: MAIN_JOB, chunk: 0 });
-      return { nodes: await nodesOf(items, { job: MAIN_JOB, chunk: 0, revision }, script) };
-    },
+    nodes: async (runId) => ({ nodes: await resultNodes((await open(runId)).items) }),
     graph: async (runId, query = {}) => graphOf(await open(runId), query),
     node: async (runId, step, query = {}) => nodeOf(await open(runId), step, query),
 

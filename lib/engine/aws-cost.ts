@@ -9,21 +9,18 @@ export const AWS_PRICES = {
   readUnit: 0.125 / 1e6,
 };
 
-/** A call notes and claims its slot, stores its reply, and reserves and settles in the ledger. */
+/** A call's writes: a note in its run, a claim on its call record, its reply, and two to the ledger. */
 const PER_CALL = { writes: 5, reads: 3 };
 /** A handler reads its run, job and inputs, and writes its output, an event and its time. */
 const PER_INVOCATION = { writes: 4, reads: 6 };
 
-export interface AwsBill {
-  /** A handler cannot see these, so they are worked out from the invocations. */
-  transitions: number;
-  invocations: number;
-  usd: number;
-}
-
 /** What AWS would add to the models' bill for this much work. */
-export function awsBill(work: { invocations: number; seconds: number; calls: number }): AwsBill {
-  const { invocations, seconds, calls } = work;
+export function awsBill({
+  invocations,
+  seconds,
+  calls,
+}: Record<'invocations' | 'seconds' | 'calls', number>) {
+  // A handler cannot see transitions, so they are worked out from the invocations.
   // Each Task comes with about one more state: a Choice, a Map, or the start or end of a child execution.
   const transitions = invocations === 0 ? 0 : 2 * invocations + 8;
   const usd =

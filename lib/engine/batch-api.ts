@@ -2,34 +2,31 @@ import { ThinkstepsError } from '../errors.ts';
 import { goingOn, LONGEST_POLL_SECONDS, markRead } from '../models/batch-api/holds.ts';
 import { poll } from '../models/batch-api/poll.ts';
 import { refusalsOf, submit } from '../models/batch-api/submit.ts';
-import { type Ledger, ledgerKey } from '../models/budget/ledger.ts';
 import type { Missing } from '../models/client/caller.ts';
 import { openModelClient } from '../models/client/client.ts';
+import { findLedger } from './bill.ts';
 import type { Context } from './context.ts';
 import type { Job } from './jobs.ts';
 
 const SHORTEST_POLL_SECONDS = 5;
 
-/** A third of the time waited so far, spread a little so that chunks do not all look at once. */
+/** The wait before the next poll: a third of the time so far, with jitter so that chunks do not all poll at once. */
 export function pollSeconds(waitedMs: number): number {
   const seconds = Math.min(LONGEST_POLL_SECONDS, Math.max(SHORTEST_POLL_SECONDS, waitedMs / 3000));
   return Math.ceil(seconds * (1 - Math.random() / 10));
 }
 
-const ledgerOf = async ({ worker }: Context, runId: string) =>
-  (await worker.store.get<Ledger>(ledgerKey(runId)))?.value;
-
-/** Sorts out the missing calls: `free` ones are in no open batch, and `since` is when the newest open one began. */
+/** Gives the missing calls that no open batch holds (`free`), and when the newest open batch began (`since`). */
 async function unclaimed(context: Context, missing: Missing[]): Promise<{ free: Missing[]; since?: number }> {
   const tickets = new Map(missing.flatMap(({ inBatch }) => (inBatch ? [[inBatch.token, inBatch]] : [])));
   let since: number | undefined;
   for (const [token, ticket] of tickets) {
-    const hold = (await ledgerOf(context, ticket.runId))?.batches?.[token];
+    const hold = (await findLedger(context.worker.store, ticket.runId))?.batches?.[token];
     // Whoever needs a batch polls it, since the chunk or run that submitted it may have stopped.
     const settled =
       hold &&
       (await poll(context.caller, ticket, hold).catch((error) => {
-        // Another run's batch may be out of this key's reach.
+        // This API key may not be allowed to read another run's batch.
         if (ticket.runId === context.at.runId || !(error instanceof ThinkstepsError)) throw error;
         return undefined;
       }));
@@ -50,7 +47,8 @@ export async function batchTurn<J extends Job>(
   const { at, caller, worker, emit } = context;
   const { runId } = at;
   const owner = `${at.job}#${at.chunk}`;
-  const holds = async () => Object.entries(goingOn(await ledgerOf(context, runId), at.epoch).batches ?? {});
+  const holds = async () =>
+    Object.entries(goingOn(await findLedger(worker.store, runId), at.epoch).batches ?? {});
   for (const [token, hold] of await holds()) {
     if (hold.owner === owner && !(await poll(caller, { runId, token }, hold)))
       return pollSeconds(Date.now() - hold.at);
@@ -70,7 +68,7 @@ export async function batchTurn<J extends Job>(
     return pollSeconds(waiting ? Date.now() - oldest[1].at : 0);
   }
   if (calls > 0) await emit({ type: 'submitted', job: at.job, chunk: at.chunk, calls });
-  // A provider that turns batches away is given twice as long each time.
+  // Each time that the provider refuses a batch, the wait doubles.
   const patience = 3000 * SHORTEST_POLL_SECONDS * 2 ** refusalsOf(free);
   return pollSeconds(free.length > 0 ? patience : Date.now() - since);
 }

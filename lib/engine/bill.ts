@@ -1,38 +1,48 @@
+import { z } from 'zod';
 import { holdingsOf, type IsLive, type Ledger, ledgerKey } from '../models/budget/ledger.ts';
 import { toUsd } from '../models/cost.ts';
 import type { Role } from '../models/model.ts';
 import type { Store } from '../store/store.ts';
-import { type AwsBill, awsBill } from './aws-cost.ts';
+import { awsBill } from './aws-cost.ts';
 
-export interface ModelBill {
-  role: Role;
-  model: string;
-  calls: number;
-  inputTokens: number;
-  outputTokens: number;
-  usd: number;
-}
+const ModelBill = z.object({
+  role: z.enum(['teacher', 'student', 'embedder']),
+  model: z.string(),
+  calls: z.number().int(),
+  inputTokens: z.number().int(),
+  outputTokens: z.number().int(),
+  usd: z.number(),
+});
+export type ModelBill = z.infer<typeof ModelBill>;
 
-/** The one form of a cost, whether foreseen or counted. `usd` is the models' alone, as the budget is. */
-export interface Bill {
-  usd: number;
-  calls: number;
-  models: ModelBill[];
-  aws: AwsBill;
-}
+/** A cost, whether estimated or counted. Like the budget, `usd` covers the models and not AWS. */
+export const Bill = z
+  .object({
+    usd: z.number(),
+    calls: z.number().int(),
+    models: z.array(ModelBill),
+    aws: z.object({ transitions: z.number().int(), invocations: z.number().int(), usd: z.number() }),
+  })
+  .meta({ id: 'Bill' });
+export type Bill = z.infer<typeof Bill>;
 
-export interface Cost extends Bill {
-  budget: number;
+export const Cost = z.object({
+  ...Bill.shape,
+  budget: z.number(),
   /** Calls whose bill we never saw. They are in `usd` and `calls`, at their worst case. */
-  unknown: { calls: number; usd: number };
+  unknown: z.object({ calls: z.number().int(), usd: z.number() }),
   /** The worst case of batches that are not collected yet, if there are any. It is not in `usd`. */
-  held?: { batches: number; calls: number; usd: number };
-}
+  held: z.object({ batches: z.number().int(), calls: z.number().int(), usd: z.number() }).optional(),
+});
+export type Cost = z.infer<typeof Cost>;
+
+export const findLedger = async (store: Store, runId: string) =>
+  (await store.get<Ledger>(ledgerKey(runId)))?.value;
 
 export async function ledgerOf(store: Store, runId: string): Promise<Ledger> {
-  const item = await store.get<Ledger>(ledgerKey(runId));
-  if (!item) throw new Error(`Run ${runId} has no ledger.`);
-  return item.value;
+  const ledger = await findLedger(store, runId);
+  if (!ledger) throw new Error(`Run ${runId} has no ledger.`);
+  return ledger;
 }
 
 export function costFrom(ledger: Ledger, isLive: IsLive): Cost {

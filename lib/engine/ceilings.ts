@@ -1,21 +1,21 @@
 import { z } from 'zod';
 import { InputError } from '../errors.ts';
-import { holdingsOf, type Ledger, ledgerKey } from '../models/budget/ledger.ts';
+import { holdingsOf } from '../models/budget/ledger.ts';
 import { Budget } from '../models/config.ts';
 import { formatUsd, type Nanos, toNanos, toUsd } from '../models/cost.ts';
 import type { Store } from '../store/store.ts';
 import { backoff, sleep } from '../time.ts';
-import { ledgerOf } from './bill.ts';
+import { findLedger, ledgerOf } from './bill.ts';
 import { endRun } from './end.ts';
 import type { Host } from './host.ts';
 import { START_LEASE_MS } from './idempotency.ts';
-import { type Run, runKey } from './run.ts';
+import { findRun } from './run.ts';
 
 /** In dollars: the most that one run's budget may be, and that all runs may spend in a day (UTC). */
 export const Ceilings = z.strictObject({ run: Budget, day: Budget });
 export type Ceilings = z.infer<typeof Ceilings>;
 
-/** A run may yet spend from `from` up to `budget`. */
+/** A run's share of the day: it had spent `from` when the hold was taken, and may go on to `budget`. */
 interface Hold {
   epoch: number;
   from: Nanos;
@@ -25,10 +25,10 @@ interface Hold {
   seen?: boolean;
 }
 
-/** All in one item, so that one conditional write checks and takes a share. */
+/** A day's spending and holds are one item, so that one conditional write can check the ceiling and add a hold. */
 interface Day {
   date: string;
-  /** By the runs that ended on this date. */
+  /** What was spent by the runs that ended on this date. */
   spent: Nanos;
   holds: Record<string, Hold>;
 }
@@ -40,7 +40,7 @@ const dollars = (nanos: Nanos) => formatUsd(toUsd(nanos));
 
 /** Calls still in flight count at their worst case. */
 async function spentBy(store: Store, runId: string): Promise<Nanos> {
-  const ledger = (await store.get<Ledger>(ledgerKey(runId)))?.value;
+  const ledger = await findLedger(store, runId);
   if (!ledger) return 0;
   const unsettled = ledger.unknown.cost + holdingsOf(ledger, () => true).live.cost;
   return Object.values(ledger.spent).reduce((sum, { cost }) => sum + cost, unsettled);
@@ -52,9 +52,9 @@ async function settled(store: Store, before: Day | undefined, now: number): Prom
   // A clock that is behind must not turn the day back.
   const day: Day = before && before.date >= date ? { ...before, holds: {} } : { date, spent: 0, holds: {} };
   for (const [runId, hold] of Object.entries(before?.holds ?? {})) {
-    const run = (await store.get<Run>(runKey(runId)))?.value;
+    const run = await findRun(store, runId);
     const starting = (run?.epoch ?? 0) < hold.epoch && now < hold.at + START_LEASE_MS;
-    // It was deleted before its spending was counted.
+    // The run was deleted before its spending was counted, so assume that it spent its whole hold.
     if (!run && hold.seen) day.spent += sizeOf(hold);
     else if (starting || run?.status === 'running') day.holds[runId] = { ...hold, seen: run !== undefined };
     else if (run?.endedAt && run.endedAt >= day.date)
@@ -112,7 +112,7 @@ export async function reserve(
 
 const Launch = z.object({ at: z.object({ runId: z.string(), epoch: z.number() }) });
 
-/** A host on which no execution starts beyond the ceilings, whoever starts it. The run fails with the reason. */
+/** Wraps a host so that every execution, whoever starts it, is checked against the ceilings. A refused run fails. */
 export function withCeilings(host: Host, ceilings: Ceilings): Host {
   const { store, executions } = host;
   async function start(...[name, input]: Parameters<Host['executions']['start']>) {

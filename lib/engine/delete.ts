@@ -1,11 +1,12 @@
 import { InputError } from '../errors.ts';
 import { KEPT_MS } from '../models/batches.ts';
-import { holdingsOf, type Ledger, ledgerKey } from '../models/budget/ledger.ts';
+import { holdingsOf, ledgerKey } from '../models/budget/ledger.ts';
 import { BOUGHT, boughtKey, type CallRecord } from '../models/client/call-record.ts';
 import { mapPool } from '../pool.ts';
 import { partitionOf } from '../store/keys.ts';
 import type { Store } from '../store/store.ts';
 import { update } from '../store/update.ts';
+import { findLedger } from './bill.ts';
 import { reconcile } from './end.ts';
 import type { Host } from './host.ts';
 import { getRun, type Run, runKey } from './run.ts';
@@ -29,7 +30,7 @@ async function deleteItems(store: Store, runId: string, ids: string[]): Promise<
 export async function deleteRun(host: Host, runId: string, checkUnused = async () => {}): Promise<void> {
   const { store } = host;
   const run = await reconcile(host, await getRun(store, runId, { deleting: true }));
-  const ledger = (await store.get<Ledger>(ledgerKey(runId)))?.value;
+  const ledger = await findLedger(store, runId);
   const busy = new InputError(
     'run_is_running',
     `Run ${runId} is still running. Cancel it and let its calls finish, then delete it.`,

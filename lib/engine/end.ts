@@ -23,15 +23,15 @@ function statusOf(error: ErrorInfo | undefined): Status {
 }
 
 /**
- * Records how an execution ended, unless the run has ended or been resumed meanwhile. With a problem it first
- * stops the spending; if the ledger has already halted, that earlier reason is the one recorded.
+ * Records how an execution ended, unless the run has ended or been resumed meanwhile. Given a reason for failure,
+ * it first halts the ledger to stop the spending. If the ledger had already halted, its reason is recorded instead.
  */
 export async function endRun(
   store: Store,
   { runId, epoch }: Pick<Run, 'runId' | 'epoch'>,
-  problem?: ErrorInfo,
+  reason?: ErrorInfo,
 ) {
-  const error = problem && (await haltLedger(store, runId, epoch, problem));
+  const error = reason && (await haltLedger(store, runId, epoch, reason));
   await update<Run>(store, runKey(runId), (run) =>
     run?.epoch === epoch && run.status === 'running'
       ? { ...run, status: statusOf(error), error, endedAt: new Date().toISOString() }
@@ -39,7 +39,7 @@ export async function endRun(
   );
 }
 
-/** The run as it truly stands: one whose execution is gone is marked so, rather than running for ever. */
+/** Gives the run, first marking it as interrupted if its execution is gone. It would otherwise seem to run for ever. */
 export async function reconcile({ store, executions }: Host, run: Run): Promise<Run> {
   if (run.status !== 'running') return run;
   const state = await executions.stateOf(run.execution.id);
@@ -57,7 +57,7 @@ export async function cancelRun(host: CancellingHost, runId: string): Promise<vo
   const run = await reconcile(host, await getRun(host.store, runId));
   if (run.status === 'running') await endRun(host.store, run, CANCELLED);
   try {
-    // Also of a run that has ended: its batches go on without it.
+    // Do this even if the run has ended, since its batches go on at the provider.
     const left = await cancelBatches(host.store, runId, host.batches);
     if (left.length === 0) return;
     const message = `These batches could not be cancelled from here, so they run on, within the budget, unless you cancel them at the provider: ${left.join(', ')}.`;

@@ -45,7 +45,10 @@ export function followEvents<Event>(
     const fresh: Event[] = [];
     for (let page = await read(after); page.events.length > 0; page = await read(after)) {
       after = page.next;
-      fresh.push(...page.events.filter((event) => seen.size < seen.add(digest(event)).size));
+      for (const event of page.events) {
+        if (!seen.has(digest(event))) fresh.push(event);
+        seen.add(digest(event));
+      }
     }
     return fresh;
   };

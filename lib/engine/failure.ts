@@ -14,7 +14,7 @@ export function failureOf(error: ErrorInfo, { epoch }: At): Failure {
   };
 }
 
-/** For `.catch`: a call that the model client gave up on becomes a value, and anything else goes on up. */
+/** For `.catch`: a call that the model client gave up on becomes a value, and any other error is thrown again. */
 export const asFailure = (at: At) => (error: unknown) => {
   if (error instanceof CallError) return failureOf(error, at);
   throw error;

@@ -12,8 +12,8 @@ import type { Job } from './jobs.ts';
 /** Kept back from Lambda's deadline, to store the last replies and the progress. */
 const MARGIN_MS = 30_000;
 
-/** Explained errors that a retry of the Task may still get past. */
-const PASSING = new Set(['store_throttled', 'store_busy']);
+/** Errors of ours that are temporary, so the Task is retried rather than the run halted. */
+const TEMPORARY = new Set(['store_throttled', 'store_busy']);
 
 export const index = z.number().int().nonnegative();
 
@@ -30,7 +30,7 @@ const Located = z.object({
 export type Handler = middy.MiddyfiedHandler<unknown, Json, Error, LambdaContext>;
 export type HandlerFactory = (services: Services) => Handler;
 
-/** Adds the handler's time to its run's bill. Losing that to a store's bad moment is not worth a retry. */
+/** Adds the handler's time to its run's bill. If that write fails, it is not worth failing the handler. */
 function metering({ worker }: Services): middy.MiddlewareObj {
   const began = new WeakMap<object, number>();
   const record = async (request: middy.Request) => {
@@ -47,15 +47,15 @@ function metering({ worker }: Services): middy.MiddlewareObj {
 }
 
 /**
- * An error that we can explain halts the run, and its words go to the ledger: an execution's history gets only
- * the code, since the words may quote a user's text. Any other error is left for the Task to retry.
+ * An error that we can explain halts the run, and its message goes to the ledger: an execution's history gets only
+ * the code, since the message may quote a user's text. Any other error is left for the Task to retry.
  */
 function halting({ worker: { store } }: Services): middy.MiddlewareObj {
   return {
     async onError(request) {
       const { error } = request;
       const { runId, epoch } = Located.parse(request.event).at;
-      if (error instanceof ThinkstepsError && !PASSING.has(error.code)) {
+      if (error instanceof ThinkstepsError && !TEMPORARY.has(error.code)) {
         await haltLedger(store, runId, epoch, { code: error.code, message: error.message });
         request.error = new RunHalted(error.code, error.code);
       } else if (!(error instanceof OutOfTime)) {

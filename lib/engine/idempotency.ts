@@ -6,7 +6,7 @@ import { update } from '../store/update.ts';
 import { type ErrorInfo, runKey } from './run.ts';
 import { newRunId } from './start.ts';
 
-/** As long as a Lambda function can take over a start. */
+/** The longest that a start can take, which is a Lambda function's time limit. */
 export const START_LEASE_MS = 15 * 60_000;
 /** By now API Gateway is about to give up on the reply, though the start goes on. */
 const UNHEARD_MS = 25_000;
@@ -17,10 +17,11 @@ interface Claim {
   owner: string;
   /** Until then the owner is at work on it. */
   until: number;
-  /** A refusal that came too late for its request, kept for the repeat. */
+  /** A refusal that came after API Gateway had given up. It is kept to answer the repeated request. */
   refusal?: ErrorInfo;
 }
 
+/** For `JSON.stringify`: sorts keys, so that their order does not change the digest. */
 const sorted = (_: string, value: unknown) =>
   value && typeof value === 'object' && !Array.isArray(value)
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
@@ -33,7 +34,7 @@ export async function startOnce(
   start: (runId: string) => Promise<unknown>,
   now = Date.now,
 ): Promise<string> {
-  const place = { partition: `start#${digest(key)}`, id: 'claim' };
+  const claimKey = { partition: `start#${digest(key)}`, id: 'claim' };
   const began = now();
   const mine: Claim = {
     request: digest(JSON.stringify(request, sorted)),
@@ -41,19 +42,19 @@ export async function startOnce(
     owner: randomUUID(),
     until: began + START_LEASE_MS,
   };
-  const seen = (await update<Claim>(store, place, (first) => (first ? undefined : mine))) ?? mine;
+  const seen = (await update<Claim>(store, claimKey, (first) => (first ? undefined : mine))) ?? mine;
   if (seen.request !== mine.request) {
     const message = 'This idempotency key came before with another request. Use a new key for a new run.';
     throw new InputError('idempotency_key_reused', message);
   }
   if (seen.refusal) {
-    await store.delete(place);
+    await store.delete(claimKey);
     throw new InputError(seen.refusal.code, seen.refusal.message);
   }
   const { runId } = seen;
   if (await store.get(runKey(runId))) return runId;
 
-  const claim = await update<Claim>(store, place, (held) =>
+  const claim = await update<Claim>(store, claimKey, (held) =>
     held?.runId === runId && held.until <= began ? { ...mine, runId } : undefined,
   );
   if (claim?.owner !== mine.owner)
@@ -62,10 +63,10 @@ export async function startOnce(
     await start(runId);
     return runId;
   } catch (error) {
-    // After any other error the run may exist, so the key stays with its id.
-    if (!(error instanceof InputError)) await store.put(place, { ...claim, until: 0 });
-    else if (now() - began < UNHEARD_MS) await store.delete(place);
-    else await store.put(place, { ...claim, refusal: { code: error.code, message: error.message } });
+    // Unless the input was refused, the run may exist, so the key must keep its run id.
+    if (!(error instanceof InputError)) await store.put(claimKey, { ...claim, until: 0 });
+    else if (now() - began < UNHEARD_MS) await store.delete(claimKey);
+    else await store.put(claimKey, { ...claim, refusal: { code: error.code, message: error.message } });
     throw error;
   }
 }

@@ -1,38 +1,42 @@
+import { z } from 'zod';
 import { InputError } from '../errors.ts';
 import type { Items } from './items.ts';
 import type { RowsJob } from './jobs.ts';
+import { cursor } from './requests.ts';
 
-export interface AnswersQuery {
-  /** The id of an experiment's cell; or for a teaching's test rows, `before` or `after` (the default). */
-  cell?: string;
-  label?: string;
-  prediction?: string;
+export const AnswersQuery = z.object({
+  cell: z
+    .string()
+    .optional()
+    .describe("The id of an experiment's cell; or for a teaching's test rows, `before` or `after`."),
+  label: z.string().optional(),
+  prediction: z.string().optional(),
   /** `unanswered` rows have no prediction. They are also `wrong`, if they have a label. */
-  only?: 'wrong' | 'unanswered';
-  limit?: number;
-  after?: string;
-}
+  only: z.enum(['wrong', 'unanswered']).optional(),
+  limit: z.coerce.number().int().min(1).max(200).optional(),
+  after: cursor(/^\d{1,9}-\d{1,9}-\d{1,9}$/),
+});
+export type AnswersQuery = z.infer<typeof AnswersQuery>;
 
-export interface AnsweredRow {
-  id: string;
+const AnsweredRow = z.object({
+  id: z.string(),
   /** Counted from 1, where there is more than one. */
-  repeat?: number;
+  repeat: z.number().int().optional(),
   /** Cut if it is very long. */
-  text: string;
-  label?: string;
-  prediction: string | null;
+  text: z.string(),
+  label: z.string().optional(),
+  prediction: z.string().nullable(),
   /** Absent if the row has no label. */
-  right?: boolean;
-  reasoning?: string;
-  error?: string;
-  warning?: string;
-}
+  right: z.boolean().optional(),
+  reasoning: z.string().optional(),
+  error: z.string().optional(),
+  warning: z.string().optional(),
+});
+export type AnsweredRow = z.infer<typeof AnsweredRow>;
 
 /** A page may be short, or empty, and still have a `next`. */
-export interface AnswersPage {
-  rows: AnsweredRow[];
-  next?: string;
-}
+export const AnswersPage = z.object({ rows: z.array(AnsweredRow), next: z.string().optional() });
+export type AnswersPage = z.infer<typeof AnswersPage>;
 
 const MOST_CHARACTERS = 4000;
 /** A search for rare rows pauses after so many chunks, to answer within the API's time. */

@@ -35,7 +35,7 @@ export function namingUploads({ withoutPaths }: Setup) {
 
 const PRICE_FIX = 'Give it in the "models" setting of the deployment.';
 
-/** On a deployment a price is what makes the ceilings hold, so a request has no say in it. */
+/** A request to a deployment cannot set prices, since a false price would get round the ceilings. */
 async function chooseDeployed(...[role, wanted, setup]: Parameters<typeof chooseModel>) {
   if (wanted.prices.size > 0)
     throw new InputError('price_not_allowed', `A request to a deployment cannot set a price. ${PRICE_FIX}`);
@@ -44,7 +44,7 @@ async function chooseDeployed(...[role, wanted, setup]: Parameters<typeof choose
     throw new InputError(error.code, error.message.replace(/Give it in dollars.*$/s, PRICE_FIX));
   });
   if (!isInProcess(chosen.model)) return chosen;
-  const message = `${chosen.model.id} is an embedded model, which runs only on a laptop. Choose one that the deployment serves.`;
+  const message = `${chosen.model.id} is an embedded model, which runs only locally. Choose one that the deployment serves.`;
   throw new InputError('embedded_model', message);
 }
 

@@ -4,6 +4,9 @@ import { Budget, Concurrency } from '../models/config.ts';
 
 export const someText = z.string().trim().min(1);
 export const wholeNumber = (least: number, most: number) => z.number().int().min(least).max(most).optional();
+/** Where a page starts. */
+export const cursor = (form: RegExp) =>
+  z.string().regex(form).optional().describe('The `next` of the page before.');
 
 const name = someText.max(200);
 const column = z.union([name, z.number().transform(String)]);
@@ -48,7 +51,7 @@ export const requestFor = <Command extends string, Fields extends z.ZodRawShape>
 export const ResumeRequest = z.strictObject({
   /** The new total, with what is already spent. */
   budget: Budget.optional(),
-  /** Also try again the rows and calls that failed for their prompt. */
+  /** Also try again the rows and calls that failed because of their prompt. */
   failed: z.boolean().optional(),
   concurrency: Concurrency.optional(),
 });

@@ -11,7 +11,7 @@ export interface RowSource {
   rows(): AsyncIterable<DataRow> | Iterable<DataRow>;
 }
 
-/** Enough that transitions cost next to nothing, and few enough for one handler's 15 minutes. */
+/** Enough rows that state transitions cost next to nothing, and few enough for one handler's 15 minutes. */
 export const ROWS_A_CHUNK = 250;
 /** A chunk ends early at this size, so that a handler's memory does not depend on the file. */
 const CHUNK_CHARACTERS = 4_000_000;

@@ -11,7 +11,7 @@ export interface ErrorInfo {
   message: string;
 }
 
-/** A run's record. Its version covers all the run's items. */
+/** A run's record. Its format covers all the run's items. */
 export interface Run {
   format: typeof RUN_FORMAT;
   runId: string;
@@ -22,9 +22,9 @@ export interface Run {
   endedAt?: string;
   /** Counts the run's executions: 1, and one more for each resume. */
   epoch: number;
-  /** `starter` tells which of two simultaneous starts wrote the record, and so is to launch it. */
+  /** If two starts race, `starter` shows which one wrote this record. Only that one launches the execution. */
   execution: { id: string; startedAt: number; starter: string };
-  /** Calls that failed for their prompt before this epoch are tried again. */
+  /** Calls that failed because of their prompt in an epoch before this one are tried again. */
   retryFrom: number;
   /** By role, and in an experiment also by `role:name`. */
   models: Partial<Record<string, Model>>;
@@ -40,8 +40,10 @@ export interface Run {
 export const RUNS = 'runs';
 export const runKey = (runId: string): Key => ({ partition: RUNS, id: runId });
 
+export const findRun = async (store: Store, runId: string) => (await store.get<Run>(runKey(runId)))?.value;
+
 export async function getRun(store: Store, runId: string, { deleting = false } = {}): Promise<Run> {
-  const run = /^[\w-]{1,64}$/.test(runId) ? (await store.get<Run>(runKey(runId)))?.value : undefined;
+  const run = /^[\w-]{1,64}$/.test(runId) ? await findRun(store, runId) : undefined;
   if (!run)
     throw new InputError(
       'run_not_found',

@@ -1,11 +1,15 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import { InputError } from '../errors.ts';
 import { openLedger } from '../models/budget/ledger.ts';
-import { toNanos } from '../models/cost.ts';
+import { toNanos, toUsd } from '../models/cost.ts';
 import { update } from '../store/update.ts';
+import { ledgerOf } from './bill.ts';
+import { reconcile } from './end.ts';
 import { recordEvent } from './events.ts';
 import type { Host } from './host.ts';
 import { itemsOf } from './items.ts';
 import { MAIN_JOB } from './jobs.ts';
+import type { ResumeRequest } from './requests.ts';
 import { getRun, RUN_FORMAT, type Run, runKey } from './run.ts';
 import type { Plan } from './run-kind.ts';
 
@@ -22,7 +26,7 @@ export function newRunId(now = new Date(), suffix = randomBytes(2).toString('hex
 
 const executionName = (runId: string, epoch: number) => `${runId}_${epoch}`;
 
-export function executionOf(host: Host, runId: string, epoch: number): Run['execution'] {
+function executionOf(host: Host, runId: string, epoch: number): Run['execution'] {
   return {
     id: host.executions.idOf(executionName(runId, epoch)),
     startedAt: Date.now(),
@@ -70,4 +74,35 @@ export async function startRun(
   const run = (await update<Run>(store, runKey(runId), (first) => (first ? undefined : mine))) ?? mine;
   if (run.execution.starter === mine.execution.starter) await launch(host, run, budget);
   return run;
+}
+
+/** Starts a new execution of a run. It finds the finished work in the store and pays for none of it again. */
+export async function resumeRun(host: Host, runId: string, options: ResumeRequest = {}): Promise<Run> {
+  const { store } = host;
+  const ended = await reconcile(host, await getRun(store, runId));
+  const busy = new InputError(
+    'run_is_running',
+    `Run ${runId} is still running. Wait for it, or cancel it first.`,
+  );
+  if (ended.status === 'running') throw busy;
+  if (ended.status === 'succeeded' && !options.failed) return ended;
+
+  const epoch = ended.epoch + 1;
+  const execution = executionOf(host, runId, epoch);
+  const next: Run = {
+    ...ended,
+    status: 'running',
+    error: undefined,
+    endedAt: undefined,
+    epoch,
+    execution,
+    retryFrom: options.failed ? epoch : ended.retryFrom,
+    concurrency: options.concurrency ?? ended.concurrency,
+  };
+  const run = await update<Run>(store, runKey(runId), (now) =>
+    now?.epoch === ended.epoch && !now.deleting ? next : undefined,
+  );
+  if (run?.execution.starter !== execution.starter) throw busy;
+  await launch(host, next, options.budget ?? toUsd((await ledgerOf(store, runId)).budget));
+  return next;
 }

@@ -14,7 +14,7 @@ class TrialsPending extends Error {
   }
 }
 
-/** For the handler of an `invokeWithTrials` Task, which is called again when the jobs that it names are done. */
+/** Wraps the handler of an `invokeWithTrials` Task. The machine runs the jobs in `trials`, then calls it again. */
 export function withTrials<Args extends unknown[]>(work: (...args: Args) => Promise<Record<string, Json>>) {
   return async (...args: Args) => {
     try {

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { cancelRun } from '../../lib/engine/end.ts';
-import { resumeRun } from '../../lib/engine/resume.ts';
+import { resumeRun } from '../../lib/engine/start.ts';
 import { held, until } from '../models/harness.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { apiError } from '../support/fake-provider.ts';

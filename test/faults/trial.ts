@@ -1,9 +1,8 @@
 import { expect } from 'vitest';
 import { readRun } from '../../lib/client/read.ts';
 import { cancelRun } from '../../lib/engine/end.ts';
-import { resumeRun } from '../../lib/engine/resume.ts';
 import { runKey } from '../../lib/engine/run.ts';
-import { startRun } from '../../lib/engine/start.ts';
+import { resumeRun, startRun } from '../../lib/engine/start.ts';
 import { planClassify } from '../../lib/features/classify/plan.ts';
 import { planScriptRows } from '../../lib/features/script/plan.ts';
 import { planSolve } from '../../lib/features/solve/plan.ts';

@@ -10,7 +10,7 @@ import { say } from '../terminal.ts';
 
 /** The baseline of the schedule that was added from this file, under its own name or another. */
 async function pinnedFor(path: string, spec: ExperimentSpec, flags: ModelFlags): Promise<string | undefined> {
-  const { schedules } = await connected(flags, ({ client }) => client.listSchedules());
+  const { schedules } = await connected(flags, (client) => client.listSchedules());
   const added = schedules.filter(({ experiment }) => experiment === spec.name);
   const own = schedules.find(({ name }) => name === scheduleNameOf(spec.name));
   const schedule = own ?? (added.length === 1 ? added[0] : undefined);

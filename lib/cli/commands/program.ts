@@ -10,7 +10,6 @@ import {
   wholeNumber,
 } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { addScheduleCommands } from './program-schedules.ts';
 
 /** Each command loads its code when it runs, so that `--help` and the checks start at once. */
 export function buildProgram(report: (outcome: Outcome) => void): Command {
@@ -159,7 +158,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .description('the runs, newest first')
     .option('--limit <n>', 'how many', wholeNumber(1, 1e6), 100)
     .action(act(async () => (await commands()).list));
-  onRun('show', "a run's story, result and cost").action(act(async () => (await commands()).show));
+  onRun('show', "a run's events, result and cost").action(act(async () => (await commands()).show));
   concurrencyOption(onRun('resume', 'carry on from where a run ended, paying for nothing twice'))
     .option('--budget <usd>', 'the new total, including what is spent', dollars)
     .option('--failed', 'also try again the rows that failed')
@@ -173,7 +172,32 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     act(async () => (await commands()).remove),
   );
 
-  addScheduleCommands(program, act);
+  const schedules = program
+    .command('schedules')
+    .description('run experiments every night, against a baseline');
+  const scheduleCommands = () => import('./schedules.ts');
+  const onSchedule = (name: string, description: string) =>
+    schedules.command(name).description(description).argument('<name>');
+
+  const add = schedules
+    .command('add')
+    .description('add or replace a schedule, with a copy of its data')
+    .argument('<file>', 'an experiment with schedule: { cron, timeZone }')
+    .option('--name <name>', "the schedule's name (default: the experiment's)");
+  modelOptions(add, { alwaysAfresh: true }).action(act(async () => (await scheduleCommands()).add));
+  schedules
+    .command('list')
+    .description('the schedules, each with its last night')
+    .action(act(async () => (await scheduleCommands()).list));
+  onSchedule('show', "a schedule's baseline and recent nights").action(
+    act(async () => (await scheduleCommands()).show),
+  );
+  onSchedule('pin', 'compare later nights with this run')
+    .argument('<run>', 'an experiment that succeeded')
+    .action(act(async () => (await scheduleCommands()).pin));
+  onSchedule('remove', 'remove a schedule and its copy of the data; its runs stay').action(
+    act(async () => (await scheduleCommands()).remove),
+  );
 
   program
     .command('serve')

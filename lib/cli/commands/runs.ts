@@ -21,7 +21,7 @@ import { Narrator } from '../views/events.ts';
 import { endingOf, reportText, viewOf } from '../views/index.ts';
 
 export const list = (flags: GlobalFlags & { limit: number }): Promise<Outcome> =>
-  connected(flags, async ({ client }) => {
+  connected(flags, async (client) => {
     const runs: RunSummary[] = [];
     let after: string | undefined;
     do {
@@ -42,11 +42,11 @@ export const list = (flags: GlobalFlags & { limit: number }): Promise<Outcome> =
   });
 
 export const show = (runId: string, flags: GlobalFlags): Promise<Outcome> =>
-  connected(flags, async ({ client }) => {
+  connected(flags, async (client) => {
     const report = await client.get(runId);
     const { command, status, createdAt, result } = report;
-    const told = await followEvents((after) => client.events(runId, { after }))();
-    const events = told.filter(({ type }) => type !== 'rows' && type !== 'batch');
+    const all = await followEvents((after) => client.events(runId, { after }))();
+    const events = all.filter(({ type }) => type !== 'rows' && type !== 'batch');
     const nodes = viewOf(result.kind).showsNodes ? (await client.nodes(runId)).nodes : undefined;
     const narrator = new Narrator();
     const text = paragraphs(
@@ -66,19 +66,19 @@ export const resume = (
   runId: string,
   flags: GlobalFlags & ResumeRequest & { out?: string[] },
 ): Promise<Outcome> =>
-  connected(flags, async (connection) => {
+  connected(flags, async (client) => {
     const { budget, failed, concurrency } = flags;
-    const { result } = await connection.client.get(runId);
+    const { result } = await client.get(runId);
     const outputs = flags.out ?? recallOutputs(runId);
     await checkOutputs(result.kind, outputs);
     checkUnlabelled(result.kind, flags.out ?? []);
-    const run = await connection.client.resume(runId, { budget, failed, concurrency });
+    const run = await client.resume(runId, { budget, failed, concurrency });
     rememberOutputs(runId, outputs);
-    return follow(connection, run, outputs);
+    return follow(client, run, outputs);
   });
 
 export const cancel = (runId: string, flags: GlobalFlags): Promise<Outcome> =>
-  connected(flags, async ({ client }) => {
+  connected(flags, async (client) => {
     const { status } = await client.cancel(runId);
     const text =
       status === 'cancelled' ? `Run ${runId} is cancelled.` : `Run ${runId} had already ${status}.`;
@@ -89,7 +89,7 @@ export const cancel = (runId: string, flags: GlobalFlags): Promise<Outcome> =>
   });
 
 export const exportRun = (runId: string, flags: GlobalFlags & { out: string }): Promise<Outcome> =>
-  connected(flags, async ({ client }) => {
+  connected(flags, async (client) => {
     const { out } = flags;
     const report = await client.get(runId);
     await checkOutputs(report.result.kind, [out]);
@@ -110,7 +110,7 @@ export const exportRun = (runId: string, flags: GlobalFlags & { out: string }): 
   });
 
 export const remove = (runId: string, flags: GlobalFlags): Promise<Outcome> =>
-  connected(flags, async ({ client }) => {
+  connected(flags, async (client) => {
     await client.delete(runId);
     return { json: { runId, deleted: true }, text: `Run ${runId} is deleted.` };
   });

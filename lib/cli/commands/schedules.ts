@@ -61,16 +61,16 @@ export async function add(path: string, flags: ModelFlags & { name?: string }): 
   if (flags.dryRun) return submit(work, flags, { reads: [], result: 'experiment', writes: [] });
   const { teacher, student, budget, price: prices, concurrency } = flags;
   const request = { ...work, teacher, student, budget, prices, concurrency };
-  return connected(flags, async ({ client, drain }) => {
+  return connected(flags, async (client) => {
     const schedule = await client.putSchedule(flags.name ?? scheduleNameOf(experiment.name), request);
     for (const warning of schedule.warnings) say(`warning: ${warning}`);
-    const hint = drain && 'Nights start only while "thinksteps serve" is running.';
+    const hint = client.drain && 'Nights start only while "thinksteps serve" is running.';
     return { json: schedule, text: paragraphs(scheduleView(schedule), hint) };
   });
 }
 
 export const list = (flags: GlobalFlags): Promise<Outcome> =>
-  connected(flags, async ({ client }) => {
+  connected(flags, async (client) => {
     const { schedules } = await client.listSchedules();
     const rows = schedules.map(({ name, cron, timeZone, nextTime, lastNight }) => [
       name,
@@ -84,7 +84,7 @@ export const list = (flags: GlobalFlags): Promise<Outcome> =>
   });
 
 export const show = (name: string, flags: GlobalFlags): Promise<Outcome> =>
-  connected(flags, async ({ client }) => {
+  connected(flags, async (client) => {
     const schedule = await client.getSchedule(name);
     const [last] = schedule.nights;
     const nights = last ? [nightsView(schedule.nights), nightMessage(last)] : ['It has had no night yet.'];
@@ -92,13 +92,13 @@ export const show = (name: string, flags: GlobalFlags): Promise<Outcome> =>
   });
 
 export const pin = (name: string, runId: string, flags: GlobalFlags): Promise<Outcome> =>
-  connected(flags, async ({ client }) => {
+  connected(flags, async (client) => {
     const schedule = await client.pinBaseline(name, runId);
     return { json: schedule, text: scheduleView(schedule) };
   });
 
 export const remove = (name: string, flags: GlobalFlags): Promise<Outcome> =>
-  connected(flags, async ({ client }) => {
+  connected(flags, async (client) => {
     await client.deleteSchedule(name);
     return { json: { removed: name }, text: `Removed schedule ${name}. Its runs stay.` };
   });

@@ -10,13 +10,13 @@ interface Flags extends ModelFlags, ColumnFlags, TeachingFlags {
 
 export async function teach(path: string, flags: Flags): Promise<Outcome> {
   const from = flags.from === undefined ? undefined : await readTextFile(flags.from);
-  const lesson = {
+  const teaching = {
     ...teachingFrom(flags),
     task: flags.task?.trim() || undefined,
     problem: flags.problem,
     from,
   };
-  return submit({ command: 'script teach', train: fileFrom(path, flags), ...lesson }, flags, {
+  return submit({ command: 'script teach', train: fileFrom(path, flags), ...teaching }, flags, {
     reads: [path],
     result: 'teach',
     writes: [flags.out],

@@ -20,32 +20,28 @@ interface Served {
 const report = (error: Error) => say(`error: ${error.stack}`);
 
 async function openRemote(url: string): Promise<Served> {
-  const [{ caller }, { remoteService }] = await Promise.all([
-    import('../../client/remote/call.ts'),
-    import('../../client/remote/service.ts'),
-  ]);
+  const { caller } = await import('../../client/remote/call.ts');
+  const { remoteService } = await import('../../client/remote/service.ts');
   return { service: remoteService(caller(url)) };
 }
 
 async function openLocal(): Promise<Served> {
-  const [{ openLocalHost, readSetup }, { uploadService }] = await Promise.all([
-    import('../../hosts/local/open.ts'),
-    import('../../client/service.ts'),
-  ]);
+  const { openLocalHost, readSetup } = await import('../../hosts/local/open.ts');
+  const { uploadService } = await import('../../client/service.ts');
   const setup = await readSetup(process.env);
-  const laptop = openLocalHost(process.env, setup.endpoints, showDownload);
+  const host = openLocalHost(process.env, setup.endpoints, showDownload);
   const uploads = uploadFolder(join(homeOf(process.env), 'uploads'));
   await uploads.sweep();
   setInterval(() => uploads.sweep().catch(report), SWEEP_MS).unref();
-  const nights = runLocalSchedules(laptop, {
+  const nights = runLocalSchedules(host, {
     onNight: (night) => say(nightMessage(night)),
     onError: (error) => say(`error: ${messageOf(error)}`),
   });
-  const close = () => nights.stop().then(laptop.close);
-  return { service: uploadService(laptop, setup, { uploads }), uploads, close };
+  const close = () => nights.stop().then(host.close);
+  return { service: uploadService(host, setup, { uploads }), uploads, close };
 }
 
-/** The next signal has its usual effect. */
+/** Resolves on the first SIGINT or SIGTERM. A second one ends the process as usual. */
 function untilSignal(): Promise<void> {
   return new Promise((resolve) => {
     const stop = () => {

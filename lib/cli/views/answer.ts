@@ -13,7 +13,7 @@ export function nodesText(nodes: NodeReport[]): string {
 }
 
 export const answerView: ResultView<AnswerResult> = {
-  // Only a script that a planner wrote is news to the user.
+  // The script is shown only if a planner wrote it, since otherwise it is the user's own.
   text: ({ models, result: { answer, script } }) =>
     paragraphs(
       models.teacher && script && `Script\n${indent(script.trim())}`,

@@ -6,7 +6,7 @@ export interface CallOptions {
   query?: object;
   body?: unknown;
   headers?: Record<string, string>;
-  /** Doing it twice is not the same as doing it once, so it is repeated only if it surely was not done. */
+  /** The request is not idempotent, so it is retried only if the server surely did not act on it. */
   once?: boolean;
 }
 
@@ -22,7 +22,7 @@ const MOST_FAILURES = 6;
 const MOST_REFUSALS = 30;
 /** A 503 or 504 this late is API Gateway giving up on a function that is still at work. */
 const GATEWAY_MS = 25_000;
-/** Two seconds apart, these outlast the longest start. */
+/** How often to ask again, two seconds apart, while a run is being started. That covers the longest start. */
 const MOST_WAITS = 480;
 const TIMEOUT_MS = 300_000;
 const TOO_SLOW =
@@ -79,7 +79,7 @@ export function caller(address: string, sleep: Sleep = wait): Call {
     );
     try {
       const signal = AbortSignal.timeout(TIMEOUT_MS);
-      // A signed request goes to no other address.
+      // Redirects are not followed, so that a signed request reaches no other address.
       const reply = await fetch(url, { method, headers: signed, body: json, redirect: 'manual', signal });
       const [status, value] = [reply.status, parsed(await reply.text())];
       return status === 204 || (reply.ok && value)
@@ -96,7 +96,7 @@ export function caller(address: string, sleep: Sleep = wait): Call {
     for (let failures = 0, waits = 0; ; ) {
       const began = Date.now();
       const { status, value, error } = await send(method, path, options);
-      // An earlier try did the deleting, and its reply was lost.
+      // A 404 on a retried DELETE means that an earlier try worked and its reply was lost.
       if (!error || (method === 'DELETE' && status === 404 && failures > 0)) return value as T;
       const outlasted = (status === 503 || status === 504) && Date.now() - began > GATEWAY_MS;
       if (outlasted && !options.headers?.['idempotency-key'])

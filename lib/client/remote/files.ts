@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, openAsBlob } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { checked } from '../../engine/requests.ts';
 import { InputError, ThinkstepsError } from '../../errors.ts';
@@ -27,6 +27,15 @@ export async function put(url: string, body: Blob, path: string): Promise<void> 
   }
 }
 
+/** What an upload's request says of a file: a small one's content, or a large one's size and digest. */
+export async function contentOf(path: string) {
+  const { size } = await stat(path);
+  if (size <= UPLOAD_LIMITS.inlineBytes) return { base64: await readFile(path, 'base64') };
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return { bytes: size, sha256: hash.digest('hex') };
+}
+
 async function send(service: Service, path: string): Promise<string> {
   const stats = await checkReadable(path);
   if (!stats.isFile())
@@ -36,14 +45,11 @@ async function send(service: Service, path: string): Promise<string> {
       'file_too_large',
       `${path} is over ${UPLOAD_LIMITS.bytes / 1e6} MB, the most that an upload holds. Split it.`,
     );
-  const name = uploadName(basename(path));
-  if (stats.size <= UPLOAD_LIMITS.inlineBytes)
-    return (await service.upload({ name, base64: await readFile(path, 'base64') })).file;
-
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  const { file, url = '' } = await service.upload({ name, bytes: stats.size, sha256: hash.digest('hex') });
-  await put(url, await openAsBlob(path), path);
+  const { file, url } = await service.upload({
+    name: uploadName(basename(path)),
+    ...(await contentOf(path)),
+  });
+  if (url) await put(url, await openAsBlob(path), path);
   return file;
 }
 

@@ -11,7 +11,7 @@ function segment(kind: 'run' | 'schedule', name: string): string {
   throw new InputError(`${kind}_not_found`, `There is no ${kind} "${name}".`);
 }
 
-/** A deployment's operations as they are: a file is an upload's id, and nothing on this machine is read. */
+/** Calls a deployment's routes. Files must already be upload ids: nothing on this machine is read. */
 export function remoteService(call: Call): Service {
   const run = (runId: string) => segment('run', runId);
   const schedule = (name: string) => segment('schedule', name);

@@ -10,7 +10,7 @@ type Sign = (method: string, url: URL, headers: Headers, body?: string) => Promi
 export const isLoopback = ({ hostname }: URL): boolean =>
   /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 
-/** Signs with the ambient AWS credentials. For loopback, which needs none, it looks no further than the variables. */
+/** Signs with the ambient AWS credentials. Loopback needs none, so it is signed only if they are in `env`. */
 export function signerFor(base: URL, env: Env): Sign {
   const region =
     /\.execute-api\.([a-z0-9-]+)\./.exec(base.hostname)?.[1] ?? env.AWS_REGION ?? env.AWS_DEFAULT_REGION;

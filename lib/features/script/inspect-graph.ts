@@ -1,47 +1,56 @@
+import { z } from 'zod';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import type { OpenRun, Progress } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { dependenciesOf } from '../../lwt/graph.ts';
-import type { ExactOperation } from '../../lwt/script.ts';
 import { oneLine } from '../../text/layout.ts';
 import { GRAPH_JOBS, type GraphJob, scriptItems } from './job.ts';
 import { answerResult } from './result.ts';
 import { parseOrEmpty, storedNodes } from './stored-nodes.ts';
 
-export interface GraphQuery {
-  /** Of a planner's script: 0, and one more for each repair. By default, the one that the result has. */
-  revision?: number;
-  /** Where a script ran on a file, the `id` of one of its answers. By default, the first. */
-  row?: string;
-}
+/** By default: the revision that the result has, on the first row. */
+export const GraphQuery = z.object({
+  revision: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .optional()
+    .describe("0 for a planner's first script, and one more for each repair."),
+  row: z
+    .string()
+    .regex(/^\d{1,9}-\d{1,9}$/)
+    .optional()
+    .describe('Where a script ran on a file, the `id` of one of its answers.'),
+});
+export type GraphQuery = z.infer<typeof GraphQuery>;
 
-/** `running` includes a node that has all it reads and waits its turn. `skipped` reads a node that failed. */
-export type NodeState = 'waiting' | 'running' | 'done' | 'failed' | 'skipped';
-
-export interface GraphNode {
-  step: number;
-  line: number;
-  operation: 'LLM' | 'EACH' | ExactOperation;
+const GraphNode = z.object({
+  step: z.number().int(),
+  line: z.number().int(),
+  operation: z.enum(['LLM', 'EACH', 'SPLIT', 'JOIN', 'FLATTEN', 'COUNT', 'CALC']),
   /** The steps that it reads. */
-  needs: number[];
-  state: NodeState;
-  ms: number | null;
+  needs: z.array(z.number().int()),
+  /** A node is `running` once all that it reads is ready, and `skipped` if it reads a node that failed. */
+  state: z.enum(['waiting', 'running', 'done', 'failed', 'skipped']),
+  ms: z.number().nullable(),
   /** The start of its output or error. */
-  preview: string;
-}
+  preview: z.string(),
+});
+export type GraphNode = z.infer<typeof GraphNode>;
 
-export interface ScriptGraph {
+export const ScriptGraph = z.object({
   /** Null until the planner has written one. */
-  script: string | null;
-  revision: number;
-  revisions: number;
-  inputs: Record<string, string>;
+  script: z.string().nullable(),
+  revision: z.number().int(),
+  revisions: z.number().int(),
+  inputs: z.record(z.string(), z.string()),
   /** Empty if the script does not parse. */
-  nodes: GraphNode[];
+  nodes: z.array(GraphNode),
   /** The chain of steps that took longest, in order. */
-  criticalPath: number[];
-  fault?: string;
-}
+  criticalPath: z.array(z.number().int()),
+  fault: z.string().optional(),
+});
+export type ScriptGraph = z.infer<typeof ScriptGraph>;
 
 /** One revision of a run's script on one row, with what each step has given so far, by position. */
 export async function openGraph({ run: { runId }, items, job: main }: OpenRun, query: GraphQuery) {
@@ -69,51 +78,41 @@ export async function openGraph({ run: { runId }, items, job: main }: OpenRun, q
 }
 
 function criticalPathOf(nodes: GraphNode[]): number[] {
-  const chains = new Map<number, { ms: number; previous?: number }>();
+  // For each step that has run, the slowest chain of steps that ends in it.
+  const chains = new Map<number, { ms: number; steps: number[] }>();
   const slowest = (steps: number[]) =>
     steps
-      .filter((step) => chains.has(step))
-      .sort((a, b) => (chains.get(a)?.ms ?? 0) - (chains.get(b)?.ms ?? 0))
-      .at(-1);
+      .flatMap((step) => chains.get(step) ?? [])
+      .sort((a, b) => a.ms - b.ms)
+      .at(-1) ?? { ms: 0, steps: [] };
   for (const { step, needs, ms } of nodes) {
-    if (ms === null) continue;
-    const previous = slowest(needs);
-    chains.set(step, { ms: ms + (chains.get(previous ?? -1)?.ms ?? 0), previous });
+    const before = slowest(needs);
+    if (ms !== null) chains.set(step, { ms: before.ms + ms, steps: [...before.steps, step] });
   }
-  const path: number[] = [];
-  for (let step = slowest([...chains.keys()]); step !== undefined; step = chains.get(step)?.previous)
-    path.push(step);
-  return path.reverse();
+  return slowest([...chains.keys()]).steps;
 }
 
 export async function nodesProgress(open: OpenRun): Promise<Progress> {
   const { outcomes, script } = await openGraph(open, {});
-  const done = [...outcomes.values()].filter(({ value }) => typeof value === 'string').length;
+  const done = [...outcomes.values()].filter(({ state }) => state === 'done').length;
   return { done, of: script.steps.length, unit: 'nodes' };
 }
 
 export async function graphOf(open: OpenRun, query: GraphQuery): Promise<ScriptGraph> {
-  const { text, script, dependencies, outcomes, verdict, inputs, revision, revisions } = await openGraph(
-    open,
-    query,
-  );
+  const graph = await openGraph(open, query);
+  const { text, script, dependencies, outcomes, verdict, inputs, revision, revisions } = graph;
   const live = open.run.status === 'running' && !verdict;
-  const stateOf = (position: number): NodeState => {
-    const value = outcomes.get(position)?.value;
-    if (value === undefined)
-      return live && dependencies[position]?.every((need) => outcomes.has(need)) ? 'running' : 'waiting';
-    return value === null ? 'skipped' : typeof value === 'string' ? 'done' : 'failed';
-  };
   const nodes = script.steps.map((step, position): GraphNode => {
-    const { value = null, ms = null } = outcomes.get(position) ?? {};
+    const { state, output, error, ms = null } = outcomes.get(position) ?? {};
+    const ready = live && dependencies[position]?.every((need) => outcomes.has(need));
     return {
       step: step.number,
       line: step.line,
       operation: step.kind === 'exact' ? step.operation : step.kind === 'llm' ? 'LLM' : 'EACH',
       needs: (dependencies[position] ?? []).flatMap((need) => script.steps[need]?.number ?? []),
-      state: stateOf(position),
-      ms: value === null ? null : ms,
-      preview: oneLine(typeof value === 'string' ? value : (value?.message ?? ''), 80),
+      state: state ?? (ready ? 'running' : 'waiting'),
+      ms,
+      preview: oneLine(output ?? error ?? '', 80),
     };
   });
   const fault = verdict?.fault?.message;

@@ -1,4 +1,6 @@
+import { z } from 'zod';
 import { modelFor } from '../../engine/estimate.ts';
+import { cursor } from '../../engine/requests.ts';
 import type { Run } from '../../engine/run.ts';
 import type { OpenRun } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
@@ -8,36 +10,35 @@ import { findCall } from '../../models/client/call-record.ts';
 import { costOf, toUsd } from '../../models/cost.ts';
 import { mapPool } from '../../pool.ts';
 import type { Store } from '../../store/store.ts';
-import { type GraphQuery, openGraph } from './inspect-graph.ts';
+import { GraphQuery, openGraph } from './inspect-graph.ts';
 import { STEP_TOKENS } from './job.ts';
+import { NodeReport } from './stored-nodes.ts';
 
-export interface NodeQuery extends GraphQuery {
-  /** The `next` of the page before: an EACH may make thousands of calls. */
-  after?: string;
-}
+/** Calls come in pages, since an EACH may make thousands. */
+export const NodeQuery = GraphQuery.extend({ after: cursor(/^\d{1,9}$/) });
+export type NodeQuery = z.infer<typeof NodeQuery>;
 
-export interface NodeCall {
-  prompt: string;
-  reply: string | null;
-  error?: string;
+const NodeCall = z.object({
+  prompt: z.string(),
+  reply: z.string().nullable(),
+  error: z.string().optional(),
   /** These three are from when the reply was bought. The last two are absent if the provider did not say. */
-  ms?: number;
-  usd?: number;
-  tokens?: { input: number; output: number };
+  ms: z.number().optional(),
+  usd: z.number().optional(),
+  tokens: z.object({ input: z.number().int(), output: z.number().int() }).optional(),
   /** Another run paid for the reply. */
-  reused?: boolean;
-}
+  reused: z.boolean().optional(),
+});
+export type NodeCall = z.infer<typeof NodeCall>;
 
-export interface NodeDetail {
-  step: number;
-  output: string | null;
-  error?: string;
-  ms: number | null;
+export const NodeDetail = NodeReport.extend({
+  ms: z.number().nullable(),
   /** None for an exact step, or until the steps that it reads are done. */
-  calls: NodeCall[];
-  totalCalls: number;
-  next?: string;
-}
+  calls: z.array(NodeCall),
+  totalCalls: z.number().int(),
+  next: z.string().optional(),
+});
+export type NodeDetail = z.infer<typeof NodeDetail>;
 
 const PAGE = { calls: 25, characters: 1_000_000 };
 
@@ -66,7 +67,7 @@ function promptsAt(graph: Awaited<ReturnType<typeof openGraph>>, position: numbe
   const { script, dependencies, outcomes, inputs } = graph;
   const outputs = new Map<number, string>();
   for (const need of dependencies[position] ?? []) {
-    const [value, read] = [outcomes.get(need)?.value, script.steps[need]];
+    const [value, read] = [outcomes.get(need)?.output, script.steps[need]];
     if (typeof value !== 'string' || !read) return [];
     outputs.set(read.number, value);
   }
@@ -93,12 +94,12 @@ export async function nodeOf(open: OpenRun, step: number, query: NodeQuery): Pro
     characters += prompt.length;
     return i === 0 || characters <= PAGE.characters;
   });
-  const { value = null, ms = null } = graph.outcomes.get(position) ?? {};
+  const { output = null, error, ms = null } = graph.outcomes.get(position) ?? {};
   return {
     step,
-    output: typeof value === 'string' ? value : null,
-    error: typeof value === 'string' ? undefined : value?.message,
-    ms: value === null ? null : ms,
+    output,
+    error,
+    ms,
     calls: await mapPool(page, 16, (prompt) => callOf(store, run, prompt)),
     totalCalls: prompts.length,
     next: first + page.length < prompts.length ? `${first + page.length}` : undefined,

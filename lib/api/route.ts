@@ -1,26 +1,36 @@
 import type { OpenAPIHono, RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { PROBLEM_TYPE, Problem } from './problems.ts';
+import { ERROR_TYPE, ErrorBody } from './error-reply.ts';
 
 export type App = OpenAPIHono;
 
-interface Operation<Params, Query, Headers, Body> {
+/** The schema of each parameter that a path may hold. */
+const PARAMS = { id: z.string().min(1), name: z.string().min(1), step: z.string().regex(/^\d{1,15}$/) };
+
+type ParamsOf<Path> = {
+  [Name in keyof typeof PARAMS as Path extends `${string}{${Name}}${string}` ? Name : never]: string;
+};
+
+interface Route<Path, Query, Headers, Body> {
   /** The name of the client's method. */
   id: string;
-  method: 'get' | 'post' | 'put' | 'delete';
-  /** Under `/v1`, with parameters in braces. */
-  path: string;
   summary: string;
-  params?: Params;
-  query?: Query;
-  headers?: Headers;
-  body?: Body;
+  query?: z.ZodObject & z.ZodType<Query>;
+  headers?: z.ZodObject & z.ZodType<Headers>;
+  body?: z.ZodType<Body>;
   /** Without one, the status is 204. */
   reply?: z.ZodType;
   status?: 200 | 201 | 202;
+  handle(given: {
+    params: ParamsOf<Path>;
+    query: Query;
+    headers: Headers;
+    body: Body;
+    url: string;
+  }): Promise<unknown>;
 }
 
-const refusal = (description: string) => ({ description, content: { [PROBLEM_TYPE]: { schema: Problem } } });
+const refusal = (description: string) => ({ description, content: { [ERROR_TYPE]: { schema: ErrorBody } } });
 
 const REFUSALS = {
   400: refusal('The request does not fit its schema.'),
@@ -33,35 +43,16 @@ const REFUSALS = {
   '5XX': refusal('The server failed, or is busy.'),
 };
 
-/** Adds a route. One set of schemas checks its requests, types its handler and writes its part of the OpenAPI document. */
-export function operation<
-  Params extends z.ZodObject,
-  Query extends z.ZodObject,
-  Headers extends z.ZodObject,
-  Body extends z.ZodType,
->(
+/** Adds a route under `/v1`. Its schemas check requests, type its handler and go into the OpenAPI document. */
+export function addRoute<Path extends string, Query, Headers, Body>(
   app: App,
-  {
-    id,
-    method,
-    path,
-    summary,
-    params,
-    query,
-    headers,
-    body,
-    reply,
-    status = 200,
-  }: Operation<Params, Query, Headers, Body>,
-  handle: (given: {
-    params: z.output<Params>;
-    query: z.output<Query>;
-    headers: z.output<Headers>;
-    body: z.output<Body>;
-    url: string;
-  }) => Promise<unknown>,
+  method: 'get' | 'post' | 'put' | 'delete',
+  path: Path,
+  { id, summary, query, headers, body, reply, status = 200, handle }: Route<Path, Query, Headers, Body>,
 ): void {
   const json = (schema: z.ZodType) => ({ 'application/json': { schema } });
+  const inPath = Object.entries(PARAMS).filter(([name]) => path.includes(`{${name}}`));
+  const params = z.object(Object.fromEntries(inPath));
   const done: RouteConfig['responses'] = reply
     ? { [status]: { description: summary, content: json(reply) } }
     : { 204: { description: 'Done.' } };
@@ -76,24 +67,13 @@ export function operation<
   app.openapi(route, async ({ req }) => {
     // The route's type is not known here, but its schemas have checked these.
     const valid = <T>(target: string) => req.valid(target as never) as T;
-    const given = {
+    const result = await handle({
       params: valid('param'),
       query: valid('query'),
       headers: valid('header'),
       body: valid('json'),
       url: req.url,
-    };
-    const result = await handle(given as Parameters<typeof handle>[0]);
+    });
     return (reply ? Response.json(result, { status }) : new Response(null, { status: 204 })) as never;
   });
 }
-
-export const page = (most: number) =>
-  z.object({
-    limit: z.coerce.number().int().min(1).max(most).optional(),
-    after: z
-      .string()
-      .regex(/^[\w-]{1,100}$/)
-      .optional()
-      .describe('The `next` of the page before.'),
-  });

@@ -3,10 +3,10 @@ import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { InputError, ThinkstepsError } from '../errors.ts';
 
-export const PROBLEM_TYPE = 'application/problem+json';
+export const ERROR_TYPE = 'application/problem+json';
 
-/** RFC 9457, with the `code` that the CLI and the library give. */
-export const Problem = z
+/** An error in the form of RFC 9457, plus the `code` that the CLI and the library give. */
+export const ErrorBody = z
   .object({
     type: z.string(),
     title: z.string(),
@@ -26,26 +26,26 @@ const STATUS: Record<string, number> = {
   store_busy: 503,
 };
 
-export function problem(status: number, code: string, detail: string, headers = {}): Response {
+export function errorReply(status: number, code: string, detail: string, headers = {}): Response {
   const body = { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail, code };
   return new Response(JSON.stringify(body), {
     status,
-    headers: { 'content-type': PROBLEM_TYPE, ...headers },
+    headers: { 'content-type': ERROR_TYPE, ...headers },
   });
 }
 
-/** An error that we cannot explain goes to `report`, since its words may name the server's files. */
-export function problemFor(error: Error, report: (error: Error) => void): Response {
+/** An unexpected error goes to `report` and not to the client, since its message may name the server's files. */
+export function replyToError(error: Error, report: (error: Error) => void): Response {
   if (error instanceof HTTPException && error.status < 500)
-    return problem(error.status, 'invalid_request', error.message);
+    return errorReply(error.status, 'invalid_request', error.message);
   if (!(error instanceof ThinkstepsError)) {
     report(error);
-    return problem(500, 'internal_error', 'The server failed. Its log says where.');
+    return errorReply(500, 'internal_error', 'The server failed. Its log says where.');
   }
   const { code, message } = error;
   const usual = error instanceof InputError ? 422 : 500;
   const status = STATUS[code] ?? (/^(run_|schedule_)?not_found$/.test(code) ? 404 : usual);
-  return problem(
+  return errorReply(
     status,
     code,
     message,
