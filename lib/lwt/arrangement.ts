@@ -32,18 +32,15 @@ const MAX_TASK_BRANCHES = 4;
 export function arrange(dependencies: Dependencies, options: Grouping): Arrangement {
   const decompose = (nodes: number[], nesting: number): Arrangement => {
     if (nodes.length <= 1 || nesting === 0) {
-      const levels = levelsOf(dependencies, nodes).map((level) => level.map(arrangeStep));
-      return inSeries(
-        levels.map((level) => sideBySide(level, options)),
-        options,
+      const levels = levelsOf(dependencies, nodes).map((level) =>
+        sideBySide(level.map(arrangeStep), options),
       );
+      return inSeries(levels, options);
     }
     const branches = componentsOf(dependencies, nodes).map((component) => {
       const stages = component.length === 1 ? [component] : stagesOf(dependencies, component);
-      return inSeries(
-        stages.map((stage) => decompose(stage, nesting - 1)),
-        options,
-      );
+      const parts = stages.map((stage) => decompose(stage, nesting - 1));
+      return inSeries(parts, options);
     });
     return sideBySide(branches, options);
   };

@@ -26,7 +26,7 @@ export type Expression =
   | { call: FunctionName; operands: Expression[] };
 
 const TOKEN = /\d+(?:\.\d+)?|\.\d+|[a-z]+|\/\/|\S/gu;
-const SPELLINGS: Record<string, string> = { '×': '*', '÷': '/', '−': '-' };
+const SPELLINGS = new Map(Object.entries({ '×': '*', '÷': '/', '−': '-' }));
 const NAMES = Object.keys(FUNCTIONS) as FunctionName[];
 
 /** Each reference is one token, so that no value can change the shape of the expression. */
@@ -102,11 +102,9 @@ function tokenize(template: Template): (string | Reference)[] {
   const tokens: (string | Reference)[] = [];
   for (const part of template) {
     if (typeof part !== 'string') checkTokens(tokens.push(part));
-    else for (const [text] of part.toLowerCase().matchAll(TOKEN)) checkTokens(tokens.push(spelled(text)));
+    else
+      for (const [text] of part.toLowerCase().matchAll(TOKEN))
+        checkTokens(tokens.push(SPELLINGS.get(text) ?? text));
   }
   return tokens;
-}
-
-function spelled(token: string): string {
-  return token.length === 1 ? (SPELLINGS[token] ?? token) : token;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { InputError } from '../errors.ts';
 
 const rate = z.number().nonnegative();
 const positive = z.number().int().positive();
@@ -60,3 +61,5 @@ export const Config = z.strictObject({
   models: z.record(z.string(), ModelSettings).default({}),
 });
 export type Config = z.infer<typeof Config>;
+
+export const invalidConfig = (message: string) => new InputError('invalid_config', message);

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts';
-import { type Config, EndpointSettings } from './config.ts';
+import { type Config, EndpointSettings, invalidConfig } from './config.ts';
 import type { Endpoint } from './model.ts';
 
 const OPENAI = 'https://api.openai.com/v1';
@@ -35,7 +35,7 @@ export class Endpoints {
     }
     const { apiKeyEnv: _, baseUrl: configured, ...limits } = settings;
     const baseUrl = name === 'default' ? (this.#urlVariable() ?? configured ?? OPENAI) : configured;
-    if (!baseUrl) throw new InputError('invalid_config', `endpoints.${name} needs a baseUrl.`);
+    if (!baseUrl) throw invalidConfig(`endpoints.${name} needs a baseUrl.`);
     return { name, baseUrl, ...limits };
   }
 
@@ -72,8 +72,7 @@ export class Endpoints {
 
   #urlVariable(): string | undefined {
     const url = EndpointSettings.shape.baseUrl.safeParse(this.#variable('OPENAI_BASE_URL'));
-    if (!url.success)
-      throw new InputError('invalid_config', `OPENAI_BASE_URL: ${url.error.issues[0]?.message}.`);
+    if (!url.success) throw invalidConfig(`OPENAI_BASE_URL: ${url.error.issues[0]?.message}.`);
     return url.data;
   }
 }

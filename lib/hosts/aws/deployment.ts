@@ -43,20 +43,17 @@ export function namesOf({ name, partition, region, account }: Site) {
     `arn:${partition}:${service}:${region}:${account}:${resource}`;
   const own = (part: string) => `${name}-${part}`;
   const machineArn = (machineName: string) => arn('states', `stateMachine:${machineName}`);
+  const executionArn = (machineName: string, execution: string) =>
+    arn('states', `execution:${machineName}:${execution}`);
+  // A deployment's name cannot hold an underscore, so this prefix matches no other deployment's machines.
+  const graphPrefix = `${name}_graph_`;
+  const anyGraph = machineArn(`${graphPrefix}*`);
+  const anyRun = executionArn(own('run'), '*');
   const resources: Resources = {
     handler: (handler) => arn('lambda', `function:${own(handler)}`),
     machine: (machine) => machineArn(own(machine)),
   };
-  return {
-    arn,
-    own,
-    machineArn,
-    executionArn: (machineName: string, execution: string) =>
-      arn('states', `execution:${machineName}:${execution}`),
-    /** A deployment's name cannot hold an underscore, so this prefix matches no other deployment's machines. */
-    graphPrefix: `${name}_graph_`,
-    resources,
-  };
+  return { arn, own, machineArn, executionArn, graphPrefix, anyGraph, anyRun, resources };
 }
 
 export function readDeployment(env: Record<string, string | undefined>): Deployment {

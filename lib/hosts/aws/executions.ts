@@ -12,21 +12,20 @@ export function awsExecutions(site: Site, { client, sleep }: StepFunctions): Exe
     // Each epoch of a run has its own name. If the name is taken, an earlier try of this request started it.
     async start(name, input) {
       const start = { stateMachineArn: resources.machine('run'), name, input: JSON.stringify(input) };
-      await persist(sleep, () => client.send(new StartExecutionCommand(start))).catch(
-        allow('ExecutionAlreadyExists'),
-      );
+      const command = new StartExecutionCommand(start);
+      await persist(sleep, () => client.send(command)).catch(allow('ExecutionAlreadyExists'));
     },
 
     async stop(executionArn) {
-      await persist(sleep, () => client.send(new StopExecutionCommand({ executionArn }))).catch(
-        allow('ExecutionDoesNotExist'),
-      );
+      const command = new StopExecutionCommand({ executionArn });
+      await persist(sleep, () => client.send(command)).catch(allow('ExecutionDoesNotExist'));
     },
 
     async stateOf(executionArn) {
-      const execution = await persist(sleep, () =>
-        client.send(new DescribeExecutionCommand({ executionArn })),
-      ).catch(allow('ExecutionDoesNotExist'));
+      const command = new DescribeExecutionCommand({ executionArn });
+      const execution = await persist(sleep, () => client.send(command)).catch(
+        allow('ExecutionDoesNotExist'),
+      );
       if (!execution) return 'unknown';
       return execution.status === 'RUNNING' || execution.status === 'PENDING_REDRIVE' ? 'running' : 'ended';
     },

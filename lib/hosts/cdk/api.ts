@@ -8,7 +8,7 @@ import { LogGroup, type RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { namesOf, type Site } from '../aws/deployment.ts';
 import type { Shared } from './functions.ts';
-import { allow, explainWildcards } from './grants.ts';
+import { ANY_RUN, allow, explainWildcards } from './grants.ts';
 
 interface ApiProps extends Shared {
   logRetention: RetentionDays;
@@ -40,7 +40,7 @@ export class Api extends Construct {
   constructor(scope: Construct, id: string, props: ApiProps) {
     super(scope, id);
     const { site, functions, storage, logRetention, requestsPerSecond } = props;
-    const { own, executionArn, resources } = namesOf(site);
+    const { anyRun, resources } = namesOf(site);
     this.#site = site;
 
     const role = functions.addRole('ApiRole');
@@ -48,12 +48,7 @@ export class Api extends Construct {
     storage.grantReadWrite(role);
     storage.grantUploads(role);
     allow(role, ['states:StartExecution'], [resources.machine('run')]);
-    allow(
-      role,
-      ['states:DescribeExecution', 'states:StopExecution'],
-      [executionArn(own('run'), '*')],
-      'Executions are named for their runs.',
-    );
+    allow(role, ['states:DescribeExecution', 'states:StopExecution'], [anyRun], ANY_RUN);
 
     // The function runs on after the gateway times out, so a large run still starts and a retry finds it.
     const lambda = functions.add('api', 'api', role, SIZE);

@@ -1,6 +1,10 @@
 import { Stack, Validations } from 'aws-cdk-lib';
 import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 
+/** The reasons for the wildcards that several roles have. */
+export const ANY_GRAPH = 'Graphs are named at run time, under one prefix.';
+export const ANY_RUN = 'Executions are named for their runs.';
+
 /** A resource as cdk-nag writes it in a finding. */
 function flatten(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value);

@@ -6,7 +6,7 @@ import { Construct } from 'constructs';
 import { MACHINES } from '../../../statemachines/machines.ts';
 import type { MachineName } from '../../../statemachines/states.ts';
 import { namesOf, type Site } from '../aws/deployment.ts';
-import { allow } from './grants.ts';
+import { ANY_GRAPH, allow } from './grants.ts';
 import { type Needs, needsOf } from './needs.ts';
 
 const LOG_DELIVERY = [
@@ -33,12 +33,7 @@ export function machineRole(scope: Construct, id: string, site: Site, needs: Nee
   const watched = [...started, ...needs.mapLabels.map((label) => `${self}/${label}`)];
 
   allow(role, ['lambda:InvokeFunction'], needs.handlers.map(resources.handler));
-  allow(
-    role,
-    ['states:StartExecution'],
-    started.map(machineArn),
-    'Graphs are named at run time, under one prefix.',
-  );
+  allow(role, ['states:StartExecution'], started.map(machineArn), ANY_GRAPH);
   allow(
     role,
     ['states:DescribeExecution', 'states:StopExecution'],

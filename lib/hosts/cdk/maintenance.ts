@@ -5,7 +5,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { namesOf } from '../aws/deployment.ts';
 import type { Shared } from './functions.ts';
-import { allow } from './grants.ts';
+import { ANY_GRAPH, allow } from './grants.ts';
 import { onRunEnded } from './signals.ts';
 
 /** What no execution can do for itself: record that it was cut short, and delete its graph. */
@@ -14,7 +14,7 @@ export class Maintenance extends Construct {
 
   constructor(scope: Construct, id: string, { site, functions, storage }: Shared) {
     super(scope, id);
-    const { machineArn, graphPrefix } = namesOf(site);
+    const { anyGraph } = namesOf(site);
 
     const marker = functions.addRole('MarkerRole');
     storage.grantReadWrite(marker);
@@ -23,12 +23,7 @@ export class Maintenance extends Construct {
 
     const sweeper = functions.addRole('SweeperRole');
     allow(sweeper, ['states:ListStateMachines'], ['*'], 'The action takes no resource.');
-    allow(
-      sweeper,
-      ['states:ListExecutions', 'states:DeleteStateMachine'],
-      [machineArn(`${graphPrefix}*`)],
-      'Graphs are named at run time, under one prefix.',
-    );
+    allow(sweeper, ['states:ListExecutions', 'states:DeleteStateMachine'], [anyGraph], ANY_GRAPH);
     const sweep = functions.add('sweep', 'sweep', sweeper);
     new Rule(this, 'Daily', {
       schedule: Schedule.rate(Duration.days(1)),

@@ -8,7 +8,7 @@ import { Construct } from 'constructs';
 import { namesOf } from '../aws/deployment.ts';
 import { NIGHT_FAILED, nightlyNames, TOPIC_VARIABLE } from '../aws/nightly-names.ts';
 import type { Shared } from './functions.ts';
-import { allow } from './grants.ts';
+import { ANY_RUN, allow } from './grants.ts';
 import { alarm, failureAlarm, onRunEnded, ownMetric } from './signals.ts';
 
 interface NightlyProps extends Shared {
@@ -24,18 +24,15 @@ export class Nightly extends Construct {
   constructor(scope: Construct, id: string, { site, functions, storage, topic, apiRole }: NightlyProps) {
     super(scope, id);
     const names = nightlyNames(site);
-    const { own, executionArn, resources } = namesOf(site);
+    const { anyRun, resources } = namesOf(site);
 
     const reporter = (name: string, handler: 'triggerNight' | 'nightEnded', roleId: string) => {
       const role = functions.addRole(roleId);
       storage.grantReadWrite(role);
       allow(role, ['sns:Publish'], [topic.topicArn]);
-      const executions = executionArn(own('run'), '*');
-      allow(role, ['states:DescribeExecution'], [executions], 'Executions are named for their runs.');
-      return {
-        role,
-        lambda: functions.add(name, handler, role).addEnvironment(TOPIC_VARIABLE, topic.topicArn),
-      };
+      allow(role, ['states:DescribeExecution'], [anyRun], ANY_RUN);
+      const lambda = functions.add(name, handler, role).addEnvironment(TOPIC_VARIABLE, topic.topicArn);
+      return { role, lambda };
     };
     const trigger = reporter(names.trigger, 'triggerNight', 'NightStarterRole');
     allow(trigger.role, ['states:StartExecution'], [resources.machine('run')]);

@@ -1,7 +1,6 @@
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import { z } from 'zod';
-import { InputError } from '../../errors.ts';
-import { Budget } from '../../models/config.ts';
+import { Budget, invalidConfig } from '../../models/config.ts';
 import { Choices, DeployedEndpoint, type Deployment } from '../aws/deployment.ts';
 
 /** The settings that the construct and the ready stack share. */
@@ -21,20 +20,17 @@ const MOST_BYTES = 2800;
 /** What requests may choose and spend. A fault shows at synthesis rather than in the first run. */
 export function describeSettings(given: z.input<typeof RunSettings>, endpoints: Deployment['endpoints']) {
   const { data, error } = RunSettings.safeParse(given);
-  if (error) throw new InputError('invalid_config', z.prettifyError(error));
+  if (error) throw invalidConfig(z.prettifyError(error));
   const { maxRunUsd: run, maxDayUsd: day, requestsPerSecond, ...choices } = data;
   if ((choices.budget ?? 0) > Math.min(run, day))
-    throw new InputError('invalid_config', 'The default budget is over maxRunUsd or maxDayUsd. Lower it.');
+    throw invalidConfig('The default budget is over maxRunUsd or maxDayUsd. Lower it.');
   for (const [name, { endpoint = 'default' }] of Object.entries(choices.models)) {
     if (Object.hasOwn(endpoints, endpoint)) continue;
-    throw new InputError(
-      'invalid_config',
-      `models.${name} is on the endpoint "${endpoint}". Add it to endpoints.`,
-    );
+    throw invalidConfig(`models.${name} is on the endpoint "${endpoint}". Add it to endpoints.`);
   }
   if (Buffer.byteLength(JSON.stringify([choices, endpoints])) > MOST_BYTES) {
     const message = `The models and endpoints take over ${MOST_BYTES} bytes, which Lambda's environment cannot hold. List fewer.`;
-    throw new InputError('invalid_config', message);
+    throw invalidConfig(message);
   }
   return { choices, ceilings: { run, day }, requestsPerSecond };
 }
@@ -49,10 +45,10 @@ export function describeEndpoints(endpoints: Record<string, EndpointProps>): Dep
   const described = Object.entries(endpoints).map(([name, { secret, ...settings }]) => {
     const secretId = secret && (secret.secretFullArn ?? secret.secretName);
     const { data, error } = DeployedEndpoint.safeParse({ ...settings, secretId });
-    if (error) throw new InputError('invalid_config', `endpoints.${name}: ${z.prettifyError(error)}`);
+    if (error) throw invalidConfig(`endpoints.${name}: ${z.prettifyError(error)}`);
     const { protocol, hostname } = new URL(data.baseUrl);
     if (secret && protocol !== 'https:' && hostname !== '127.0.0.1') {
-      throw new InputError('invalid_config', `endpoints.${name} would send its key unencrypted. Use https.`);
+      throw invalidConfig(`endpoints.${name} would send its key unencrypted. Use https.`);
     }
     return [name, data] as const;
   });

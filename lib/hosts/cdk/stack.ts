@@ -2,7 +2,8 @@ import { type App, CfnOutput, Stack } from 'aws-cdk-lib';
 import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { z } from 'zod';
-import { InputError, messageOf } from '../../errors.ts';
+import { messageOf } from '../../errors.ts';
+import { invalidConfig } from '../../models/config.ts';
 import { DeployedEndpoint } from '../aws/deployment.ts';
 import { RunSettings } from './settings.ts';
 import { Thinksteps } from './thinksteps.ts';
@@ -26,10 +27,7 @@ function settingsOf(app: App): z.infer<typeof Settings> {
     return Settings.parse(typeof given === 'string' ? JSON.parse(given) : given);
   } catch (error) {
     const fault = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw new InputError(
-      'invalid_config',
-      `The context "thinksteps" is wrong (see docs/deploying.md).\n${fault}`,
-    );
+    throw invalidConfig(`The context "thinksteps" is wrong (see docs/deploying.md).\n${fault}`);
   }
 }
 

@@ -8,12 +8,12 @@ import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { Topic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
 import type { z } from 'zod';
-import { InputError } from '../../errors.ts';
 import { HANDLERS } from '../../features/index.ts';
+import { invalidConfig } from '../../models/config.ts';
 import { DEPLOYMENT_VARIABLE, type Deployment, namesOf } from '../aws/deployment.ts';
 import { Api } from './api.ts';
 import { Functions } from './functions.ts';
-import { allow } from './grants.ts';
+import { ANY_GRAPH, allow } from './grants.ts';
 import { Machines, machineRole } from './machines.ts';
 import { Maintenance } from './maintenance.ts';
 import { Monitoring } from './monitoring.ts';
@@ -55,7 +55,7 @@ export class Thinksteps extends Construct {
     const { name = 'thinksteps', dailySpendAlarmUsd = 20, logRetention = RetentionDays.ONE_MONTH } = props;
     if (!/^[A-Za-z][A-Za-z0-9-]{0,31}$/.test(name)) {
       const fix = 'Use a letter, then up to 31 letters, digits and hyphens.';
-      throw new InputError('invalid_config', `"${name}" cannot name a deployment. ${fix}`);
+      throw invalidConfig(`"${name}" cannot name a deployment. ${fix}`);
     }
     const endpoints = props.endpoints ?? {
       default: {
@@ -67,7 +67,7 @@ export class Thinksteps extends Construct {
     const { choices, ceilings, requestsPerSecond } = describeSettings(props, described);
     const stack = Stack.of(this);
     const site = { name, partition: stack.partition, region: stack.region, account: stack.account };
-    const { machineArn, graphPrefix } = namesOf(site);
+    const { anyGraph } = namesOf(site);
 
     const logs = { retention: logRetention, removalPolicy: RemovalPolicy.DESTROY };
     // Under any other prefix, each log group takes room in an account-wide policy of 5,120 characters.
@@ -99,12 +99,7 @@ export class Thinksteps extends Construct {
     for (const { secret } of Object.values(endpoints)) secret?.grantRead(worker);
     storage.grantReadWrite(compiler);
     allow(compiler, ['iam:PassRole'], [graphRole.roleArn]);
-    allow(
-      compiler,
-      ['states:DescribeStateMachine', 'states:CreateStateMachine'],
-      [machineArn(`${graphPrefix}*`)],
-      'Graphs are named at run time, under one prefix.',
-    );
+    allow(compiler, ['states:DescribeStateMachine', 'states:CreateStateMachine'], [anyGraph], ANY_GRAPH);
     for (const handler of Object.keys(HANDLERS))
       functions.add(handler, 'work', COMPILERS.has(handler) ? compiler : worker);
 

@@ -19,7 +19,7 @@ const TURNED_AWAY = 'batch_refused';
 
 type Outcome = ChatResponse | RequestError;
 
-/** The provider took no batch, but may later. */
+/** The provider refused the batch for now. */
 export const turnedAway = (message: string) =>
   new RequestError(TURNED_AWAY, message, { reach: 'moment', charge: 'nothing' });
 
@@ -106,7 +106,7 @@ function silenceOf({ id, status, error }: ProviderBatch, unseen: boolean): Reque
 
 const REREADS = 3;
 
-/** Takes in a batch that has ended, in whichever way. */
+/** Reads the results of a batch that has ended, however it ended. */
 export async function collect(
   caller: Caller,
   ticket: Ticket,

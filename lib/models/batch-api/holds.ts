@@ -24,7 +24,7 @@ export interface Ticket {
   token: string;
 }
 
-/** What a batch came to. */
+/** What a batch cost, and whether it ends the run. */
 export interface Settlement {
   spent?: { name: string; tally: Spending };
   unknown?: Ledger['unknown'];
@@ -76,7 +76,7 @@ export async function reserve(
   return calls;
 }
 
-/** Replaces a hold by what the batch cost. The hold goes in the same write, so this counts once however often it runs. */
+/** Replaces a hold by the batch's cost. One write does both, so repeating this never counts the cost twice. */
 export async function settle(store: Store, { runId, token }: Ticket, settlement: Settlement): Promise<void> {
   const { spent, unknown = { calls: 0, cost: 0 }, halt } = settlement;
   await update<Ledger>(store, ledgerKey(runId), (ledger) => {

@@ -38,7 +38,7 @@ export interface BatchHold {
   until: number;
 }
 
-/** A run's money, in one item, so that one conditional write can check and take a share of it. */
+/** A run's budget and spending. It is one item, so a single conditional write can both check and reserve money. */
 export interface Ledger {
   /** Counts the run's executions. Handlers of an earlier one are refused. */
   epoch: number;

@@ -1,5 +1,5 @@
 import { InputError } from '../../errors.ts';
-import type { Config } from '../config.ts';
+import { type Config, invalidConfig } from '../config.ts';
 import type { Endpoints } from '../endpoints.ts';
 import type { Endpoint, Model, Price, Role } from '../model.ts';
 import { FREE, statedPrice } from '../prices.ts';
@@ -18,7 +18,7 @@ function endpointFor(id: string, name: string | undefined, endpoints: Endpoints)
   const endpoint = { provider: 'openai', ...endpoints.get(name ?? 'default') };
   if (!providerOf(endpoint).inProcess) return endpoint;
   const message = `The provider "${endpoint.provider}" takes no endpoint. Remove endpoints.${endpoint.name}, and just name its model.`;
-  throw new InputError('invalid_config', message);
+  throw invalidConfig(message);
 }
 
 function defaultModel(role: Role, config: Config, endpoints: Endpoints): string {

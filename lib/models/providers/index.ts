@@ -1,5 +1,6 @@
 import { InputError, ThinkstepsError } from '../../errors.ts';
 import { batchesOf, WITHOUT_BATCHES } from '../batches.ts';
+import { invalidConfig } from '../config.ts';
 import { RequestError, refusal } from '../errors.ts';
 import type { Endpoint, Model } from '../model.ts';
 import type { Access, Connection, Provider } from '../provider.ts';
@@ -16,7 +17,7 @@ export function providerOf({ name, baseUrl, provider }: Endpoint): Provider {
   if (found) return found;
   const known = Object.keys(PROVIDERS).filter((key) => !PROVIDERS[key]?.inProcess);
   const message = `endpoints.${name}.provider is "${provider}", which is not known. Use ${known.join(' or ')}.`;
-  throw new InputError('invalid_config', message);
+  throw invalidConfig(message);
 }
 
 export const isInProcess = (model: Model): boolean => providerOf(model.endpoint).inProcess !== undefined;

@@ -60,16 +60,13 @@ function explainSilence(error: unknown, { endpoint }: Model, hide: (text: string
     const message = `Cannot reach ${endpoint.baseUrl} (${cause}). Check the URL, and that the server is up.`;
     return new RequestError('unreachable', message, { reach: 'moment', charge: 'nothing' });
   }
-  const [code, message] = causes.some((text) => /abort|timeout|timed out|^20$/i.test(text))
-    ? [
-        'timeout',
-        `No reply from ${endpoint.baseUrl} in time; endpoints.${endpoint.name}.timeoutSeconds sets the wait.`,
-      ]
-    : [
-        'connection_lost',
-        `The connection to ${endpoint.baseUrl} broke (${hide(causes[0] ?? messageOf(error))}).`,
-      ];
-  return new RequestError(code, message, { reach: 'moment', charge: 'unknown' });
+  const facts = { reach: 'moment', charge: 'unknown' } as const;
+  if (causes.some((text) => /abort|timeout|timed out|^20$/i.test(text))) {
+    const message = `No reply from ${endpoint.baseUrl} in time; endpoints.${endpoint.name}.timeoutSeconds sets the wait.`;
+    return new RequestError('timeout', message, facts);
+  }
+  const message = `The connection to ${endpoint.baseUrl} broke (${hide(causes[0] ?? messageOf(error))}).`;
+  return new RequestError('connection_lost', message, facts);
 }
 
 /** Turns what a request threw into what it means for the call, the bill and the user. */

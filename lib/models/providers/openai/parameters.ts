@@ -31,7 +31,7 @@ export function profileOf(id: string, role: Role, effort?: string): OpenAiProfil
   };
 }
 
-/** All that a chat request holds besides the model and the messages. */
+/** The fields of a chat request other than the model and the messages. */
 export function parametersOf(profile: OpenAiProfile, request: ChatRequest) {
   const format = {
     type: 'json_schema',
