@@ -27,7 +27,7 @@ function Console() {
   const { path } = useLocation();
   const [error, forget] = useErrorBoundary();
   const [main, shown] = [useRef<HTMLElement>(null), useRef(path)];
-  // As a page load would, a new view starts at its top, for the eye and for the keyboard.
+  // Move the scroll position and the keyboard focus to the top of a new view, as a page load would.
   useLayoutEffect(() => {
     if (shown.current === path) return;
     shown.current = path;

@@ -1,6 +1,6 @@
 const MOVES: Partial<Record<string, number>> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
-/** Hundreds of links are one stop for Tab; the arrows, Home and End move among them. */
+/** Makes a group of links a single Tab stop. The arrow keys, Home and End move among them. */
 export function rove(event: KeyboardEvent): void {
   if (!(event.currentTarget instanceof Element) || event.altKey || event.metaKey) return;
   const links = [...event.currentTarget.querySelectorAll('a')];

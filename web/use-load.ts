@@ -9,8 +9,8 @@ export interface Loaded<T> {
 const POLL_MS = 700;
 
 /**
- * Loads what `key` names. While `live`, it loads again and again, and once more when that ends. A slow answer
- * or a hidden tab is asked less often.
+ * Loads what `key` names. While `live` it polls, and it loads once more when `live` ends. It polls less often
+ * if the server is slow or the tab is hidden.
  */
 export function useLoad<T>(
   key: unknown[],

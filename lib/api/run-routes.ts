@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import type { Service } from '../client/client.ts';
+import { RunSummary } from '../client/read.ts';
+import { Bill } from '../engine/bill.ts';
+import type { Quote } from '../engine/estimate.ts';
 import { AnswersPage, AnswersQuery } from '../engine/inspect-answers.ts';
 import { cursor, DataFile, ResumeRequest } from '../engine/requests.ts';
 import { RunRequest } from '../features/index.ts';
 import { GraphQuery, ScriptGraph } from '../features/script/inspect-graph.ts';
 import { NodeDetail, NodeQuery } from '../features/script/inspect-node.ts';
-import { UploadRequest } from '../files/uploads.ts';
-import { REPLIES } from './replies.ts';
+import { NodeReport } from '../features/script/stored-nodes.ts';
+import type { DataReport } from '../files/report.ts';
+import { type Upload, UploadRequest } from '../files/uploads.ts';
 import { type App, addRoute } from './route.ts';
 
 const page = (most: number) =>
@@ -19,13 +23,49 @@ const StatusQuery = z.object({
 });
 export const RunBody = RunRequest.meta({ id: 'RunRequest' });
 
+const [text, count] = [z.string(), z.number().int()];
+const texts = z.array(text);
+const next = text.optional();
+
+const UploadReply = z.object({
+  file: text,
+  expiresAt: text,
+  url: text.optional(),
+}) satisfies z.ZodType<Upload>;
+const DataReply = z.object({
+  rows: count,
+  labels: z.record(text, count),
+  format: text,
+  columns: texts,
+  textColumns: texts,
+  labelColumn: text.nullable(),
+  first: z.array(z.object({ text, label: text.optional() })),
+  notes: texts,
+}) satisfies z.ZodType<DataReport>;
+export const QuoteReply = z.object({
+  estimate: z.object({ likely: Bill, worst: Bill }),
+  budget: z.number(),
+  warnings: texts,
+}) satisfies z.ZodType<Quote>;
+const StatusReply = z.object({
+  ...RunSummary.shape,
+  progress: z.object({ done: count, of: count, unit: text }).optional(),
+});
+const ReportReply = z.object({
+  ...RunSummary.shape,
+  result: z
+    .looseObject({ kind: z.enum(['rows', 'teach', 'answer', 'pick', 'experiment']) })
+    .describe('As `--json` prints it.'),
+  warnings: texts,
+});
+
 export function addRunRoutes(app: App, service: Service): void {
   addRoute(app, 'post', '/uploads', {
     id: 'upload',
     summary: 'Send a small file, or get a URL for a large one',
     body: UploadRequest,
     status: 201,
-    reply: REPLIES.upload,
+    reply: UploadReply,
     async handle({ body, url: base }) {
       const upload = await service.upload(body);
       return { ...upload, url: upload.url && new URL(upload.url, base).href };
@@ -35,14 +75,14 @@ export function addRunRoutes(app: App, service: Service): void {
     id: 'checkData',
     summary: 'How an upload is read',
     body: DataFile,
-    reply: REPLIES.data,
+    reply: DataReply,
     handle: ({ body }) => service.checkData(body),
   });
   addRoute(app, 'post', '/estimates', {
     id: 'estimate',
     summary: "A run's likely and worst cost",
     body: RunBody,
-    reply: REPLIES.quote,
+    reply: QuoteReply,
     handle: ({ body }) => service.estimate(body),
   });
   addRoute(app, 'post', '/runs', {
@@ -51,21 +91,21 @@ export function addRunRoutes(app: App, service: Service): void {
     headers: z.object({ 'idempotency-key': z.string().min(1).max(255).optional() }),
     body: RunBody,
     status: 202,
-    reply: REPLIES.run,
+    reply: RunSummary,
     handle: ({ body, headers }) => service.start(body, { idempotencyKey: headers['idempotency-key'] }),
   });
   addRoute(app, 'get', '/runs', {
     id: 'list',
     summary: 'Runs, newest first',
     query: page(100),
-    reply: REPLIES.runs,
+    reply: z.object({ runs: z.array(RunSummary), next }),
     handle: ({ query }) => service.list(query),
   });
   addRoute(app, 'get', '/runs/{id}', {
     id: 'status',
     summary: 'Status, progress and cost',
     query: StatusQuery,
-    reply: REPLIES.status,
+    reply: StatusReply,
     handle: async ({ params: { id }, query }) => ({
       ...(await service.status(id)),
       progress: query.progress === 'false' ? undefined : await service.progress(id),
@@ -74,33 +114,33 @@ export function addRunRoutes(app: App, service: Service): void {
   addRoute(app, 'get', '/runs/{id}/result', {
     id: 'get',
     summary: 'The result so far',
-    reply: REPLIES.report,
+    reply: ReportReply,
     handle: ({ params }) => service.get(params.id),
   });
   addRoute(app, 'get', '/runs/{id}/events', {
     id: 'events',
     summary: "The run's events",
     query: page(500),
-    reply: REPLIES.events,
+    reply: z.object({ events: z.array(z.looseObject({ type: text })), next }),
     handle: ({ params, query }) => service.events(params.id, query),
   });
   addRoute(app, 'get', '/runs/{id}/rows', {
     id: 'rows',
     summary: 'Rows with their results',
     query: page(10_000),
-    reply: REPLIES.rows,
+    reply: z.object({ columns: texts, rows: z.array(z.record(text, z.unknown())), next }),
     handle: ({ params, query }) => service.rows(params.id, query),
   });
   addRoute(app, 'get', '/runs/{id}/nodes', {
     id: 'nodes',
     summary: "A script's steps",
-    reply: REPLIES.nodes,
+    reply: z.object({ nodes: z.array(NodeReport) }),
     handle: ({ params }) => service.nodes(params.id),
   });
   addRoute(app, 'post', '/runs/{id}/cancel', {
     id: 'cancel',
     summary: 'Stop a run',
-    reply: REPLIES.run,
+    reply: RunSummary,
     handle: ({ params }) => service.cancel(params.id),
   });
   addRoute(app, 'post', '/runs/{id}/resume', {
@@ -108,7 +148,7 @@ export function addRunRoutes(app: App, service: Service): void {
     summary: 'Carry on a run',
     body: ResumeRequest,
     status: 202,
-    reply: REPLIES.run,
+    reply: RunSummary,
     handle: ({ params, body }) => service.resume(params.id, body),
   });
   addRoute(app, 'delete', '/runs/{id}', {

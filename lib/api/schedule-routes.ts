@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Schedules } from '../features/nightly/schedules.ts';
-import { REPLIES } from './replies.ts';
 import { type App, addRoute } from './route.ts';
-import { RunBody } from './run-routes.ts';
+import { QuoteReply, RunBody } from './run-routes.ts';
 
 const text = z.string();
 const Night = z.looseObject({ runId: text, time: text });
@@ -32,7 +31,7 @@ export function addScheduleRoutes(app: App, schedules: Schedules): void {
     id: 'putSchedule',
     summary: 'Add or replace a scheduled experiment',
     body: RunBody,
-    reply: z.object({ ...Summary.shape, ...REPLIES.quote.shape }),
+    reply: z.object({ ...Summary.shape, ...QuoteReply.shape }),
     handle: ({ params, body }) => schedules.putSchedule(params.name, body),
   });
   addRoute(app, 'get', '/schedules/{name}', {

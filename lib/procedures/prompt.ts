@@ -17,7 +17,7 @@ export function excerpt(text: string): string {
   return `${text.slice(0, EXCERPT_CHARACTERS).replace(/[\ud800-\udbff]$/, '')} […]`;
 }
 
-export const user = (...parts: string[]): Message => ({
+export const user = (...parts: (string | false)[]): Message => ({
   role: 'user',
   content: parts.filter(Boolean).join('\n\n'),
 });

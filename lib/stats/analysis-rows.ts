@@ -1,7 +1,7 @@
 import { oneLine } from '../text/layout.ts';
 import type { CellData } from './analysis-data.ts';
 
-/** How a cell did on a row. `output` is a right one if the cell did better than the other, else a wrong one. */
+/** How a cell did on a row. `output` is one of its answers: a right one if it beat the other cell, else a wrong one. */
 export interface RowOutcome {
   output: string | null;
   right: number;
@@ -29,7 +29,7 @@ const MOST_TEXT = 240;
 const MOST_ANSWER = 120;
 
 /** For each row, the share of its answers that are right; NaN if it has none. */
-export function rightShares({ rows, repeats }: CellData): Float64Array {
+function rightShares({ rows, repeats }: CellData): Float64Array {
   return Float64Array.from(rows, (_, i) => {
     let [right, done] = [0, 0];
     for (const answers of repeats) {
@@ -50,14 +50,9 @@ function outcome({ repeats }: CellData, i: number, better: boolean): RowOutcome 
   };
 }
 
-/** A cell with its `rightShares`. */
-interface Side {
-  cell: CellData;
-  shares: Float64Array;
-}
-
-export function differences(from: Side, to: Side, most: number): Differences {
-  const gains = to.shares.map((share, i) => share - (from.shares[i] ?? Number.NaN));
+export function differences(from: CellData, to: CellData, most: number): Differences {
+  const before = rightShares(from);
+  const gains = rightShares(to).map((share, i) => share - (before[i] ?? Number.NaN));
   const better: number[] = [];
   const worse: number[] = [];
   gains.forEach((gain, i) => {
@@ -65,17 +60,17 @@ export function differences(from: Side, to: Side, most: number): Differences {
   });
   const clearest = (rows: number[], count: number) =>
     rows.sort((a, b) => Math.abs(gains[b] ?? 0) - Math.abs(gains[a] ?? 0)).slice(0, count);
-  // Both kinds are shown in proportion, so that the examples do not mislead.
+  // Rows that got better and worse are shown in proportion, so that the examples do not mislead.
   const ofWorse = Math.round((most * worse.length) / Math.max(most, worse.length + better.length));
   const differing = [...clearest(worse, ofWorse), ...clearest(better, most - ofWorse)].map((i) => {
     const gained = (gains[i] ?? 0) > 0;
-    const { text = '', truth = '' } = to.cell.rows[i] ?? {};
+    const { text = '', truth = '' } = to.rows[i] ?? {};
     return {
       row: i + 1,
       text: oneLine(text, MOST_TEXT),
       truth: oneLine(truth, MOST_ANSWER),
-      from: outcome(from.cell, i, !gained),
-      to: outcome(to.cell, i, gained),
+      from: outcome(from, i, !gained),
+      to: outcome(to, i, gained),
     };
   });
   return { better: better.length, worse: worse.length, differing };

@@ -1,12 +1,10 @@
 import { InputError } from '../errors.ts';
 import { type CellResult, cellResult } from './analysis-cell.ts';
 import { type CellData, type CellName, Coding, type NamedCell, nameOf } from './analysis-data.ts';
-import { type Differences, differences, rightShares } from './analysis-rows.ts';
+import { type Differences, differences } from './analysis-rows.ts';
 import { type Interval, intervalOf } from './estimate.ts';
 import { chanceOf, pair } from './paired.ts';
 import { holm } from './significance.ts';
-
-export type { CellData, CellName, CellResult };
 
 export interface Comparison extends Differences {
   from: NamedCell;
@@ -46,7 +44,7 @@ function pairsOf<Entry extends { cell: CellName }>(entries: Entry[], against?: s
         : entries.filter(({ cell }) => cell.method === against && to.cell.method !== against)
     ).filter(({ cell }) => cell.dataset === to.cell.dataset);
     const distances = rivals.map(({ cell }) => partsThatDiffer(cell, to.cell).length);
-    // Where the chosen method did not run with the same setting and models, its nearest cells stand in.
+    // If the `against` method did not run with this setting and these models, compare with its closest cells.
     const limit = against === undefined ? 1 : Math.min(...distances);
     return rivals.filter((_, j) => (distances[j] ?? 0) <= limit).map((from): [Entry, Entry] => [from, to]);
   });
@@ -66,7 +64,7 @@ export function analyse(cells: CellData[], { against }: { against?: string } = {
     const siblings = cells.filter(({ dataset }) => dataset === cell.dataset);
     const coding = codings.get(cell.dataset) ?? new Coding(cell, siblings);
     codings.set(cell.dataset, coding);
-    return { cell, coding, answers: coding.answers(cell), shares: rightShares(cell) };
+    return { cell, coding, answers: coding.answers(cell) };
   });
   const pairs = pairsOf(entries, against);
   const examples = Math.min(MOST_EXAMPLES, Math.ceil(MOST_EXAMPLES_IN_ALL / pairs.length));
@@ -81,7 +79,7 @@ export function analyse(cells: CellData[], { against }: { against?: string } = {
       difference: estimate.value,
       interval: intervalOf(estimate, -1),
       p: Math.min(1, 2 * chanceOf(paired, estimate.value < 0 ? -1 : 1)),
-      ...differences(from, to, examples),
+      ...differences(from.cell, to.cell, examples),
     };
   });
   const corrected = holm(compared.map(({ p }) => p));

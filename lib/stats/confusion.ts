@@ -1,3 +1,5 @@
+import { sum } from 'd3-array';
+
 export interface ClassScores {
   label: string;
   precision: number;
@@ -52,13 +54,11 @@ export class Confusion {
     }));
     const right = sum(tallies, (tally) => tally.right);
     const rows = sum(tallies, (tally) => tally.support);
+    const totalF1 = sum(classes, ({ f1 }) => f1);
     const occurring = tallies.filter(({ support, predicted }) => support + predicted > 0).length;
     return {
       accuracy: ratio(right, rows),
-      macroF1: ratio(
-        sum(classes, ({ f1 }) => f1),
-        occurring,
-      ),
+      macroF1: ratio(totalF1, occurring),
       classes,
       confusion: { labels, counts: labels.map((truth) => columns.map((column) => count(truth, column))) },
     };
@@ -69,10 +69,6 @@ export class Confusion {
     this.#rows.set(label, row);
     return row;
   }
-}
-
-function sum<T>(items: T[], amount: (item: T) => number): number {
-  return items.reduce((total, item) => total + amount(item), 0);
 }
 
 function ratio(part: number, whole: number): number {

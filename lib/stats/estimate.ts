@@ -9,6 +9,7 @@ export interface Reading {
   done: number;
   /** What each unit adds to the value, found by leaving its rows out (the jackknife). */
   influence: Float64Array;
+  /** How far one more row could lower the value, and raise it. */
   down: number;
   up: number;
 }
@@ -20,10 +21,10 @@ export interface Estimate {
   /** What to add to undo the bias that macro-F1 has when classes have few rows. */
   correction: number;
   rowVariance: number;
-  /** From repeats that differ by more than their rows' noise explains, as teachings do. */
+  /** The variance between repeats beyond what noise in the rows explains, as when each has its own teaching. */
   repeatVariance: number;
   repeatFreedom: number;
-  /** Whether they differ so much that the rows' noise would seldom do it. */
+  /** Whether the repeats differ by much more than noise in the rows would explain. */
   repeatsDiffer: boolean;
   down: number;
   up: number;
@@ -50,13 +51,13 @@ export function unitsDone(rows: Rows, repeats: Int32Array[]): number {
   return seen.reduce((total, one) => total + one, 0);
 }
 
-/** Repeats weigh by their rows done. `independent` is fewer than the readings when some reuse a repeat. */
+/** Weights each reading by its rows done. `independent` counts distinct repeats, since readings may share one. */
 export function estimateOf(readings: Reading[], units: number, independent = readings.length): Estimate {
   const total = readings.reduce((sum, { done }) => sum + done, 0);
   const mean = (read: (reading: Reading) => number) =>
     readings.reduce((sum, reading) => sum + reading.done * read(reading), 0) / total;
   const first = readings[0]?.value ?? 0;
-  // Taken around the first, so that equal repeats give exactly their value.
+  // Averaging the offsets from the first value avoids rounding error when all repeats are equal.
   const value = first + mean((reading) => reading.value - first);
 
   const influence = new Float64Array(readings[0]?.influence.length ?? 0);
@@ -87,8 +88,8 @@ export function estimateOf(readings: Reading[], units: number, independent = rea
 }
 
 /**
- * Degrees of freedom for a variance of which the repeats' part rests on few values. Satterthwaite squares the
- * ratio, which covers too seldom with two or three repeats.
+ * Degrees of freedom for a variance that is partly estimated from a few repeats. Satterthwaite's formula would
+ * square the ratio, but with two or three repeats its intervals are too narrow.
  */
 export const freedomOf = (variance: number, { repeatVariance, repeatFreedom }: Estimate): number =>
   (repeatFreedom * variance) / repeatVariance;
@@ -97,20 +98,21 @@ const TAIL = 0.025;
 const NORMAL = tCritical(TAIL, Number.POSITIVE_INFINITY);
 
 /**
- * A 95% interval for a value between `least` and 1. Each end supposes one more row, the worst for that end,
- * and reads a beta distribution of that mean and variance. For a share of right rows this is Clopper-Pearson.
+ * A 95% interval for a value between `least` and 1. For each end, add one row that pulls the value that way,
+ * and take a quantile of the beta distribution with the resulting mean and variance.
+ * For a share of right rows this is Clopper-Pearson.
  */
 export function intervalOf(estimate: Estimate, least: 0 | -1): Interval {
   const { value, units: n, correction, rowVariance, repeatVariance } = estimate;
-  const span = 1 - least;
-  /** How near the value may be to a limit that is `distance` away. */
+  const width = 1 - least;
+  /** The gap between one end of the interval and the limit (`least` or 1) that is `distance` from the value. */
   const nearest = (distance: number, step: number) => {
-    const mean = (distance - step) / span;
+    const mean = (distance - step) / width;
     if (mean < 1e-12) return 0;
     let variance = (n * ((n - 1) * rowVariance + (n + 1) * step ** 2)) / ((n + 1) * (n + 2)) + repeatVariance;
     if (repeatVariance > 0) variance *= (tCritical(TAIL, freedomOf(variance, estimate)) / NORMAL) ** 2;
-    const size = (mean * (1 - mean) * span ** 2) / variance - 1;
-    return size > 0 ? span * betaQuantile(TAIL, mean * size, (1 - mean) * size) : 0;
+    const size = (mean * (1 - mean) * width ** 2) / variance - 1;
+    return size > 0 ? width * betaQuantile(TAIL, mean * size, (1 - mean) * size) : 0;
   };
   return [
     Math.min(value, least + nearest(value - least + Math.min(0, correction), estimate.down)),

@@ -18,7 +18,7 @@ const started = (answers: Int32Array) => answers.some((answer) => answer !== PEN
 const within = (answers: Int32Array, other: Int32Array) =>
   other.includes(PENDING) ? answers.map((answer, i) => (other[i] === PENDING ? PENDING : answer)) : answers;
 
-/** Repeat r meets repeat r. Unequal numbers of repeats go round until each has had the same turns. */
+/** Pairs repeat r with repeat r. If the counts differ, both lists cycle until each repeat is used equally often. */
 function meetings(from: Int32Array[], to: Int32Array[]): [Int32Array, Int32Array][] {
   const count = (from.length * to.length) / (gcd(from.length, to.length) || 1);
   return Array.from({ length: count }).flatMap((_, r): [Int32Array, Int32Array][] => {
@@ -68,7 +68,7 @@ export function pair(rows: Rows, fromRepeats: Int32Array[], toRepeats: Int32Arra
 /** One-sided: the chance of so large a rise (1) or drop (-1) between two cells that are alike. */
 export function chanceOf({ estimate, shares }: Paired, direction: 1 | -1): number {
   const total = direction * shares.reduce((sum, share) => sum + share, 0);
-  // Macro-F1's difference is only nearly the sum of the shares, and must point the same way.
+  // For macro-F1 the shares only approximate the difference. If the two disagree in sign, there is no evidence.
   if (total > TINY && direction * estimate.value <= 0) return 1;
   const sizes = shares.map(Math.abs).filter((size) => size > TINY);
   const byRows = signFlipTail(sizes, total);

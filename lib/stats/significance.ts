@@ -2,7 +2,7 @@ import { betaCdf, bisect, tCritical } from './distributions.ts';
 
 /** Below this, a difference is rounding. */
 export const TINY = 1e-12;
-/** Each one doubles the work. */
+/** The most steps that are tried both up and down. Each one doubles the work. */
 const MOST_OUTSIZED = 8;
 
 /** The chance that `tosses` steps, each 1 or -1, add up to `net` or more. Neither need be whole. */
@@ -14,8 +14,8 @@ function signTail(net: number, tosses: number): number {
 
 /**
  * The chance that steps of these sizes, each up or down by a coin's toss, add up to `total` or more.
- * Equal steps make it McNemar's exact test. Of unequal ones, the outsized are tried both ways and the rest
- * are taken as equal steps of the same sum and variance. Unlike sampling, this resolves very small chances.
+ * With equal steps this is McNemar's exact test. Otherwise the few largest steps are tried both ways, and the rest
+ * are treated as equal steps with the same sum and variance. Unlike sampling, this resolves very small chances.
  */
 export function signFlipTail(sizes: Float64Array, total: number): number {
   const sorted = sizes.toSorted();
@@ -31,7 +31,7 @@ export function signFlipTail(sizes: Float64Array, total: number): number {
     squares -= size * size;
   }
   const step = squares / sum;
-  // The sign test allows for a tie a whole step wide, but unequal steps tie only as widely as the smallest.
+  // The sign test counts totals within one step as ties. With unequal steps, narrow that to the smallest step.
   const untied = (rest: number) => Math.max(rest, Math.min(sum, rest + step - (sorted[0] ?? 0)));
   const tail = (rest: number) => (left > 0 ? signTail(untied(rest) / step, sum / step) : Number(rest < TINY));
   return totals.reduce((chance, rest) => chance + tail(rest), 0) / totals.length;

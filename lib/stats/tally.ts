@@ -64,8 +64,8 @@ export class Tally {
   }
 
   /**
-   * What an answer adds to the score, by the score's slope halfway between this tally and another of the same
-   * rows. Swapping answers between the two does not move that point, so a swap test on it stays valid.
+   * What one answer adds to the score: the score's slope at the midpoint of this tally and another of the same rows.
+   * Swapping answers between the two leaves the midpoint unchanged, which keeps the sign-flip test valid.
    */
   worth(other: Tally): (label: number, answer: number) => number {
     if (this.#measure === 'exact-match') return (label, answer) => Number(answer === label) / this.done;
@@ -83,9 +83,9 @@ export class Tally {
       if (!this.#named[label]) continue;
       const gain = this.change(label, label, weight);
       up = Math.max(up, gain);
-      // A class that is given but has no rows scores 0 for want of evidence, so all such may rise at once.
+      // A class that is predicted but has no rows scores 0 only for lack of data, so all such classes may rise together.
       if (!this.#present[label]) unknown += gain ** 2;
-      // A mistake costs two classes alike: the one it misses and the one it gives.
+      // One mistake lowers two classes, the true one and the predicted one, so keep the two largest losses.
       const loss = -this.change(label, NO_CLASS, weight);
       second = Math.max(second, Math.min(worst, loss));
       worst = Math.max(worst, loss);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { runService } from '../../lib/client/service.ts';
 import { reserve, withCeilings } from '../../lib/engine/ceilings.ts';
-import { startNight } from '../../lib/features/nightly/schedules.ts';
+import { startNight } from '../../lib/features/nightly/start-night.ts';
 import { awsSetup } from '../../lib/hosts/aws/setup.ts';
 import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/providers/embedded/catalog.ts';
 import { toyRows } from '../support/fake-models.ts';

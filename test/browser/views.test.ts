@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, test } from 'vitest';
 import { reportNights } from '../../lib/features/nightly/report.ts';
-import { startNight } from '../../lib/features/nightly/schedules.ts';
+import { startNight } from '../../lib/features/nightly/start-night.ts';
 import { kindOf, TOY_SCRIPT, textOf, toyModels, toyRows } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
 import { consoleHarness } from './harness.ts';

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { BASELINES, runBaseline } from '../../lib/features/experiment/baselines/index.ts';
+import { BASELINES } from '../../lib/features/experiment/baselines/baseline.ts';
+import { runBaseline } from '../../lib/features/experiment/baselines/run.ts';
 import { split } from '../../lib/features/experiment/baselines/split.ts';
 import { readProblems } from '../../lib/features/solve/problem-file.ts';
 import { readList } from '../../lib/lwt/list.ts';

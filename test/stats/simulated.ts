@@ -1,5 +1,5 @@
 /** Made-up cells whose true scores are known. No model is involved. */
-import type { CellData } from '../../lib/stats/analysis.ts';
+import type { CellData } from '../../lib/stats/analysis-data.ts';
 
 /** Uniform on [0, 1), by a counter and an integer hash. */
 export function seeded(seed) {

@@ -2,7 +2,7 @@
 // Users have such stores, so these two files are never made again: a new format adds its own, and a migration.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { startNight } from '../../lib/features/nightly/schedules.ts';
+import { startNight } from '../../lib/features/nightly/start-night.ts';
 import { testHarness } from '../support/harness.ts';
 
 const linesOf = (name) =>

@@ -32,7 +32,7 @@ export const Judged = ({ answer, right }: { answer: string | null; right?: boole
   </span>
 );
 
-/** A picture of a figure that stands beside it in words. */
+/** Decoration only: the same number is always shown beside it as text. */
 export const Bar = ({ share, tone = 'busy' }: { share: number; tone?: Tone }) => (
   <span class={`bar ${tone}`} aria-hidden="true">
     <span style={{ width: `${100 * Math.min(1, share || 0)}%` }} />

@@ -55,7 +55,7 @@ export function Revealed({
   );
 }
 
-/** Those without a value are left out. */
+/** Entries without a value are left out. */
 export const Figures = ({ of }: { of: [name: string, value: ComponentChildren][] }) => (
   <dl class="figures">
     {of.map(

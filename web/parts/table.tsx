@@ -4,7 +4,7 @@ import { Scroll } from './page.tsx';
 interface Props {
   head: string[];
   rows: ComponentChildren[][];
-  /** The first so many columns are text, and the rest numbers. */
+  /** How many of the first columns are text. The rest are numbers. */
   words?: number;
   /** On a phone, each row becomes a card. */
   cards?: boolean;

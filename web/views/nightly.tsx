@@ -1,4 +1,5 @@
-import type { Night, ScheduleReport } from '../../lib/features/nightly/schedules.ts';
+import type { Night } from '../../lib/features/nightly/night.ts';
+import type { ScheduleReport } from '../../lib/features/nightly/schedules.ts';
 import { formatUsd } from '../../lib/models/cost.ts';
 import { score } from '../../lib/text/format.ts';
 import { runPath, useAddress } from '../address.ts';

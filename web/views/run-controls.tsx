@@ -23,14 +23,14 @@ export function Cancel({ run, done }: Props) {
   );
 }
 
-export function Resume({ run: { runId, status, result, cost, error: problem }, done }: Props) {
+export function Resume({ run: { runId, status, result, cost, error: runError }, done }: Props) {
   const { busy, error, act } = useAction();
   const failed =
     (result.kind === 'rows' && result.failed > 0) ||
     (result.kind === 'experiment' && result.lost.answers > 0);
-  // A script's own fault would only come back the same.
+  // Resuming cannot help if the script itself is at fault.
   const settled =
-    result.kind === 'answer' && !result.fault?.transient && problem?.code === result.fault?.code;
+    result.kind === 'answer' && !result.fault?.transient && runError?.code === result.fault?.code;
   if (status === 'succeeded' ? !failed : status === 'failed' && settled) return null;
   const resume = (form: HTMLFormElement) =>
     act(() => api.resume(runId, { budget: Number(new FormData(form).get('budget')), failed }).then(done));

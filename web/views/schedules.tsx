@@ -1,4 +1,5 @@
-import type { Night, ScheduleSummary } from '../../lib/features/nightly/schedules.ts';
+import type { Night } from '../../lib/features/nightly/night.ts';
+import type { ScheduleSummary } from '../../lib/features/nightly/schedules.ts';
 import { needsAlert, verdictOf } from '../../lib/features/nightly/verdict.ts';
 import { score } from '../../lib/text/format.ts';
 import { api } from '../api.ts';

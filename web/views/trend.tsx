@@ -1,5 +1,5 @@
 import { nice, ticks } from 'd3-array';
-import type { Night } from '../../lib/features/nightly/schedules.ts';
+import type { Night } from '../../lib/features/nightly/night.ts';
 import { score } from '../../lib/text/format.ts';
 
 const [TOP, BOTTOM, HEIGHT] = [12, 188, 216];

@@ -1,7 +1,8 @@
 import { readExperimentFile } from '../../features/experiment/experiment-file.ts';
 import type { RunRequest } from '../../features/index.ts';
+import type { Night } from '../../features/nightly/night.ts';
 import { scheduleNameOf } from '../../features/nightly/record.ts';
-import type { Night, ScheduleSummary } from '../../features/nightly/schedules.ts';
+import type { ScheduleSummary } from '../../features/nightly/schedules.ts';
 import { checkTiming } from '../../features/nightly/timer.ts';
 import { nightMessage, verdictOf } from '../../features/nightly/verdict.ts';
 import { formatUsd } from '../../models/cost.ts';
@@ -22,15 +23,8 @@ const MOST_CELLS = 4;
 
 const minute = (time?: string) => (time ? time.slice(0, 16).replace('T', ' ') : '-');
 
-function scheduleView({
-  name,
-  cron,
-  timeZone,
-  nextTime,
-  likelyUsd,
-  budget,
-  baseline,
-}: ScheduleSummary): string {
+function scheduleView(schedule: ScheduleSummary): string {
+  const { name, cron, timeZone, nextTime, likelyUsd, budget, baseline } = schedule;
   return [
     `Schedule ${name}: ${cron} (${timeZone}); next at ${minute(nextTime)} UTC.`,
     `A night costs about ${formatUsd(likelyUsd)}, and at most ${formatUsd(budget)}.`,
@@ -48,10 +42,8 @@ function nightsView(nights: Night[]): string {
     verdictOf(night),
     ...cells.map(({ id }) => score(night.cells.find((cell) => cell.id === id)?.score ?? null)),
   ]);
-  return table(
-    [['night (UTC)', 'run', 'verdict', ...cells.map(({ title }) => oneLine(title, 24))], ...rows],
-    3,
-  );
+  const head = ['night (UTC)', 'run', 'verdict', ...cells.map(({ title }) => oneLine(title, 24))];
+  return table([head, ...rows], 3);
 }
 
 export async function add(path: string, flags: ModelFlags & { name?: string }): Promise<Outcome> {

@@ -36,12 +36,8 @@ export function estimateClassCell(
   if (shots?.explained) {
     const count =
       shots.sampler === 'similar' ? Math.min(pool.length, labels.length * tested.length) : labels.length;
-    calls.push(
-      ...answerCalls(job, models, { likely: count, most: count, textBytes: shownBytes + 100, steps }).slice(
-        0,
-        1,
-      ),
-    );
+    const explanations = { likely: count, most: count, textBytes: shownBytes + 100, steps };
+    calls.push(...answerCalls(job, models, explanations).slice(0, 1));
   }
   if (shots?.sampler === 'easy') {
     calls.push(

@@ -4,10 +4,10 @@ import type { Items } from '../../engine/items.ts';
 import type { Data, Job } from '../../engine/jobs.ts';
 import { type RowSource, storeRows } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
-import { InputError } from '../../errors.ts';
 import { estimateTeaching } from '../teach/loop/estimate.ts';
 import type { TeachingPlan, TeachJob } from '../teach/loop/job.ts';
 import { saveTeaching } from '../teach/loop/plan.ts';
+import { invalid } from './grid.ts';
 import type { CellJob } from './job.ts';
 
 type Cost = (models: Run['models']) => CallEstimate;
@@ -17,7 +17,7 @@ type WithoutData<J> = J extends unknown ? Omit<J, 'data'> : never;
 const DEPTHS = ['sample', 'hard-examples', 'initial-steps', 'the-end'] as const;
 export type Depth = (typeof DEPTHS)[number];
 
-/** Their names are a state's payload, which holds 256 KiB. */
+/** The list of the jobs' names is a state's payload, which holds 256 KiB. */
 const MOST_JOBS = 12_000;
 
 export interface Rows {
@@ -33,22 +33,26 @@ export class Draft {
   readonly #jobs = new Map<string, { job: WithoutData<CellJob>; rows: Rows; cost: Cost }>();
   readonly #extras: ((items: Items) => Promise<void>)[] = [];
 
-  /** `key` names all that decides a teaching but its depth. */
+  /** Calls with the same `key` share one teaching, which goes as deep as any of them asks. */
   async teaching(key: unknown, depth: Depth, plan: () => Promise<TeachingPlan>) {
     const name = `t${digest(key).slice(0, 12)}`;
     const known = this.#teachings.get(name);
-    const deeper =
-      known && DEPTHS.indexOf(known.depth) >= DEPTHS.indexOf(depth) ? known : { plan: await plan(), depth };
-    this.#teachings.set(name, deeper);
-    return { name, plan: deeper.plan };
+    if (known && DEPTHS.indexOf(known.depth) >= DEPTHS.indexOf(depth)) return { name, plan: known.plan };
+    const planned = await plan();
+    const job: TeachJob = {
+      ...planned.job,
+      upTo: depth === 'sample' ? 'hard-examples' : depth,
+      measured: true,
+    };
+    this.#teachings.set(name, { plan: { ...planned, job }, depth });
+    return { name, plan: { ...planned, job } };
   }
 
   job(job: WithoutData<CellJob>, rows: Rows, cost: Cost): string {
     const name = `c${digest([job, rows.name]).slice(0, 12)}`;
     this.#jobs.set(name, { job: { ...job, measured: true }, rows, cost });
     if (this.#jobs.size + this.#teachings.size > MOST_JOBS) {
-      throw new InputError(
-        'invalid_experiment',
+      throw invalid(
         `Cells × repeats, rounds and teachings come to over ${MOST_JOBS} jobs. Split the experiment.`,
       );
     }
@@ -59,42 +63,36 @@ export class Draft {
     this.#extras.push(store);
   }
 
-  #plans(): [string, TeachingPlan, boolean][] {
-    return [...this.#teachings].map(([name, { plan, depth }]) => {
-      const job: TeachJob = {
-        ...plan.job,
-        upTo: depth === 'sample' ? 'hard-examples' : depth,
-        measured: true,
-      };
-      return [name, { ...plan, job }, depth !== 'sample'];
-    });
+  /** The teachings that are run, by name. */
+  #running() {
+    return [...this.#teachings].filter(([, { depth }]) => depth !== 'sample');
+  }
+
+  /** Every job that is run, with the estimate of its calls. */
+  #work(): { job: Job; cost: Cost }[] {
+    const teachings = this.#running().map(([, { plan }]) => ({
+      job: plan.job,
+      cost: (models: Run['models']) => estimateTeaching(plan, models),
+    }));
+    return [...teachings, ...this.#jobs.values()];
   }
 
   get teachings(): string[] {
-    return this.#plans().flatMap(([name, , runs]) => (runs ? name : []));
+    return this.#running().map(([name]) => name);
   }
 
   get models(): string[] {
-    const jobs = [
-      ...this.#plans().flatMap(([, { job }, runs]) => (runs ? job : [])),
-      ...[...this.#jobs.values()].map(({ job }) => job),
-    ];
-    return [...new Set(jobs.flatMap(({ cast = {} }) => Object.values(cast)))].sort().reverse();
+    return [...new Set(this.#work().flatMap(({ job }) => Object.values(job.cast ?? {})))].sort().reverse();
   }
 
   estimate(models: Run['models']): CallEstimate {
-    const played = (job: Job, cost: Cost): CallEstimate => {
-      const cast = modelsFor(models, job);
-      const { calls, invocations } = cost(cast);
+    const estimates = this.#work().map(({ job, cost }) => {
+      const byRole = modelsFor(models, job);
+      const { calls, invocations } = cost(byRole);
       const batched = 'batchApi' in job && job.batchApi === true;
-      return { calls: calls.map((kind) => ({ ...kind, model: cast[kind.role], batched })), invocations };
-    };
-    return sumOf([
-      ...this.#plans().flatMap(([, plan, runs]) =>
-        runs ? played(plan.job, (cast) => estimateTeaching(plan, cast)) : [],
-      ),
-      ...[...this.#jobs.values()].map(({ job, cost }) => played(job, cost)),
-    ]);
+      return { calls: calls.map((kind) => ({ ...kind, model: byRole[kind.role], batched })), invocations };
+    });
+    return sumOf(estimates);
   }
 
   async save(items: Items): Promise<void> {
@@ -104,7 +102,7 @@ export class Draft {
       stored.set(rows.name, data);
       await items.job<CellJob>(name).put({ ...job, data });
     }
-    for (const [name, plan] of this.#plans()) await saveTeaching(items, name, plan);
+    for (const [name, { plan }] of this.#teachings) await saveTeaching(items, name, plan);
     for (const store of this.#extras) await store(items);
   }
 }

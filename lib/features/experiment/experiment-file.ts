@@ -9,7 +9,10 @@ import { type ExperimentSpec, experimentSchema } from './spec.ts';
 
 const stem = (path: string) => basename(path, extname(path));
 
-/** Reads an experiment file with the steps, scripts, classes and tasks that it names. Its paths are relative to it, and `onFile` hears each. */
+/**
+ * Reads an experiment file with the steps, scripts, classes and tasks that it names.
+ * Their paths are relative to the file, and `onFile` is called with each.
+ */
 export async function readExperimentFile(
   path: string,
   onFile = (_path: string) => {},

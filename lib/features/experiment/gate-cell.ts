@@ -1,6 +1,7 @@
+import { group, sum } from 'd3-array';
 import { pooledScores } from '../../stats/analysis-cell.ts';
 import { type CellData, Coding } from '../../stats/analysis-data.ts';
-import { type Differences, differences, rightShares } from '../../stats/analysis-rows.ts';
+import { type Differences, differences } from '../../stats/analysis-rows.ts';
 import { type Interval, intervalOf } from '../../stats/estimate.ts';
 import { chanceOf, pair } from '../../stats/paired.ts';
 import { detectableDrop, TINY } from '../../stats/significance.ts';
@@ -28,26 +29,21 @@ export interface Change extends Differences {
 const MOST_ROWS = 20;
 const MOST_CLASSES = 10;
 
-/** Places of the rows that both have. The nth copy of a row meets its nth copy; a relabelled row is a new one. */
+/** Positions of the rows that both have. The nth copy of a row matches its nth copy; a relabelled row is new. */
 function matchRows(current: CellData, baseline: CellData): { now: number[]; earlier: number[] } {
-  const places = new Map<string, number[]>();
-  for (const [i, { key }] of [...baseline.rows.entries()].reverse()) {
-    if (!baseline.repeats.some((answers) => answers[i])) continue;
-    const copies = places.get(key) ?? [];
-    places.set(key, copies);
-    copies.push(i);
-  }
+  const answered = [...baseline.rows.keys()].filter((i) => baseline.repeats.some((answers) => answers[i]));
+  const copies = group(answered.reverse(), (i) => baseline.rows[i]?.key);
   const matches = current.rows.flatMap(({ key, truth }, i) => {
-    const j = places.get(key)?.pop();
+    const j = copies.get(key)?.pop();
     return j !== undefined && baseline.rows[j]?.truth === truth ? { i, j } : [];
   });
   return { now: matches.map(({ i }) => i), earlier: matches.map(({ j }) => j) };
 }
 
-const only = (cell: CellData, places: number[]): CellData => ({
+const only = (cell: CellData, positions: number[]): CellData => ({
   ...cell,
-  rows: places.flatMap((i) => cell.rows[i] ?? []),
-  repeats: cell.repeats.map((answers) => places.map((i) => answers[i] ?? null)),
+  rows: positions.flatMap((i) => cell.rows[i] ?? []),
+  repeats: cell.repeats.map((answers) => positions.map((i) => answers[i] ?? null)),
 });
 
 /** What one right row going wrong costs, weighted as the test weighs it. */
@@ -62,8 +58,8 @@ function typicalStep(rows: Rows, answers: Int32Array): number {
     const wrong = other !== answer ? other : (named.find((label) => label !== answer) ?? NO_CLASS);
     losses[unit] = (losses[unit] ?? 0) + worth(answer, answer) - worth(answer, wrong);
   });
-  const sum = losses.reduce((total, loss) => total + loss, 0);
-  return sum > 0 ? losses.reduce((total, loss) => total + loss * loss, 0) / sum : 0;
+  const total = sum(losses);
+  return total > 0 ? sum(losses, (loss) => loss * loss) / total : 0;
 }
 
 /** Null if they share no row that both have done. `alpha` is this cell's part of the gate's. */
@@ -75,30 +71,21 @@ export function changeOf(current: CellData, baseline: CellData, alpha: number): 
   const [old, fresh] = [coding.answers(from), coding.answers(to)];
   const paired = pair(coding.rows, old, fresh);
   if (!paired) return null;
-  // With no teaching to vary, one bad repeat among good ones is a fault to report, not noise to allow for.
-  // And allowing for teachings that differ only by chance would hide real drops.
+  // Allow for variation between repeats only if they were taught and clearly differ. Without a teaching, one bad
+  // repeat is a fault to report; and allowing for differences that are mere chance would hide real drops.
   const varied = current.teaching && paired.estimate.repeatsDiffer;
   const estimate = varied ? paired.estimate : { ...paired.estimate, repeatVariance: 0 };
   const [low, high] = intervalOf(estimate, -1);
-  // Noise moves rows both ways alike, so the rows that rose measure it even on a night with a drop.
-  const noise = paired.shares.reduce(
-    (sum, share) => sum + 2 * Math.max(0, share) ** 2,
-    estimate.repeatVariance,
-  );
-  const step = typicalStep(
-    coding.rows,
-    old.find((answers) => answers.some((a) => a !== PENDING)) ?? new Int32Array(),
-  );
+  // Noise makes as many rows better as worse, so the rows that got better measure it even when there is a drop.
+  const noise = estimate.repeatVariance + sum(paired.shares, (share) => 2 * Math.max(0, share) ** 2);
+  const firstRepeat = old.find((answers) => answers.some((answer) => answer !== PENDING));
+  const step = typicalStep(coding.rows, firstRepeat ?? new Int32Array());
   const after = pooledScores(coding, fresh).classes;
   const fell = pooledScores(coding, old)
     .classes.map(({ label, f1 }, i) => ({ label, before: f1, after: after[i]?.f1 ?? 0 }))
     .filter((scores) => scores.before - scores.after > TINY)
     .sort((a, b) => b.before - b.after - (a.before - a.after));
-  const flips = differences(
-    { cell: from, shares: rightShares(from) },
-    { cell: to, shares: rightShares(to) },
-    MOST_ROWS,
-  );
+  const flips = differences(from, to, MOST_ROWS);
   return {
     rows: now.length,
     newRows: current.rows.length - now.length,

@@ -1,4 +1,4 @@
-import { titleAmong } from '../../stats/analysis-data.ts';
+import { type CellName, titleAmong } from '../../stats/analysis-data.ts';
 import { chance, inline, points, score } from '../../text/format.ts';
 import { counted, figure, oneLine } from '../../text/layout.ts';
 import type { GateCell, GateResult } from './gate.ts';
@@ -59,38 +59,29 @@ function verdict({ passed, baseline, floor, cells }: Findings): string {
 export function gateMessage(findings: Findings): string {
   const { cells, gone, floor, baseline } = findings;
   const title = titleAmong([...cells, ...gone]);
+  const name = (cell: CellName) => short(title(cell));
   const list = (heading: string, names: string[]) =>
     names.length > 0 && `${heading}: ${some(names, MOST_CELLS, '; ')}.`;
-  const names = (chosen: (cell: GateCell) => unknown) =>
-    cells.filter(chosen).map((cell) => short(title(cell)));
   const failures = cells
     .filter((cell) => cell.failures.length > 0)
     .sort((a, b) => (b.change?.drop ?? 0) - (a.change?.drop ?? 0))
-    .map((cell) => `${short(title(cell))}: ${failureOf(cell, floor)}`);
+    .map((cell) => `${name(cell)}: ${failureOf(cell, floor)}`);
+  const added = cells.filter(({ change, failures }) => !change && failures.every((why) => why === 'floor'));
   const partly = cells.flatMap(({ change, ...cell }) =>
     change && change.newRows + change.goneRows > 0
-      ? `${short(title(cell))} (${figure(change.newRows)} new, ${figure(change.goneRows)} gone, ${figure(change.rows)} compared)`
+      ? `${name(cell)} (${figure(change.newRows)} new, ${figure(change.goneRows)} gone, ${figure(change.rows)} compared)`
       : [],
   );
+  const tooSmall = cells.filter(({ change }) => change?.detectableDrop === null);
   const drops = cells.flatMap(({ change }) => change?.detectableDrop ?? []);
   const sizes = [...new Set([Math.min(...drops), Math.max(...drops)].map(points))].join(' to ');
   return [
     verdict(findings),
     some(failures, MOST_CELLS, '\n'),
-    baseline === 'matched' &&
-      list(
-        'Not in the baseline, so not compared',
-        names(({ change, failures }) => !change && failures.every((failure) => failure === 'floor')),
-      ),
-    list(
-      'Only in the baseline',
-      gone.map((cell) => short(title(cell))),
-    ),
+    baseline === 'matched' && list('Not in the baseline, so not compared', added.map(name)),
+    list('Only in the baseline', gone.map(name)),
     list('Rows that only one side has were left out', partly),
-    list(
-      'Too few right rows to be sure of showing any drop',
-      names(({ change }) => change?.detectableDrop === null),
-    ),
+    list('Too few right rows to be sure of showing any drop', tooSmall.map(name)),
     drops.length > 0 && `These rows can show a drop of about ${sizes} points; a smaller one may pass.`,
   ]
     .filter(Boolean)

@@ -13,7 +13,7 @@ export interface GateCell extends NamedCell {
   failures: GateFailure[];
   /** On all of this run's rows. The floor applies to it. */
   score: number | null;
-  /** The three classes with the lowest F1, which are all there is to name without a baseline. */
+  /** The three classes with the lowest F1, to name when there is no baseline to show which classes fell. */
   weakest: { label: string; f1: number }[];
   /** Null if there was nothing to compare with. */
   change: (Change & { pCorrected: number }) | null;
@@ -32,7 +32,7 @@ export interface GateResult {
   gone: NamedCell[];
 }
 
-/** Leaves room under one false alarm in 100 nights. bench/gate.ts measures what it costs in power. */
+/** Keeps false alarms well under one in 100 nights. bench/gate.ts measures which drops are still caught. */
 const ALPHA = 0.005;
 
 /** Fails on a significant drop from the baseline, a score under the floor, or a run that cannot be judged. */

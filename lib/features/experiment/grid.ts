@@ -1,7 +1,7 @@
 import { basename, dirname, extname } from 'node:path';
 import { digest } from '../../digest.ts';
 import { InputError } from '../../errors.ts';
-import { BASELINES } from './baselines/index.ts';
+import { BASELINES } from './baselines/baseline.ts';
 import {
   CLASS_METHODS,
   type DatasetSpec,
@@ -90,7 +90,7 @@ function checkOptions(method: MethodSpec): void {
 function settingsOf(method: MethodSpec, spec: ExperimentSpec): Setting[] {
   // Saved steps are evaluated unchanged unless their own entry says otherwise.
   const wanted = method.settings ?? (method.steps ? undefined : spec.settings) ?? ['zero-shot'];
-  // A prompt that answers at once has no reasoning to demonstrate, and with no demonstrations there is no sampler.
+  // `default` gives no reasoning, so it skips few-shot-cot. A sampler picks demonstrations, so it skips zero-shot.
   const unfit = [method.method === 'default' && 'few-shot-cot', method.sampler && 'zero-shot'];
   return [...new Set(wanted)].filter((setting) => !unfit.includes(setting));
 }

@@ -38,7 +38,7 @@ export async function checkBaseline(store: Store, runId: string): Promise<void> 
   );
 }
 
-/** A repeat counts as done when its last chunk is, so that the cost does not grow with the rows. */
+/** Only a repeat's last chunk is read to see if it is done, so that this is quick however many rows there are. */
 async function cellsProgress({ items, job: { cells } }: OpenRun<ExperimentJob>): Promise<Progress> {
   const finished = await mapPool(cells, 16, async ({ repeats }) => {
     for (const { job } of repeats) {
@@ -55,7 +55,7 @@ export const experiment = {
   command: 'experiment',
   request,
   async mapFiles(given, replace) {
-    // A data set may be named for its folder, which an upload does not have.
+    // Fix the names first: a data set's default name may come from its folder, which an upload does not have.
     const names = datasetNames(given.experiment);
     const datasets = given.experiment.datasets.map(async ({ train, test, ...rest }, i) => ({
       ...rest,

@@ -23,13 +23,8 @@ export async function planExperiment(
       test: given.test && (await pathOf(given.test)),
     };
     const [dataset = '', mine] = [names[i], grid.filter((cell) => cell.dataset === i)];
-    const plans = await (datasetKind(given, spec) === 'classes' ? draftClassCells : draftQueryCells)(
-      draft,
-      spec,
-      dataset,
-      source,
-      mine,
-    );
+    const draftCells = datasetKind(given, spec) === 'classes' ? draftClassCells : draftQueryCells;
+    const plans = await draftCells(draft, spec, dataset, source, mine);
     mine.forEach(({ id, name: method, setting, teacher, student }, cell) => {
       cells.push({ id, dataset, method, setting, teacher, student, repeats: [], ...plans[cell] });
     });

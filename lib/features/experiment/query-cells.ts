@@ -9,10 +9,10 @@ import { rowsAsInputs } from '../script/plan.ts';
 import { estimateSolve } from '../solve/plan.ts';
 import { readProblems } from '../solve/problem-file.ts';
 import { builtInTask } from '../solve/task-file.ts';
-import { type Baseline, baselineCalls, taskPromptOf } from './baselines/index.ts';
+import type { Baseline } from './baselines/baseline.ts';
+import { baselineCalls, taskPromptOf } from './baselines/estimate.ts';
 import { type Draft, someOf } from './draft.ts';
 import { type GridCell, invalid } from './grid.ts';
-import type { CellPlan } from './job.ts';
 import type { DatasetSpec, ExperimentSpec } from './spec.ts';
 
 async function openQueries(
@@ -52,10 +52,8 @@ async function openQueries(
 }
 
 async function tokenCounter(): Promise<(text: string) => number> {
-  const [{ Tiktoken }, ranks] = await Promise.all([
-    import('js-tiktoken/lite'),
-    import('js-tiktoken/ranks/o200k_base'),
-  ]);
+  const { Tiktoken } = await import('js-tiktoken/lite');
+  const ranks = await import('js-tiktoken/ranks/o200k_base');
   const encoding = new Tiktoken(ranks.default);
   return (text) => encoding.encode(text, [], []).length;
 }
@@ -84,56 +82,45 @@ export async function draftQueryCells(
   counter ??= tokenCounter();
   const tokensOf = await counter;
 
-  return cells.map(
-    ({
-      method: { method, script, omit = [] },
-      teacher,
-      student,
-    }): Pick<CellPlan, 'repeats' | 'problem' | 'promptTokens'> => {
-      const cast = { student, ...(teacher && { teacher }) };
-      const plan = (prompt: string, draftJob: (repeat: number) => string) => ({
-        problem,
-        promptTokens: tokensOf(prompt),
-        repeats: Array.from({ length: repeats }, (_, repeat) => ({ job: draftJob(repeat) })),
-      });
-      if (script !== undefined) {
-        const size = { rows: tested.length, chunks: Math.ceil(tested.length / ROWS_A_CHUNK), inputBytes };
-        return plan(script, (repeat) =>
-          draft.job({ kind: 'script-rows', script, cast, repeat }, rows, (models) =>
-            estimateScript(parseScript(script), size, models),
-          ),
-        );
-      }
-      if (method === 'knot' || method === 'default') {
-        checkCount(all, 1);
-        const example = method === 'knot' ? task.example : (task.fullExample ?? task.example);
-        const parts = [
-          omit.includes(1) && omit.includes(4) ? '' : task.context,
-          omit.includes(6) ? '' : example,
-        ];
-        return plan(parts.join('\n').trim(), (repeat) =>
-          draft.job({ kind: 'solve-rows', task, method, omit, cast, repeat }, singly, (models) =>
-            timesOver(estimateSolve({ task, method, query }, models), each),
-          ),
-        );
-      }
-      const baseline = method as Baseline;
-      if (!problem) throw invalid(`The method ${baseline} needs a data set with "problem".`);
-      const calls = baselineCalls(baseline, problem, Buffer.byteLength(query)).map((kind) => ({
-        ...kind,
-        role: 'student' as const,
-      }));
-      const invocations = batchInvocations(tested.length);
-      return plan(taskPromptOf(baseline, problem), (repeat) =>
-        draft.job(
-          { kind: 'baseline', method: baseline, problem, cast, repeat, batchApi: spec.batchApi },
-          rows,
-          () => ({
-            ...timesOver({ calls, invocations }, each),
-            invocations,
-          }),
+  return cells.map(({ method: { method, script, omit = [] }, teacher, student }) => {
+    const cast = { student, ...(teacher && { teacher }) };
+    const plan = (prompt: string, draftJob: (repeat: number) => string) => ({
+      problem,
+      promptTokens: tokensOf(prompt),
+      repeats: Array.from({ length: repeats }, (_, repeat) => ({ job: draftJob(repeat) })),
+    });
+    if (script !== undefined) {
+      const size = { rows: tested.length, chunks: Math.ceil(tested.length / ROWS_A_CHUNK), inputBytes };
+      return plan(script, (repeat) =>
+        draft.job({ kind: 'script-rows', script, cast, repeat }, rows, (models) =>
+          estimateScript(parseScript(script), size, models),
         ),
       );
-    },
-  );
+    }
+    if (method === 'knot' || method === 'default') {
+      checkCount(all, 1);
+      const example = method === 'knot' ? task.example : (task.fullExample ?? task.example);
+      const parts = [
+        omit.includes(1) && omit.includes(4) ? '' : task.context,
+        omit.includes(6) ? '' : example,
+      ];
+      return plan(parts.join('\n').trim(), (repeat) =>
+        draft.job({ kind: 'solve-rows', task, method, omit, cast, repeat }, singly, (models) =>
+          timesOver(estimateSolve({ task, method, query }, models), each),
+        ),
+      );
+    }
+    const baseline = method as Baseline;
+    if (!problem) throw invalid(`The method ${baseline} needs a data set with "problem".`);
+    const calls = baselineCalls(baseline, problem, Buffer.byteLength(query));
+    const invocations = batchInvocations(tested.length);
+    const cost = () => ({ ...timesOver({ calls, invocations }, each), invocations });
+    return plan(taskPromptOf(baseline, problem), (repeat) =>
+      draft.job(
+        { kind: 'baseline', method: baseline, problem, cast, repeat, batchApi: spec.batchApi },
+        rows,
+        cost,
+      ),
+    );
+  });
 }

@@ -6,7 +6,8 @@ import type { ErrorInfo } from '../../engine/run.ts';
 import { type OpenRun, openRun } from '../../engine/run-kind.ts';
 import { toUsd } from '../../models/cost.ts';
 import { mapPool } from '../../pool.ts';
-import { type Analysis, analyse, type CellData } from '../../stats/analysis.ts';
+import { type Analysis, analyse } from '../../stats/analysis.ts';
+import type { CellData } from '../../stats/analysis-data.ts';
 import { classified } from '../classify/batch.ts';
 import { solved } from '../script/result.ts';
 import { BEFORE_REVISION } from '../teach/loop/job.ts';
@@ -18,7 +19,7 @@ export interface ExperimentResult extends Analysis {
   kind: 'experiment';
   name: string;
   gate?: GateResult & { baselineRunId?: string };
-  /** Answers lost to the provider rather than to the method, and the first such failure. */
+  /** Answers that failed because of the provider rather than the method, and the first such failure. */
   lost: { answers: number; of: number; first?: ErrorInfo };
 }
 
@@ -67,9 +68,9 @@ class CellReader {
 
   /** For each round of the first repeat: by class, the test rows that it put right, less those that it put wrong. */
   async #rounds(cell: CellPlan) {
-    const { lesson, rounds } = cell.repeats[0] ?? {};
-    if (!lesson || !rounds) return undefined;
-    const { examples } = await readTeaching(this.#items, lesson);
+    const { lesson: teaching, rounds } = cell.repeats[0] ?? {};
+    if (!teaching || !rounds) return undefined;
+    const { examples } = await readTeaching(this.#items, teaching);
     const stages = await mapPool(rounds.slice(0, examples.length + 1), 1, (name) =>
       this.#answers(name, cell),
     );
@@ -77,10 +78,8 @@ class CellReader {
       const corrected = new Map<string, number>();
       stages[0]?.rows.forEach(({ truth }, i) => {
         const [before, after] = [stages[round]?.answers[i], stages[round + 1]?.answers[i]];
-        corrected.set(
-          truth,
-          (corrected.get(truth) ?? 0) + (before && after ? Number(after.right) - Number(before.right) : 0),
-        );
+        const gain = before && after ? Number(after.right) - Number(before.right) : 0;
+        corrected.set(truth, (corrected.get(truth) ?? 0) + gain);
       });
       return { label, corrected: Object.fromEntries(corrected) };
     });
@@ -97,7 +96,7 @@ class CellReader {
     const { repeats: plans, problem: _, ...name } = cell;
     const repeats = await mapPool(plans, 1, ({ job }) => this.#answers(job, cell));
     const job = repeats[0]?.job;
-    const teachings = plans.flatMap(({ lesson }) => lesson ?? []);
+    const teachings = plans.flatMap((plan) => plan.lesson ?? []);
     const unrevised = job?.kind === 'classify' && typeof job.steps === 'object' && job.steps.rounds === 0;
     const { usd, calls } = await this.#spent(teachings, unrevised ? BEFORE_REVISION : undefined);
     return {

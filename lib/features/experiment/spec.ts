@@ -4,7 +4,7 @@ import { PROBLEM_NAMES } from '../../lwt/problems/problem.ts';
 import type { PlannerTask } from '../../lwt/task.ts';
 import { Budget } from '../../models/config.ts';
 import type { StepsFile } from '../../procedures/procedure.ts';
-import { BASELINES } from './baselines/index.ts';
+import { BASELINES } from './baselines/baseline.ts';
 
 export const SETTINGS = ['zero-shot', 'few-shot', 'few-shot-cot'] as const;
 export const CLASS_METHODS = ['default', 'auto', 'its', 'prts', 'proven'] as const;

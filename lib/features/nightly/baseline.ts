@@ -1,5 +1,5 @@
 import type { Host } from '../../engine/host.ts';
-import { type Run, runKey } from '../../engine/run.ts';
+import { findRun } from '../../engine/run.ts';
 import { InputError } from '../../errors.ts';
 import type { Store } from '../../store/store.ts';
 import { readNight, recentNights } from './night.ts';
@@ -16,11 +16,10 @@ export async function withBaseline(host: Host, schedule: ScheduleRecord): Promis
   if (schedule.baseline) return schedule;
   const { id } = schedule.order.template;
   for (const record of (await recentNights(host.store, schedule.name)).reverse()) {
-    // A night of a version since replaced may have other cells.
+    // Skip nights from before the experiment was replaced, since their cells may differ.
     if (record.order?.template.id !== id) continue;
     const { night, epoch } = await readNight(host, record);
-    if (!night.gate?.passed || (await host.store.get<Run>(runKey(night.runId)))?.value.epoch !== epoch)
-      continue;
+    if (!night.gate?.passed || (await findRun(host.store, night.runId))?.epoch !== epoch) continue;
     const baseline = pinOf(night.runId, 'first-night');
     const pinned = await changeSchedule(host.store, schedule.name, (now) =>
       now.baseline || now.order.template.id !== id ? undefined : { ...now, baseline },
@@ -30,7 +29,7 @@ export async function withBaseline(host: Host, schedule: ScheduleRecord): Promis
   return schedule;
 }
 
-/** Whether a schedule compares with this run, or a night whose end is not yet reported does. */
+/** Whether this run is the baseline of a schedule, or of a night that is not reported yet. */
 export async function isPinned(store: Store, runId: string): Promise<boolean> {
   for await (const { name, baseline } of allSchedules(store)) {
     if (baseline?.runId === runId) return true;

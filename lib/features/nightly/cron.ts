@@ -44,7 +44,7 @@ function valuesOf(text: string, { name, least, most, words = [] }: Field, refuse
   });
 }
 
-/** As a list of rising ranges. */
+/** Writes a field's values as a list of rising ranges, or as `*` if they are all `ofAll` of them. */
 function written(values: number[], ofAll: number): string {
   const sorted = [...new Set(values)].sort((a, b) => a - b);
   if (sorted.length === ofAll) return '*';

@@ -1,7 +1,7 @@
 import { reconcile } from '../../engine/end.ts';
 import type { Host } from '../../engine/host.ts';
 import { itemsOf } from '../../engine/items.ts';
-import { type ErrorInfo, getRun, type Run, runKey, type Status } from '../../engine/run.ts';
+import { type ErrorInfo, findRun, getRun, type Run, type Status } from '../../engine/run.ts';
 import { titleAmong } from '../../stats/analysis-data.ts';
 import type { Key, Store } from '../../store/store.ts';
 import type { ExperimentResult } from '../experiment/result.ts';
@@ -22,7 +22,7 @@ export interface Night {
 }
 
 export interface NightRecord extends Pick<Night, 'schedule' | 'runId' | 'time'> {
-  /** Fixed by the first delivery of the trigger, so that any other does exactly the same. */
+  /** Stored by the first delivery of the trigger, so that a repeated delivery starts exactly the same run. */
   order?: NightPlan;
   baseline?: string;
   claimedAt: number;
@@ -73,10 +73,10 @@ async function findings(store: Store, { runId, epoch, status }: Run): Promise<Pi
   };
 }
 
-/** A night as it truly stands, and the epoch of its run: 0 if it has none. */
+/** A night's present state, and the epoch of its run (0 if it has none). */
 export async function readNight(host: Host, record: NightRecord): Promise<{ epoch: number; night: Night }> {
   const { schedule, runId, time, reported } = record;
-  const stored = (await host.store.get<Run>(runKey(runId)))?.value;
+  const stored = await findRun(host.store, runId);
   // What was reported outlives a run that is deleted.
   if (reported && (!stored || stored.epoch === reported.epoch)) return reported;
   if (!stored) {

@@ -31,7 +31,9 @@ export interface ScheduleRecord extends Timing {
   /** The experiment's own name. */
   experiment: string;
   order: NightPlan;
+  /** For one night. */
   likelyUsd: number;
+  /** Absent until a night has passed. */
   baseline?: Baseline;
   updatedAt: string;
   /** Templates that were replaced, kept for the nights that may still be copying them. */

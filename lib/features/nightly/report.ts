@@ -11,17 +11,17 @@ export type OnNight = (night: Night) => unknown;
 /** After this, a reporter is taken to have died. */
 const LEASE_MS = 5 * 60_000;
 
-/** A night is marked only after it is told, so a crash between the two repeats an alert rather than losing it. */
+/** A night is marked only after `onNight` returns, so a crash between the two repeats an alert rather than losing it. */
 async function reportNight(host: Host, record: NightRecord, onNight: OnNight): Promise<void> {
   const ended = await readNight(host, record);
-  const told = ({ reported }: NightRecord) => reported !== undefined && reported.epoch >= ended.epoch;
-  if (told(record) || ended.night.status === 'running' || ended.night.status === 'starting') return;
+  const isReported = ({ reported }: NightRecord) => reported !== undefined && reported.epoch >= ended.epoch;
+  if (isReported(record) || ended.night.status === 'running' || ended.night.status === 'starting') return;
 
   const change = (how: (now: NightRecord) => NightRecord | undefined) =>
     update<NightRecord>(host.store, nightKey(record.schedule, record.runId), (now) => now && how(now));
   const reporter = { id: randomUUID(), until: Date.now() + LEASE_MS };
   const claimed = await change((now) =>
-    told(now) || (now.reporter && now.reporter.until > Date.now()) ? undefined : { ...now, reporter },
+    isReported(now) || (now.reporter && now.reporter.until > Date.now()) ? undefined : { ...now, reporter },
   );
   if (claimed?.reporter?.id !== reporter.id) return;
   try {

@@ -9,7 +9,6 @@ import { type Night, type NightRecord, nightKey, nightsOf, readNight, recentNigh
 import { storeSchedule } from './put.ts';
 import {
   allSchedules,
-  type Baseline,
   changeSchedule,
   checkFormat,
   needSchedule,
@@ -18,26 +17,13 @@ import {
   scheduleKey,
 } from './record.ts';
 import { clearItems } from './template.ts';
-import { nextTime, type Timer, type Timing } from './timer.ts';
+import { nextTime, type Timer } from './timer.ts';
 
-export { runLocalSchedules } from './local.ts';
-export type { Night } from './night.ts';
-export { startNight } from './start-night.ts';
-export { localTimer, type Timer } from './timer.ts';
-export { nightMessage } from './verdict.ts';
-
-export interface ScheduleSummary extends Timing {
-  name: string;
-  /** The experiment's own name. */
-  experiment: string;
+export interface ScheduleSummary extends Omit<ScheduleRecord, 'format' | 'order' | 'retired'> {
   nextTime?: string;
   /** For one night, in dollars. */
   budget: number;
-  likelyUsd: number;
-  /** Absent until a night has passed. */
-  baseline?: Baseline;
   lastNight?: Night;
-  updatedAt: string;
 }
 
 export interface ScheduleReport extends ScheduleSummary {
@@ -58,22 +44,20 @@ export interface Schedules {
 
 export function scheduleService(host: Host, setup: Setup, timer: Timer): Schedules {
   const { store } = host;
-  const nights = async (name: string, most?: number) =>
-    mapPool(
-      await recentNights(store, name, most),
-      8,
-      async (record) => (await readNight(host, record)).night,
-    );
+  async function nights(name: string, most?: number) {
+    const records = await recentNights(store, name, most);
+    return mapPool(records, 8, async (record) => (await readNight(host, record)).night);
+  }
   async function summarise(record: ScheduleRecord): Promise<ScheduleSummary> {
     const schedule = await withBaseline(host, checkFormat(record));
-    const { name, experiment, cron, timeZone, order, likelyUsd, baseline, updatedAt } = schedule;
+    const { name, experiment, cron, timeZone, order: plan, likelyUsd, baseline, updatedAt } = schedule;
     return {
       name,
       experiment,
       cron,
       timeZone,
       nextTime: nextTime(schedule, new Date())?.toISOString(),
-      budget: order.terms.budget,
+      budget: plan.terms.budget,
       likelyUsd,
       baseline,
       lastNight: (await nights(name, 1))[0],
@@ -103,10 +87,10 @@ export function scheduleService(host: Host, setup: Setup, timer: Timer): Schedul
       return summarise(schedule);
     },
     async deleteSchedule(name) {
-      const { order, retired } = await needSchedule(store, name);
+      const { order: plan, retired } = await needSchedule(store, name);
       await timer.remove(name);
       // The record goes last, so that a removal that is cut short can be repeated.
-      for (const { template } of [order, ...retired]) await clearItems(store, template.id);
+      for (const { template } of [plan, ...retired]) await clearItems(store, template.id);
       for await (const { id, value } of store.list<NightRecord>(nightsOf(name))) {
         // A night that could not start may have copied some of the data.
         if (value.refusal && !(await store.get(runKey(id)))) await clearItems(store, id);

@@ -6,24 +6,12 @@ import { messageOf, ThinkstepsError } from '../../errors.ts';
 import { update } from '../../store/update.ts';
 import { withBaseline } from './baseline.ts';
 import { type Night, type NightRecord, nightKey, readNight } from './night.ts';
-import { findSchedule, type NightPlan } from './record.ts';
+import { findSchedule } from './record.ts';
 import { copyTemplate } from './template.ts';
 
 export interface NightOptions {
   /** Throws to refuse a night, as a daily ceiling does. A repeated trigger may ask twice about one run. */
   admit?(run: { runId: string; budget: number }): Promise<unknown>;
-}
-
-async function begin(
-  host: Host,
-  { runId, baseline }: NightRecord,
-  order: NightPlan,
-  { admit }: NightOptions,
-) {
-  const { template, terms, warnings } = order;
-  await admit?.({ runId, budget: terms.budget });
-  const save = () => copyTemplate(host.store, template, runId, baseline);
-  await startRun(host, { command: 'experiment', warnings, save }, terms, runId);
 }
 
 /**
@@ -34,7 +22,7 @@ export async function startNight(
   host: Host,
   name: string,
   scheduledTime: Date,
-  options: NightOptions = {},
+  { admit }: NightOptions = {},
 ): Promise<Night | undefined> {
   const { store } = host;
   const schedule = await findSchedule(store, name);
@@ -54,12 +42,15 @@ export async function startNight(
   let record = (await update<NightRecord>(store, key, (first) => (first ? undefined : mine))) ?? mine;
 
   if (record.order && !record.refusal && !record.reported && !(await store.get(runKey(runId)))) {
+    const { template, terms: settings, warnings } = record.order;
+    const save = () => copyTemplate(store, template, runId, record.baseline);
     try {
-      await begin(host, record, record.order, options);
+      await admit?.({ runId, budget: settings.budget });
+      await startRun(host, { command: 'experiment', warnings, save }, settings, runId);
     } catch (error) {
       const code = error instanceof ThinkstepsError ? error.code : 'not_started';
       const refusal = { code, message: messageOf(error) };
-      // It was recorded, but its execution did not start.
+      // If the run was stored before the error, it is the run that fails. Otherwise the night records why.
       if (await store.get(runKey(runId))) await endRun(store, { runId, epoch: 1 }, refusal);
       else record = (await update<NightRecord>(store, key, (now) => now && { ...now, refusal })) ?? record;
     }

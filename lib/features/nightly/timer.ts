@@ -49,7 +49,7 @@ export function nextTime({ cron, timeZone }: Timing, after: Date): Date | undefi
 
 export function checkTiming({ cron, timeZone = 'UTC' }: { cron: string; timeZone?: string }): Timing {
   const known = clockIn(timeZone).resolvedOptions().timeZone;
-  // AWS minds the case of a zone's name.
+  // On AWS a zone's name is case-sensitive.
   const timing = { cron, timeZone: known.toLowerCase() === timeZone.toLowerCase() ? known : timeZone };
   if (nextTime(timing, new Date())) return timing;
   throw new InputError('invalid_schedule', `The cron "${cron}" never fires. Check its day and month.`);

@@ -7,7 +7,7 @@ import { STEP_TOKENS } from './job.ts';
 /** Assumptions, not measurements. */
 export const LIKELY = { replyTokens: 40, items: 12, stepsATask: 3 };
 
-/** Sizes of values are in tokens. */
+/** Adds the sizes of values, in tokens. No value can be longer than the limit on a text. */
 const add = (ranges: Range[]): Range => ({
   likely: ranges.reduce((sum, range) => sum + range.likely, 0),
   most: Math.min(

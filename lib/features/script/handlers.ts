@@ -6,8 +6,7 @@ import { ScriptError } from '../../lwt/errors.ts';
 import { parseScript } from '../../lwt/parse.ts';
 import type { Failure } from '../../models/client/call-record.ts';
 import { GRAPH_JOBS, type ScriptContext, type ScriptJob, scriptItems } from './job.ts';
-import { openEach, runSlice, runSteps } from './nodes.ts';
-import { outcomesOf } from './outcomes.ts';
+import { openEach, outcomesOf, runSlice, runSteps } from './nodes.ts';
 
 /** The faults that are the script's own, not the provider's, so that a new script can mend them. */
 const MENDABLE = new Set([

@@ -1,6 +1,8 @@
 import { MAX_SLICES } from '../../../statemachines/compile.ts';
 import { failureOf } from '../../engine/failure.ts';
+import type { RowResult } from '../../engine/items.ts';
 import type { DataRow } from '../../engine/jobs.ts';
+import { unreadItems } from '../../lwt/coverage.ts';
 import { StepError } from '../../lwt/errors.ts';
 import { computeExact, outputOf, promptsOf } from '../../lwt/evaluate.ts';
 import { dependenciesOf } from '../../lwt/graph.ts';
@@ -17,7 +19,7 @@ import { type NodeOutput, type ScriptContext, STEP_TOKENS, scriptItems } from '.
 const SLICE_CALLS = 16;
 
 /** A script with the chunk of rows that it runs on. A single input is a chunk of one. */
-export interface OpenScript {
+interface OpenScript {
   script: Script;
   dependencies: number[][];
   rows: DataRow[];
@@ -29,29 +31,29 @@ const read = memoize((text) => {
   return { script, dependencies: dependenciesOf(script) };
 });
 
-export async function openScript({ at, job, items }: ScriptContext): Promise<OpenScript> {
+async function openScript({ at, job, items }: ScriptContext): Promise<OpenScript> {
   const text = job.script ?? (await scriptItems(items, at).script.need()).text;
   const rows = await items.rows(job.data.name, at.chunk).need();
   return { ...read(text), rows };
 }
 
 /** For each row, the outputs of the steps at `positions`, by step number. */
-export async function nodeOutputsOf(
+async function nodeOutputsOf(
   { at, items }: ScriptContext,
   { script, rows }: OpenScript,
   positions: number[],
 ) {
   const nodes = await mapPool(positions, 32, async (position) => ({
     number: stepAt(script, position).number,
-    cells: (await scriptItems(items, at).node(position).need()).cells,
+    outputs: (await scriptItems(items, at).node(position).need()).cells,
   }));
   return rows.map(({ inputs }, row) => ({
     inputs,
-    outputs: new Map(nodes.map(({ number, cells }): [number, NodeOutput] => [number, cells[row] ?? null])),
+    outputs: new Map(nodes.map(({ number, outputs }) => [number, outputs[row] ?? null])),
   }));
 }
 
-export function isComplete(row: { outputs: ReadonlyMap<number, NodeOutput> }): row is Scope {
+function isComplete(row: { outputs: ReadonlyMap<number, NodeOutput> }): row is Scope {
   return [...row.outputs.values()].every((value) => typeof value === 'string');
 }
 
@@ -72,12 +74,12 @@ function orFailure<T>({ at }: ScriptContext, work: () => T): T | Failure {
 }
 
 /** For each row, the prompts that the step needs answered, or its output if it needs no call. */
-async function prepare(graph: ScriptContext, open: OpenScript, position: number) {
+async function prepare(context: ScriptContext, open: OpenScript, position: number) {
   const step = stepAt(open.script, position);
-  const scopes = await nodeOutputsOf(graph, open, open.dependencies[position] ?? []);
+  const scopes = await nodeOutputsOf(context, open, open.dependencies[position] ?? []);
   const rows = scopes.map((scope): string[] | NodeOutput => {
     if (!isComplete(scope)) return null;
-    return orFailure(graph, () =>
+    return orFailure(context, () =>
       step.kind === 'exact' ? computeExact(step, scope) : promptsOf(step, scope),
     );
   });
@@ -105,52 +107,63 @@ function askAll(
   });
 }
 
-async function runStep(graph: ScriptContext, open: OpenScript, position: number): Promise<void> {
+async function runStep(context: ScriptContext, open: OpenScript, position: number): Promise<void> {
   const now = Date.now();
-  const stored = scriptItems(graph.items, graph.at);
-  const { step, rows, prompts } = await prepare(graph, open, position);
+  const stored = scriptItems(context.items, context.at);
+  const { step, rows, prompts } = await prepare(context, open, position);
   const startedAt = (step.kind === 'each' && (await stored.opened(position).get())) || now;
-  const replies = await askAll(graph, step, prompts);
+  const replies = await askAll(context, step, prompts);
   let taken = 0;
-  const cells = rows.map((row): NodeOutput => {
+  const outputs = rows.map((row): NodeOutput => {
     if (!Array.isArray(row)) return row;
     const mine = replies.slice(taken, taken + row.length);
     taken += row.length;
     return (
       mine.find((reply) => typeof reply !== 'string') ??
-      orFailure(graph, () => outputOf(step, mine as string[]))
+      orFailure(context, () => outputOf(step, mine as string[]))
     );
   });
-  await stored.node(position).put({ cells, startedAt, endedAt: Date.now() });
+  await stored.node(position).put({ cells: outputs, startedAt, endedAt: Date.now() });
 }
 
 /** The compiler chose the waves: each one's steps side by side, one wave after another. */
-export async function runSteps(graph: ScriptContext, { waves }: { waves: number[][] }) {
-  const open = await openScript(graph);
-  for (const wave of waves) await mapPool(wave, wave.length, (position) => runStep(graph, open, position));
+export async function runSteps(context: ScriptContext, { waves }: { waves: number[][] }) {
+  const open = await openScript(context);
+  for (const wave of waves) await mapPool(wave, wave.length, (position) => runStep(context, open, position));
   return null;
 }
 
 const slicesFor = (calls: number) => Math.min(MAX_SLICES, Math.ceil(calls / SLICE_CALLS));
 
 /** The items of an EACH's Map, whose number the data decides. */
-export async function openEach(graph: ScriptContext, { position }: { position: number }) {
-  const { prompts } = await prepare(graph, await openScript(graph), position);
-  await scriptItems(graph.items, graph.at).opened(position).put(Date.now());
+export async function openEach(context: ScriptContext, { position }: { position: number }) {
+  const { prompts } = await prepare(context, await openScript(context), position);
+  await scriptItems(context.items, context.at).opened(position).put(Date.now());
   return [...Array(slicesFor(prompts.length)).keys()];
 }
 
 /** Makes one share of an EACH's calls. The step itself then runs as any other, and finds every reply stored. */
 export async function runSlice(
-  graph: ScriptContext,
+  context: ScriptContext,
   { position, slice }: { position: number; slice: number },
 ) {
-  const { step, prompts } = await prepare(graph, await openScript(graph), position);
+  const { step, prompts } = await prepare(context, await openScript(context), position);
   const slices = slicesFor(prompts.length);
-  await askAll(
-    graph,
-    step,
-    prompts.filter((_, i) => i % slices === slice),
-  );
+  const share = prompts.filter((_, i) => i % slices === slice);
+  await askAll(context, step, share);
   return null;
+}
+
+/** For each row of a graph that has run: the last step's output, or the first step's fault. */
+export async function outcomesOf(context: ScriptContext): Promise<RowResult[]> {
+  const open = await openScript(context);
+  const { script } = open;
+  const rows = await nodeOutputsOf(context, open, [...script.steps.keys()]);
+  return rows.map((row) => {
+    const outputs = [...row.outputs.values()];
+    if (!isComplete(row))
+      return { output: null, failure: outputs.find((value) => typeof value === 'object' && !!value) };
+    const unread = unreadItems(script, row).map(({ message }) => message);
+    return { output: outputs.at(-1) as string, ...(unread.length > 0 && { warning: unread.join('\n') }) };
+  });
 }

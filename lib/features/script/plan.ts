@@ -30,9 +30,8 @@ function planOn(text: string, kind: 'script' | 'script-rows', source: RowSource,
       return estimateScript(parseScript(text), { ...size, inputBytes: await meanBytes(source) }, models);
     },
     async save(items) {
-      await items
-        .job<ScriptJob>(MAIN_JOB)
-        .put({ kind, script: text, data: await storeRows(items, MAIN_JOB, source, ROWS_A_CHUNK) });
+      const data = await storeRows(items, MAIN_JOB, source, ROWS_A_CHUNK);
+      await items.job<ScriptJob>(MAIN_JOB).put({ kind, script: text, data });
     },
   };
 }

@@ -8,7 +8,7 @@ import type { Problem, ProblemName } from '../../lwt/problems/problem.ts';
 import { readAnswer } from '../../lwt/problems/score.ts';
 import { counted } from '../../text/layout.ts';
 
-/** Best first. The last of each are in the kNoT authors' headers. */
+/** Column names, best first. The last ones are those in the kNoT authors' files. */
 const QUERY_NAMES = ['query', 'question', 'problem', 'input', 'prompt', 'expression', 'text', 'unsorted'];
 const ANSWER_NAMES = ['answer', 'expected', 'target', 'output', 'result', 'label', 'sorted', 'intersection'];
 const SET_NAMES = ['set1', 'set2'];

@@ -1,5 +1,6 @@
 import type { PlannerTask } from '../../lwt/task.ts';
 import type { Message } from '../../models/chat.ts';
+import { user } from '../../procedures/prompt.ts';
 
 /** `knot` is the paper exactly. `default` has the whole language. */
 export type SolveMethod = 'knot' | 'default';
@@ -101,10 +102,6 @@ export function repairMessages(
       ),
     ]),
   ];
-}
-
-function user(...paragraphs: (string | false)[]): Message {
-  return { role: 'user', content: paragraphs.filter(Boolean).join('\n\n') };
 }
 
 function tagged(name: string, text: string): string {

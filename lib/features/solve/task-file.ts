@@ -11,7 +11,7 @@ const FORM =
 
 const readTask = (path: string) => readSettingsFile(path, taskSchema, { code: 'invalid_task', form: FORM });
 
-/** The way to tasks/ differs for the source or the bundled CLI, the built library, and the Lambda bundle. */
+/** The path to tasks/ differs between the source or the bundled CLI, the built library, and the Lambda bundle. */
 function builtInFolder(): string {
   const folders = ['../../../tasks/', '../../../../tasks/', './tasks/'].map((relative) =>
     fileURLToPath(new URL(relative, import.meta.url)),

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { digest } from '../../../lib/digest.ts';
-import { BASELINES, runBaseline } from '../../../lib/features/experiment/baselines/index.ts';
+import { BASELINES } from '../../../lib/features/experiment/baselines/baseline.ts';
 import { readScore } from '../../../lib/features/experiment/baselines/prompts.ts';
+import { runBaseline } from '../../../lib/features/experiment/baselines/run.ts';
 import { generateProblems } from '../../../lib/lwt/problems/generate.ts';
 import { isRight } from '../../../lib/lwt/problems/score.ts';
 import { readPrompt, solverReply } from '../../support/fake-solver.ts';

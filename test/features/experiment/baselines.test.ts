@@ -1,13 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import {
-  BASELINES,
-  baselineCalls,
-  runBaseline,
-  taskPromptOf,
-} from '../../../lib/features/experiment/baselines/index.ts';
+import { BASELINES } from '../../../lib/features/experiment/baselines/baseline.ts';
+import { baselineCalls, taskPromptOf } from '../../../lib/features/experiment/baselines/estimate.ts';
 import { MERGE } from '../../../lib/features/experiment/baselines/merges.ts';
 import { SOLVE, SOLVE_PART } from '../../../lib/features/experiment/baselines/modules.ts';
 import { solvePrompt, WORKED } from '../../../lib/features/experiment/baselines/prompts.ts';
+import { runBaseline } from '../../../lib/features/experiment/baselines/run.ts';
 import { DEFAULT_SIZE, generateProblems } from '../../../lib/lwt/problems/generate.ts';
 import { PROBLEM_NAMES } from '../../../lib/lwt/problems/problem.ts';
 import { isRight } from '../../../lib/lwt/problems/score.ts';

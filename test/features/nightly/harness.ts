@@ -1,5 +1,7 @@
 import { reportNights } from '../../../lib/features/nightly/report.ts';
-import { localTimer, scheduleService, startNight } from '../../../lib/features/nightly/schedules.ts';
+import { scheduleService } from '../../../lib/features/nightly/schedules.ts';
+import { startNight } from '../../../lib/features/nightly/start-night.ts';
+import { localTimer } from '../../../lib/features/nightly/timer.ts';
 import { Config } from '../../../lib/models/config.ts';
 import { Endpoints } from '../../../lib/models/endpoints.ts';
 import { textOf, toyModels, toyRows } from '../../support/fake-models.ts';

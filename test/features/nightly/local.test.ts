@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { runLocalSchedules } from '../../../lib/features/nightly/schedules.ts';
+import { runLocalSchedules } from '../../../lib/features/nightly/local.ts';
 import { nightly, scheduleHarness } from './harness.ts';
 
 beforeEach(() => {

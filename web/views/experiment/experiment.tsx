@@ -1,5 +1,5 @@
 import type { RunSummary } from '../../../lib/client/read.ts';
-import { costChart, scoreChart } from '../../../lib/features/experiment/report/charts.ts';
+import { costChart, pointsOf, scoreChart } from '../../../lib/features/experiment/report/charts.ts';
 import { toHtml } from '../../../lib/features/experiment/report/html.ts';
 import {
   cellTable,
@@ -10,7 +10,7 @@ import {
   sectionsOf,
 } from '../../../lib/features/experiment/report/tables.ts';
 import type { ExperimentResult } from '../../../lib/features/experiment/result.ts';
-import type { CellResult } from '../../../lib/stats/analysis.ts';
+import type { CellResult } from '../../../lib/stats/analysis-cell.ts';
 import { score } from '../../../lib/text/format.ts';
 import { useAddress } from '../../address.ts';
 import { Answers, NO_FILTER } from '../../parts/answers.tsx';
@@ -21,12 +21,8 @@ import { Empty } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
 import { Flips, GateView } from './flips.tsx';
 
-function Charts({ dataset: { cells, title } }: { dataset: Dataset }) {
-  const points = cells.flatMap((cell) => {
-    const { method: group, score, interval, usdPerRow } = cell;
-    if (score === null || !interval) return [];
-    return { label: title(cell), group, score, interval, cost: 1000 * (usdPerRow ?? 0) };
-  });
+function Charts({ dataset }: { dataset: Dataset }) {
+  const points = pointsOf(dataset);
   if (points.length === 0) return <Empty title="No cell has a score yet" />;
   return (
     <div class="columns">

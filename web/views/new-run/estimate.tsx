@@ -10,7 +10,7 @@ import { useAction, useLoad } from '../../use-load.ts';
 
 const TYPING_MS = 300;
 
-/** A run can be started only beside the estimate of that very request. */
+/** Shows a request's estimate with its start button, so that no run starts before its cost is seen. */
 export function Estimate({ request }: { request: RunRequest }) {
   const { go } = useAddress();
   const asked = JSON.stringify(request);
@@ -21,7 +21,7 @@ export function Estimate({ request }: { request: RunRequest }) {
   }, [asked]);
   const quote = useLoad([settled], () => api.estimate(settled));
   const { busy, error, act } = useAction();
-  // Pressing again after an answer was lost finds the same run.
+  // With one idempotency key, pressing Start again after a lost reply does not start a second run.
   const idempotencyKey = useMemo(() => crypto.getRandomValues(new Uint32Array(4)).join('-'), [asked]);
   const start = () => act(async () => go(runPath((await api.start(request, { idempotencyKey })).runId)));
   return (

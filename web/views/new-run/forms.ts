@@ -18,7 +18,7 @@ export interface Field {
 interface Form {
   about: string;
   fields(values: Values, files: Files): Field[];
-  /** The request, or what it still lacks, in words. */
+  /** The request, or a message that says what is missing. */
   request(values: Values, files: Files): RunRequest | string;
 }
 
@@ -161,7 +161,7 @@ const METHODS = [
   ['proven', 'proven: steps revised and validated'],
 ] as const;
 
-export const TERMS: Field[] = [
+export const SETTINGS: Field[] = [
   { name: 'budget', label: 'Budget, $', kind: 'number' },
   { name: 'teacher', label: 'Teacher' },
   { name: 'student', label: 'Student' },
@@ -172,7 +172,7 @@ export const TERMS: Field[] = [
   },
 ];
 
-export const termsOf = ({ budget, teacher, student, prices }: Values) => ({
+export const settingsOf = ({ budget, teacher, student, prices }: Values) => ({
   budget: number(budget),
   teacher: text(teacher),
   student: text(student),

@@ -7,7 +7,7 @@ import { useLoad } from '../../use-load.ts';
 import { COMMAND_NAMES } from '../runs.tsx';
 import { Estimate } from './estimate.tsx';
 import { FileDrop } from './file-drop.tsx';
-import { type Command, type Field, type Files, FORMS, TERMS, termsOf, type Values } from './forms.ts';
+import { type Command, type Field, type Files, FORMS, SETTINGS, settingsOf, type Values } from './forms.ts';
 
 const COMMANDS = Object.keys(FORMS) as Command[];
 
@@ -81,14 +81,14 @@ function RunForm({ command, initial }: { command: Command; initial: Values }) {
           {typeof request === 'string' ? (
             <p class="quiet">{request} No model is called until you start.</p>
           ) : (
-            <Estimate request={{ ...request, ...termsOf(values) }} />
+            <Estimate request={{ ...request, ...settingsOf(values) }} />
           )}
         </div>
         <details>
           <summary>Budget and models</summary>
           <div class="fields">
             <small>An empty field takes the configured default.</small>
-            {TERMS.map(fieldView)}
+            {SETTINGS.map(fieldView)}
           </div>
         </details>
       </div>

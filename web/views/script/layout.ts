@@ -4,7 +4,7 @@ import { levelsOf } from '../../../lib/lwt/graph.ts';
 
 export const BOX = { width: 148, height: 48 };
 
-/** Dagre's time grows fast with the levels that edges cross, so past this many, levels are simply lined up. */
+/** Dagre is slow when edges cross many levels. Above this many crossings, a simple layout is used instead. */
 const MOST_CROSSED = 150;
 const GAP = { beside: 12, down: 32, along: 64, margin: 16 };
 /** A wider level is easier to scroll through as a column. */

@@ -1,6 +1,6 @@
 import { diffArrays, diffWordsWithSpace } from 'diff';
 
-/** A changed line with its changed words marked, unless it shares so little with `other` that all would be. */
+/** Marks the words of a line that differ from `other`. If most of them do, none is marked. */
 function marked(line: string, other: string | undefined) {
   const words = other === undefined ? undefined : diffWordsWithSpace(other, line, { maxEditLength: 200 });
   const own = words?.filter(({ removed }) => !removed) ?? [];

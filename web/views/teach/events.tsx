@@ -9,7 +9,7 @@ import { Await, Empty } from '../../parts/states.tsx';
 import { useLoad } from '../../use-load.ts';
 import { type Round, RoundView, type Told } from './round.tsx';
 
-/** A resume tells events again, so each takes the place of its first telling. */
+/** A resumed run emits events again, so a repeated event replaces the earlier one. */
 function chaptersOf(events: RunEvent[]): (Round | Told<'fresh-errors'>)[] {
   const chapters = new Map<number | string, Round | Told<'fresh-errors'>>();
   for (const event of events) {

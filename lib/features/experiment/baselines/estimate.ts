@@ -8,9 +8,6 @@ import { MERGE, mergeQuery } from './merges.ts';
 import { type Module, SOLVE, SOLVE_PART } from './modules.ts';
 import { examplesOf, improvePrompt, STYLES, scorePrompt, solvePrompt, WORKED } from './prompts.ts';
 
-/** Calls of one kind that one query takes. */
-export type BaselineCalls = Omit<Calls, 'role'>;
-
 /** Searches of one kind. Each prompt holds `bytes` of the query and `quoted` earlier answers. */
 interface Searches {
   module: Module;
@@ -25,7 +22,7 @@ interface Searches {
   share: number;
 }
 
-/** An assumption: so many different answers turn up in a search. */
+/** How many different answers a search is assumed to find. */
 const LIKELY_CANDIDATES = 2;
 
 function sized(messages: Message[], bytes: number): Size {
@@ -33,20 +30,14 @@ function sized(messages: Message[], bytes: number): Size {
   return { ...size, bytes: size.bytes + Math.ceil(bytes) };
 }
 
-export function baselineCalls(method: Baseline, name: ProblemName, queryBytes: number): BaselineCalls[] {
+/** The calls that one query takes. */
+export function baselineCalls(method: Baseline, name: ProblemName, queryBytes: number): Calls[] {
   const { replyTokens, likelyAnswerTokens, likelyWorkingTokens, answerBytes } = lengthsOf(name, queryBytes);
 
-  function searchCalls({
-    module,
-    breadth,
-    count,
-    frame = '',
-    bytes,
-    slack = 0,
-    quoted = 0,
-    share,
-  }: Searches) {
-    const calls = (likely: number, most: number, prompt: Message[], answers: number): BaselineCalls => ({
+  function searchCalls(searches: Searches) {
+    const { module, breadth, count, frame = '', bytes, slack = 0, quoted = 0, share } = searches;
+    const calls = (likely: number, most: number, prompt: Message[], answers: number): Calls => ({
+      role: 'student',
       likely: count * likely,
       most: count * most,
       size: sized(prompt, bytes),
@@ -85,7 +76,7 @@ export function baselineCalls(method: Baseline, name: ProblemName, queryBytes: n
   const count = method === 'cot-sc' ? VOTES : 1;
   const size = sized(solvePrompt(SOLVE[name], '', STYLES[method]), queryBytes);
   const likelyReplyTokens = STYLES[method].working ? likelyWorkingTokens : likelyAnswerTokens;
-  return [{ likely: count, most: count, size, replyTokens, likelyReplyTokens }];
+  return [{ role: 'student', likely: count, most: count, size, replyTokens, likelyReplyTokens }];
 }
 
 /** What a person must write to bring the method to this task: its instructions and examples, each once. */

@@ -25,7 +25,7 @@ const SPLITS: Record<ProblemName, (query: string) => Halves | undefined> = {
     const [, first = '', second] = /^(\[[^[\]]*\])[\s,]*(\[[^[\]]*\])$/.exec(query) ?? [];
     return halves(readBracketed(first), (items) => `${printList(items)} ${second}`);
   },
-  // Only between terms, each of which keeps its sign. With brackets, a sign may not end a term.
+  // Cut only between terms, each keeping its sign. An expression with brackets is not cut, as a sign may be inside one.
   arithmetic: (query) =>
     /^[-+*/\d. ]+$/.test(query)
       ? halves(query.replaceAll(' ', '').split(/(?<=\d)(?=[-+])/), (terms) =>

@@ -2,12 +2,14 @@
  * Charts as SVG, for a file or a browser; `.text` is the string. Widths are percentages, so a chart fits any
  * page while its text keeps its size. They take the page's text colour.
  */
+
 import { nice, ticks } from 'd3-array';
 import type { Scores } from '../../../stats/confusion.ts';
 import type { Interval } from '../../../stats/estimate.ts';
 import { dollars, range, score } from '../../../text/format.ts';
 import { figure, oneLine } from '../../../text/layout.ts';
 import { type Markup, markup, type Part } from './markup.ts';
+import type { Section } from './tables.ts';
 
 export interface Point {
   label: string;
@@ -18,6 +20,14 @@ export interface Point {
   /** Dollars for 1,000 rows. */
   cost: number;
 }
+
+/** The cells of a section that have a score. */
+export const pointsOf = ({ cells, title }: Section): Point[] =>
+  cells.flatMap((cell) => {
+    const { method: group, score, interval, usdPerRow } = cell;
+    if (score === null || !interval) return [];
+    return { label: title(cell), group, score, interval, cost: 1000 * (usdPerRow ?? 0) };
+  });
 
 /** Each stands out from both a light and a dark page. */
 const COLOURS = ['#3b76d9', '#c9620e', '#1b8a6b', '#a756c9', '#d1466f', '#7d8016', '#1c86a3', '#87766a'];
@@ -42,7 +52,8 @@ function scoreAxis(points: Point[], from: number, to: number) {
 }
 
 /** Logarithmic when the costs are far apart. */
-function costAxis(costs: number[], from: number, to: number) {
+function costAxis(points: Point[], from: number, to: number) {
+  const costs = points.map(({ cost }) => cost);
   const [least, most] = [Math.min(...costs), Math.max(0, ...costs)];
   const log = least > 0 && most / least > 30;
   const [low = 0, high = 1] = log
@@ -79,11 +90,7 @@ ${marks.map(({ value }) => markup`<line x1="${at(value)}%" x2="${at(value)}%" y1
 /** Points carry the numbers that `scoreChart` gives them. */
 export function costChart(points: Point[]): Markup {
   const y = scoreAxis(points, 236, 14);
-  const x = costAxis(
-    points.map(({ cost }) => cost),
-    15,
-    92,
-  );
+  const x = costAxis(points, 15, 92);
   return svg('Score against cost', '100%', 284, [
     y.marks.map(
       ({ value, text }) =>

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import type { CellResult } from '../../../stats/analysis.ts';
+import type { CellResult } from '../../../stats/analysis-cell.ts';
 import { inline } from '../../../text/format.ts';
 import type { ExperimentReport } from './tables.ts';
 

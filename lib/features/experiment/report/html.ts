@@ -1,10 +1,10 @@
-import type { CellResult } from '../../../stats/analysis.ts';
+import type { CellResult } from '../../../stats/analysis-cell.ts';
 import { titleAmong } from '../../../stats/analysis-data.ts';
 import type { Differences, RowOutcome } from '../../../stats/analysis-rows.ts';
 import { score } from '../../../text/format.ts';
 import { counted, figure } from '../../../text/layout.ts';
 import type { GateResult } from '../gate.ts';
-import { confusionChart, costChart, type Point, scoreChart } from './charts.ts';
+import { confusionChart, costChart, pointsOf, scoreChart } from './charts.ts';
 import { markup, type Part } from './markup.ts';
 import { STYLE } from './style.ts';
 import {
@@ -28,7 +28,7 @@ function table({ head, rows, words }: Table): Part {
   const names = head.map((name, i) => markup`<th${kind(i)}>${name}</th>`);
   const lines = rows.map(
     (row) =>
-      markup`<tr>${row.map((cell, i) => markup`<td${kind(i)}${cards && i > 0 && markup` data-name="${head[i]}"`}>${cell}</td>`)}</tr>\n`,
+      markup`<tr>${row.map((text, i) => markup`<td${kind(i)}${cards && i > 0 && markup` data-name="${head[i]}"`}>${text}</td>`)}</tr>\n`,
   );
   return markup`<div class="scroll${cards && ' cards'}" tabindex="0"><table><thead><tr>${names}</tr></thead><tbody>${lines}</tbody></table></div>`;
 }
@@ -103,19 +103,7 @@ function cellDetail(cell: CellResult): Part[] {
 
 function sectionView(section: Section): Part {
   const { dataset, summary, cells, comparisons, title } = section;
-  const points = cells.flatMap((cell): Point[] =>
-    cell.score === null || !cell.interval
-      ? []
-      : [
-          {
-            label: title(cell),
-            group: cell.method,
-            score: cell.score,
-            interval: cell.interval,
-            cost: 1000 * (cell.usdPerRow ?? 0),
-          },
-        ],
-  );
+  const points = pointsOf(section);
   const shown = comparisons.slice(0, MOST_COMPARISONS);
   const details = cells.flatMap((cell) => {
     const body = cellDetail(cell);

@@ -1,5 +1,4 @@
 export { toCsv } from './csv.ts';
 export { toHtml } from './html.ts';
 export { toJUnit } from './junit.ts';
-export type { ExperimentReport } from './tables.ts';
 export { toMarkdown, toText } from './text.ts';

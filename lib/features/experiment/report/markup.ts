@@ -27,6 +27,6 @@ function render(part: Part): string {
   return part ? printable(part).replace(/[&<>"']/g, (sign) => ENTITIES[sign] ?? '') : '';
 }
 
-/** A template whose every value is escaped, so that forgetting to is not possible. */
+/** A template that escapes every value, so that escaping cannot be forgotten. */
 export const markup = (strings: TemplateStringsArray, ...parts: Part[]): Markup =>
   new Markup(strings.map((literal, i) => literal + render(parts[i])).join(''));

@@ -1,15 +1,14 @@
-import type { CellResult, Comparison } from '../../../stats/analysis.ts';
+import type { Analysis, Comparison } from '../../../stats/analysis.ts';
+import type { CellResult } from '../../../stats/analysis-cell.ts';
 import { titleAmong } from '../../../stats/analysis-data.ts';
 import { chance, dollars, duration, points, range, score, signed } from '../../../text/format.ts';
 import { counted, figure } from '../../../text/layout.ts';
 import type { GateResult } from '../gate.ts';
 
-export interface ExperimentReport {
+export interface ExperimentReport extends Analysis {
   name: string;
   runId: string;
   status: string;
-  cells: CellResult[];
-  comparisons: Comparison[];
   gate?: GateResult;
   notes: string[];
 }
@@ -122,16 +121,13 @@ export function roundsTable({ teaching }: CellResult): Table | undefined {
 export function notesOf({ notes, cells, comparisons }: ExperimentReport): string[] {
   const sparse = cells.filter(({ classes }) => classes?.some(({ support }) => support === 0));
   const once = cells.some(({ teaching, repeatScores }) => teaching && repeatScores.length < 3);
-  return [
-    ...notes,
-    ...[...new Set(sparse.map(({ dataset }) => dataset))].map(
-      (dataset) => `Some classes of ${dataset} have no test row done, so its scores say little about them.`,
-    ),
-    ...(once ? ['With under 3 repeats, intervals miss some or all of the variation between teachings.'] : []),
-    ...(comparisons.length > 0
-      ? [
-          `* marks a p of 0.05 or less after Holm's correction for ${counted(comparisons.length, 'comparison')}.`,
-        ]
-      : []),
-  ];
+  const all = [...notes];
+  for (const dataset of new Set(sparse.map(({ dataset }) => dataset)))
+    all.push(`Some classes of ${dataset} have no test row done, so its scores say little about them.`);
+  if (once) all.push('With under 3 repeats, intervals miss some or all of the variation between teachings.');
+  if (comparisons.length > 0)
+    all.push(
+      `* marks a p of 0.05 or less after Holm's correction for ${counted(comparisons.length, 'comparison')}.`,
+    );
+  return all;
 }

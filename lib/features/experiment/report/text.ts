@@ -11,7 +11,7 @@ import {
   type Table,
 } from './tables.ts';
 
-/** How one kind of text sets each part of the report. Each escapes what it is given. */
+/** How a text format writes each part of the report. Each escapes what it is given. */
 interface Style {
   mostComparisons: number;
   heading(level: number, text: string): string;
@@ -53,12 +53,12 @@ export const toText = (report: ExperimentReport): string =>
     lines: (lines) => printable(lines.join('\n')),
     table: ({ head, rows, words }) =>
       table(
-        [head, ...rows].map((row) => row.map((cell) => oneLine(inline(cell), 100))),
+        [head, ...rows].map((row) => row.map((text) => oneLine(inline(text), 100))),
         words,
       ),
   });
 
-/** Also stops what GitHub adds to Markdown: bare links, mentions, emoji names and mathematics. */
+/** Escapes Markdown, and GitHub's additions to it: bare links, mentions, emoji names and mathematics. */
 const literal = (text: string) =>
   inline(text)
     .replace(/[\\`*_[\]<>|~&#$]|:(?=\S)|(?<=www)\.|^[-+]|(?<=^\d+)[.)](?= |$)/gi, '\\$&')
@@ -73,7 +73,7 @@ export const toMarkdown = (report: ExperimentReport): string =>
       [
         head.map(literal),
         head.map((_, i) => (i < words ? '---' : '---:')),
-        ...rows.map((row) => row.map((cell, i) => (i < words ? literal(cell) : cell))),
+        ...rows.map((row) => row.map((text, i) => (i < words ? literal(text) : text))),
       ]
         .map((row) => `| ${row.join(' | ')} |`)
         .join('\n'),

@@ -1,7 +1,8 @@
 import { digest } from '../../../digest.ts';
 import { toUsd } from '../../../models/cost.ts';
 import type { Example } from '../../../procedures/procedure.ts';
-import { analyse, type CellData } from '../../../stats/analysis.ts';
+import { analyse } from '../../../stats/analysis.ts';
+import type { CellData } from '../../../stats/analysis-data.ts';
 import type { TeachTask, Validation } from './job.ts';
 import { procedureKindOf } from './procedure-kinds.ts';
 import { PLAIN, passName } from './rules.ts';
