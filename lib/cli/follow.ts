@@ -14,7 +14,6 @@ import { endingOf, reportText, viewOf } from './views/index.ts';
 const POLL_MS = { local: 200, remote: 1000 };
 /** Without a terminal there is no status line, so progress is printed after this long with no output. */
 const QUIET_MS = 30_000;
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 /** The first Ctrl-C lets the calls in flight be stored. The second does not wait. */
 function cancelOnSignal(client: Connected, runId: string): () => void {
@@ -25,10 +24,8 @@ function cancelOnSignal(client: Connected, runId: string): () => void {
     say('Cancelling. The calls in flight are paid for, so they are waited for; Ctrl-C again quits now.');
     client.cancel(runId).catch((error) => say(`error: ${messageOf(error)}`));
   };
-  for (const signal of SIGNALS) process.on(signal, onSignal);
-  return () => {
-    for (const signal of SIGNALS) process.off(signal, onSignal);
-  };
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+  return () => process.off('SIGINT', onSignal).off('SIGTERM', onSignal);
 }
 
 async function narrate(client: Connected, runId: string): Promise<void> {

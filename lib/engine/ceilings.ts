@@ -4,7 +4,7 @@ import { holdingsOf } from '../models/budget/ledger.ts';
 import { Budget } from '../models/config.ts';
 import { formatUsd, type Nanos, toNanos, toUsd } from '../models/cost.ts';
 import type { Store } from '../store/store.ts';
-import { backoff, sleep } from '../time.ts';
+import { update } from '../store/update.ts';
 import { findLedger, ledgerOf } from './bill.ts';
 import { endRun } from './end.ts';
 import type { Host } from './host.ts';
@@ -63,18 +63,8 @@ async function settled(store: Store, before: Day | undefined, now: number): Prom
   return day;
 }
 
-async function changeDay(store: Store, now: number, change: (day: Day) => void): Promise<void> {
-  for (let conflicts = 1; ; conflicts++) {
-    const item = await store.get<Day>(DAY);
-    const day = await settled(store, item?.value, now);
-    change(day);
-    if (await store.swap(DAY, item?.version, day)) return;
-    await sleep(backoff(conflicts, 2, 200));
-  }
-}
-
 /** Counts what ended runs spent, which must be done before one is deleted. */
-export const settleDay = (store: Store): Promise<void> => changeDay(store, Date.now(), () => {});
+export const settleDay = (store: Store) => update<Day>(store, DAY, (day) => settled(store, day, Date.now()));
 
 export function checkBudget({ run }: Ceilings, budget: number): void {
   if (budget <= run) return;
@@ -91,7 +81,8 @@ export async function reserve(
 ): Promise<void> {
   checkBudget(ceilings, budget);
   const from = await spentBy(store, runId);
-  await changeDay(store, now, (day) => {
+  await update<Day>(store, DAY, async (before) => {
+    const day = await settled(store, before, now);
     const { [runId]: earlier, ...others } = day.holds;
     const hold = {
       epoch,
@@ -106,7 +97,7 @@ export async function reserve(
         `This run could spend ${dollars(sizeOf(hold))}, but of the deployment's ${formatUsd(ceilings.day)} a day, ${dollars(day.spent)} is spent and ${dollars(held)} is held for runs that are going. Lower the budget, or wait for those runs or for midnight UTC.`,
       );
     }
-    day.holds[runId] = hold;
+    return { ...day, holds: { ...others, [runId]: hold } };
   });
 }
 

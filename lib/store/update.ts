@@ -8,11 +8,11 @@ import type { Key, Store } from './store.ts';
 export async function update<T>(
   store: Store,
   key: Key,
-  change: (current: T | undefined) => T | undefined,
+  change: (current: T | undefined) => T | undefined | Promise<T | undefined>,
 ): Promise<T | undefined> {
   for (let conflicts = 1; ; conflicts++) {
     const item = await store.get<T>(key);
-    const next = change(item?.value);
+    const next = await change(item?.value);
     if (next === undefined) return item?.value;
     if (await store.swap(key, item?.version, next)) return next;
     await sleep(backoff(conflicts, 2, 200));

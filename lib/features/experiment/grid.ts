@@ -1,4 +1,5 @@
 import { basename, dirname, extname } from 'node:path';
+import { cross } from 'd3-array';
 import { digest } from '../../digest.ts';
 import { InputError } from '../../errors.ts';
 import { BASELINES } from './baselines/baseline.ts';
@@ -116,21 +117,16 @@ export function expand(spec: ExperimentSpec): GridCell[] {
     );
     return methods.flatMap((method) => {
       const plans = kind === 'classes' ? isTaught(method) : among(['knot', 'default'], method.method);
-      const [teachers, students] = [
-        plans ? keys('teacher', spec.teachers) : [undefined],
-        keys('student', spec.students),
-      ];
+      const teachers: (string | undefined)[] = plans ? keys('teacher', spec.teachers) : [undefined];
+      const students = keys('student', spec.students);
       const name = nameOf(method);
       // With one model in a role, a cell keeps its id when that model is changed, so a gate can compare the two.
       const idOf = (...parts: unknown[]) => digest([names[dataset], name, ...parts]).slice(0, 12);
-      return (kind === 'classes' ? settingsOf(method, spec) : [undefined]).flatMap((setting) =>
-        teachers.flatMap((teacher) =>
-          students.map((student) => {
-            const id = idOf(setting, teachers.length > 1 && teacher, students.length > 1 && student);
-            return { id, dataset, name, method, setting, teacher, student };
-          }),
-        ),
-      );
+      const settings: (Setting | undefined)[] = kind === 'classes' ? settingsOf(method, spec) : [undefined];
+      return cross(settings, cross(teachers, students)).map(([setting, [teacher, student]]) => {
+        const id = idOf(setting, teachers.length > 1 && teacher, students.length > 1 && student);
+        return { id, dataset, name, method, setting, teacher, student };
+      });
     });
   });
 

@@ -86,9 +86,8 @@ class CellReader {
   }
 
   async #spent(jobs: string[], part?: string) {
-    const { calls, cost, ms } = totalOf(
-      Object.assign({}, ...(await mapPool(jobs, 4, (job) => this.#items.allCalls(job, part)))),
-    );
+    const notes = await mapPool(jobs, 4, (job) => this.#items.allCalls(job, part));
+    const { calls, cost, ms } = totalOf(Object.assign({}, ...notes));
     return { usd: toUsd(cost), calls, modelMs: ms };
   }
 
