@@ -15,10 +15,10 @@ const env = {
 };
 
 /** Suites that need more than Node: the public data sets, Python tools, a model download, Chromium, the registry. */
-const apart = ['shared', 'judges', 'model', 'browser', 'package'];
+const apart = ['shared', 'conformance', 'model', 'browser', 'package'];
 
 const BUILD_CLI = 'test/support/build-cli.ts';
-const BUILDS = { judges: BUILD_CLI, model: BUILD_CLI, browser: 'test/browser/setup.ts' };
+const BUILDS = { conformance: BUILD_CLI, model: BUILD_CLI, browser: 'test/browser/setup.ts' };
 
 const unitFiles = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .map((path) => `test/${path.replaceAll('\\', '/')}`)

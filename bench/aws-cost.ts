@@ -80,12 +80,12 @@ async function measure(rows: number, { input, output, seconds }: (typeof PROMPTS
     lambda,
     presence: { id: 'bench', isDead: () => false },
   });
-  const order = planClassify(await openDataset(file), {
+  const plan = planClassify(await openDataset(file), {
     task: 'Which?',
     labels: ['a', 'b'],
     steps: output > 6 ? '1. Read.' : undefined,
   });
-  await startRun(host, order, settingsFor('http://127.0.0.1:9', { concurrency: CONCURRENCY, budget: 1000 }));
+  await startRun(host, plan, settingsFor('http://127.0.0.1:9', { concurrency: CONCURRENCY, budget: 1000 }));
   const [{ transitions, status }] = await host.drain();
   rmSync(folder, { recursive: true });
   if (status !== 'SUCCEEDED') throw new Error(`The run ended ${status}.`);

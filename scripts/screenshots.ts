@@ -14,8 +14,8 @@ cpSync(process.argv[2] ?? '.thinksteps', home, { recursive: true });
 buildConsole();
 const env = { THINKSTEPS_HOME: home };
 const setup = await readSetup(env);
-const laptop = openLocalHost(env, setup.endpoints, () => {});
-const service = uploadService(laptop, setup, { uploads: uploadFolder(join(home, 'uploads')) });
+const host = openLocalHost(env, setup.endpoints, () => {});
+const service = uploadService(host, setup, { uploads: uploadFolder(join(home, 'uploads')) });
 const server = await startServer(service, { port: 0, report: console.error });
 const browser = await launch();
 const { runs } = await service.list();
@@ -46,5 +46,5 @@ for (const command of ['teach', 'solve']) {
 }
 await browser.close();
 await server.close();
-await laptop.close();
+await host.close();
 rmSync(home, { recursive: true });

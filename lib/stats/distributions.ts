@@ -1,4 +1,4 @@
-/** The beta distribution, and Student's t by way of it. test/judges compares them with SciPy. */
+/** The beta distribution, and Student's t by way of it. test/conformance compares them with SciPy. */
 
 /** Stirling's series, after stepping up to where it is good to the last digits. */
 function logGamma(x: number): number {

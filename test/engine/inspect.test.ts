@@ -8,11 +8,11 @@ import { promptOf } from '../support/fake-provider.ts';
 import { testHarness, writeJsonl } from '../support/harness.ts';
 
 const labels = ['ant', 'bee', 'cow'];
-const scriptRun = (script, input, terms = {}) => ({
+const scriptRun = (script, input, settings = {}) => ({
   command: 'script run',
   script,
   inputs: { input },
-  ...terms,
+  ...settings,
 });
 
 async function everyPage(read, field) {

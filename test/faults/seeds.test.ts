@@ -4,11 +4,11 @@ import { startFaultyProxy } from '../store/faulty-proxy.ts';
 import { startAwsStore } from '../support/aws-servers.ts';
 import { size } from '../support/size.ts';
 import { FAULTS } from './faults.ts';
-import { ORDERS, trial, unbrokenRun } from './trial.ts';
+import { PLANS, trial, unbrokenRun } from './trial.ts';
 import { stubFetch } from './world.ts';
 
 const SEEDS = Number(process.env.FAULT_SEEDS ?? size({ small: 20, full: 200 }));
-const WORKFLOWS = Object.keys(ORDERS);
+const WORKFLOWS = Object.keys(PLANS);
 
 // These requests go to a stand-in for `fetch`, not to a socket.
 vi.mock('../../lib/models/providers/openai/http.ts', () => import('../support/no-socket.ts'));
@@ -19,11 +19,11 @@ test(`${SEEDS} seeds of faults overspend nothing, lose no reply and change no re
 }, async ({ annotate }) => {
   const met = [];
   for (const name of WORKFLOWS) {
-    const order = await ORDERS[name]();
-    const unbroken = await unbrokenRun(order);
+    const plan = await PLANS[name]();
+    const unbroken = await unbrokenRun(plan);
     expect([unbroken.violations, unbroken.endings]).toEqual([[], []]);
     const seeds = Array.from({ length: Math.ceil(SEEDS / WORKFLOWS.length) }, (_, i) => `${name} ${i}`);
-    met.push(...(await mapPool(seeds, 5, (seed) => trial(seed, order, unbroken))).flat());
+    met.push(...(await mapPool(seeds, 5, (seed) => trial(seed, plan, unbroken))).flat());
   }
   const counts = [...FAULTS, 'budget_reached', 'died'].map((fault) => [
     fault,
@@ -43,13 +43,13 @@ test.each(size({ small: ['classify'], full: WORKFLOWS }))(
     const aws = await startAwsStore();
     const proxy = await startFaultyProxy(aws.endpoints.dynamo);
     onTestFinished(() => Promise.all([proxy.stop(), aws.stop()]));
-    const plan = [LOST, THROTTLED, LOST, BROKEN].flatMap((fault) => [{}, {}, {}, {}, fault]);
-    proxy.plan('PutItem', ...plan, ...plan, ...plan);
-    proxy.plan('GetItem', ...plan);
+    const faults = [LOST, THROTTLED, LOST, BROKEN].flatMap((fault) => [{}, {}, {}, {}, fault]);
+    proxy.plan('PutItem', ...faults, ...faults, ...faults);
+    proxy.plan('GetItem', ...faults);
 
-    const order = await ORDERS[name]();
+    const plan = await PLANS[name]();
     const store = aws.open({ ...aws.endpoints, dynamo: proxy.url });
-    await trial(`dynamo-${name}`, order, await unbrokenRun(order), store);
+    await trial(`dynamo-${name}`, plan, await unbrokenRun(plan), store);
     expect(proxy.unused()).toBe(0);
   },
 );

@@ -29,7 +29,7 @@ const unpriced = (output) =>
   JSON.parse(JSON.stringify(output, (name, value) => (name.startsWith('usd') ? undefined : value)));
 
 /** Each has calls that it needs twice, and each batch a row that the provider rejects. */
-export const ORDERS = {
+export const PLANS = {
   'teach by prts': () => teach(3, { method: 'prts' }),
   // Whether there is a second pass depends on the money left, so a tight budget would rightly change the result.
   'teach by proven': () => teach(9, { method: 'proven', passes: 1, validationRows: 6 }),
@@ -44,7 +44,7 @@ export const ORDERS = {
 };
 
 /** Does what a user would until the run succeeds: starts it, resumes it, and raises its budget when it stops. */
-async function seeThrough(order, { faults, store, onLambda, concurrency, allowance }) {
+async function seeThrough(plan, { faults, store, onLambda, concurrency, allowance }) {
   const here = world({ store, faults, onLambda, concurrency });
   // A start that throws may still land, and must not be followed by a second run.
   const runId = 'run';
@@ -61,7 +61,7 @@ async function seeThrough(order, { faults, store, onLambda, concurrency, allowan
     const { budget } = here;
     const begun = run
       ? resumeRun(host, runId, { budget })
-      : startRun(host, order, settingsFor('http://127.0.0.1:9/v1', { budget, concurrency }), runId);
+      : startRun(host, plan, settingsFor('http://127.0.0.1:9/v1', { budget, concurrency }), runId);
     // After a cancel the resume follows at once, beside the handlers that are still running.
     const cancelled = new Promise((resolve) => {
       const cancel = async () => resolve(await cancelRun(host, runId));
@@ -78,13 +78,13 @@ async function seeThrough(order, { faults, store, onLambda, concurrency, allowan
   return { ...here, output: unpriced({ result, rows, nodes }), cost, endings };
 }
 
-export const unbrokenRun = (order) =>
-  seeThrough(order, { store: new SqliteStore(':memory:'), concurrency: 4, allowance: 5 });
+export const unbrokenRun = (plan) =>
+  seeThrough(plan, { store: new SqliteStore(':memory:'), concurrency: 4, allowance: 5 });
 
-/** Runs an order through one seed's faults, and gives the names of what it met. */
-export async function trial(seed, order, unbroken, store = new SqliteStore(':memory:')) {
+/** Runs a plan through one seed's faults, and gives the names of what it met. */
+export async function trial(seed, plan, unbroken, store = new SqliteStore(':memory:')) {
   const faults = seededFaults(seed);
-  const { output, violations, cost, meter, endings } = await seeThrough(order, {
+  const { output, violations, cost, meter, endings } = await seeThrough(plan, {
     faults,
     store,
     onLambda: faults.pick([false, true]),

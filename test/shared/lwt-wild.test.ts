@@ -22,13 +22,13 @@ const FAULTY = {
   'game24-hack-o1script': { line: 1, at: 'FORMAT' },
 };
 
-// The judges below use nothing from lib. They are enough for these files, though not in general.
-function judgeSteps(script) {
+// The reference readers below use nothing from lib. They are enough for these files, though not in general.
+function referenceSteps(script) {
   const steps = script.matchAll(/^\((\d+)\)=LLM\(\s*"(.*?)"\s*\) *$/gms);
   return [...steps].map(([, number, prompt]) => [Number(number), prompt.replaceAll('\\"', '"')]);
 }
 
-function judgeList(reply) {
+function referenceList(reply) {
   try {
     return JSON.parse(reply.replace(/^```\w*|```$/g, ''));
   } catch {
@@ -55,7 +55,7 @@ it('parses every well-formed script to its steps, and places the fault in each o
     expect(
       steps.map(({ number, prompt }) => [number, prompt.map(written).join('')]),
       id,
-    ).toEqual(judgeSteps(script));
+    ).toEqual(referenceSteps(script));
     expect(
       steps.flatMap(({ prompt }) => prompt).filter((part) => part.includes?.('{(')),
       id,
@@ -73,7 +73,7 @@ it('reads every reply that is a list as that list, and no prose', () => {
   }
 });
 
-/** Gives a run's steps its logged sentence list, and holds each prompt and each report against the judges. */
+/** Gives a run's steps its logged sentence list, and holds each prompt and each report against the reference. */
 function replay({ id, query, script: text, calls }) {
   // The authors' runner also sent header lines to the model, so step 0 is not always the first call.
   const reply = calls.find(({ prompt }) => prompt.startsWith('Split'))?.output;
@@ -82,7 +82,7 @@ function replay({ id, query, script: text, calls }) {
     expect(() => parseScript(text)).toThrow();
     return { outcome: 'script refused', sentences: 0 };
   }
-  const list = judgeList(reply);
+  const list = referenceList(reply);
   expect(list, id).toBeInstanceOf(Array);
   const script = parseScript(text);
   const outputs = new Map(script.steps.map(({ number }) => [number, number === 0 ? reply : `<${number}>`]));
@@ -90,7 +90,7 @@ function replay({ id, query, script: text, calls }) {
   const wanted = new Set();
   let sentences = 0;
 
-  for (const [position, [number, prompt]] of judgeSteps(text).entries()) {
+  for (const [position, [number, prompt]] of referenceSteps(text).entries()) {
     const indexes = [...prompt.matchAll(/\{\(0\)\}\[(\d+)\]/g)].map(([, index]) => Number(index));
     for (const index of indexes) wanted.add(index);
     const missing = indexes.find((index) => index >= list.length);

@@ -59,7 +59,8 @@ export async function testHarness(respond: Respond = toyModels, options = {}) {
     const [outcome] = await host.drain();
     return { ...(await readRun(host, runId)), outcome };
   };
-  const start = async (order, terms = {}) => startRun(host, await order, settingsFor(provider.url, terms));
+  const start = async (plan, settings = {}) =>
+    startRun(host, await plan, settingsFor(provider.url, settings));
   const config = Config.parse({
     teacher: 'fake-teacher',
     student: 'fake-student',
@@ -82,7 +83,7 @@ export async function testHarness(respond: Respond = toyModels, options = {}) {
     meter: provider.meter,
     start,
     finish,
-    run: async (order, terms = {}) => finish(await start(order, terms)),
+    run: async (plan, settings = {}) => finish(await start(plan, settings)),
     resume: async (runId, resumeOptions = {}) => finish(await resumeRun(host, runId, resumeOptions)),
   };
 }

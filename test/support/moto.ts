@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
-const python = fileURLToPath(new URL('../../.cache/judges/bin/python', import.meta.url));
+const python = fileURLToPath(new URL('../../.cache/conformance/bin/python', import.meta.url));
 
 // One request at a time, because moto checks a condition and writes without a lock between the two.
 // It ends when its input closes, so it cannot outlive the tests.
@@ -19,7 +19,7 @@ print(server.server_port, flush=True)
 sys.stdin.read()
 `;
 
-/** Starts moto, which test/judges/install.sh installs, on a free loopback port. */
+/** Starts moto, which test/conformance/install.sh installs, on a free loopback port. */
 export async function startMoto() {
   const moto = spawn(python, ['-c', SERVER], { stdio: ['pipe', 'pipe', 'inherit'] });
   const exited = once(moto, 'exit');
@@ -30,7 +30,7 @@ export async function startMoto() {
       () => [],
     ),
   ]);
-  if (!port) throw new Error('moto did not start. Run test/judges/install.sh first.');
+  if (!port) throw new Error('moto did not start. Run test/conformance/install.sh first.');
   const stop = async () => {
     moto.stdin.end();
     await exited;

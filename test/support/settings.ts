@@ -11,10 +11,10 @@ export function fakeModel(role, baseUrl, endpoint = {}) {
   };
 }
 
-export function settingsFor(baseUrl, { endpoint, ...terms } = {}) {
+export function settingsFor(baseUrl, { endpoint, ...settings } = {}) {
   const models = {
     teacher: fakeModel('teacher', baseUrl, endpoint),
     student: fakeModel('student', baseUrl, endpoint),
   };
-  return { models, budget: 5, concurrency: 8, cache: true, ...terms };
+  return { models, budget: 5, concurrency: 8, cache: true, ...settings };
 }

@@ -10,10 +10,10 @@ const animals = (more = {}) => ({
   test: writeJsonl(toyRows(LABELS, 12, 'held-out')),
   ...more,
 });
-const experiment = (spec, terms = {}) => ({
+const experiment = (spec, settings = {}) => ({
   command: 'experiment',
   experiment: { datasets: [animals()], ...spec },
-  ...terms,
+  ...settings,
 });
 const ofKind = (meter, kind) => meter.requests.filter((body) => kindOf(body) === kind);
 const onTestRows = (meter) => meter.requests.filter((body) => textOf(body).includes('held-out'));

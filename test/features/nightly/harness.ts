@@ -11,7 +11,7 @@ import { testHarness, writeJsonl } from '../../support/harness.ts';
 export const LABELS = ['ant', 'bee', 'cow'];
 const STEPS = { task: 'Which?', labels: LABELS, steps: '1. Mind ant. Mind bee. Mind cow.' };
 
-export const nightly = (spec = {}, terms = {}) => ({
+export const nightly = (spec = {}, settings = {}) => ({
   command: 'experiment',
   experiment: {
     datasets: [{ name: 'animals', test: writeJsonl(toyRows(LABELS, 12)) }],
@@ -19,7 +19,7 @@ export const nightly = (spec = {}, terms = {}) => ({
     schedule: { cron: '0 3 * * *' },
     ...spec,
   },
-  ...terms,
+  ...settings,
 });
 
 export const day = (number) => new Date(Date.UTC(2027, 0, number, 3));

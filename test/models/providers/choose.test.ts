@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { outputCap } from '../../lib/models/client/request.ts';
-import { Config } from '../../lib/models/config.ts';
-import { costOf, worstCost } from '../../lib/models/cost.ts';
-import { Endpoints } from '../../lib/models/endpoints.ts';
-import { parsePrice } from '../../lib/models/prices.ts';
-import { chooseModel } from '../../lib/models/providers/choose.ts';
-import { connectProviders, PROVIDERS, providerOf } from '../../lib/models/providers/index.ts';
-import { startProvider } from '../support/fake-provider.ts';
-import { clientHarness, question } from './harness.ts';
+import { outputCap } from '../../../lib/models/client/request.ts';
+import { Config } from '../../../lib/models/config.ts';
+import { costOf, worstCost } from '../../../lib/models/cost.ts';
+import { Endpoints } from '../../../lib/models/endpoints.ts';
+import { parsePrice } from '../../../lib/models/prices.ts';
+import { chooseModel } from '../../../lib/models/providers/choose.ts';
+import { connectProviders, PROVIDERS, providerOf } from '../../../lib/models/providers/index.ts';
+import { startProvider } from '../../support/fake-provider.ts';
+import { clientHarness, question } from '../harness.ts';
 
 const HOSTED = { OPENAI_API_KEY: 'sk-unused-0123456789' };
 

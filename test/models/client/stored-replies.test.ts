@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { callKey } from '../../lib/models/client/call-record.ts';
-import { requestFor } from '../../lib/models/client/request.ts';
-import { apiError } from '../support/fake-provider.ts';
-import { fakeModel } from '../support/harness.ts';
-import { clientHarness, held, inTurn, intercepted, question, until } from './harness.ts';
+import { callKey } from '../../../lib/models/client/call-record.ts';
+import { requestFor } from '../../../lib/models/client/request.ts';
+import { apiError } from '../../support/fake-provider.ts';
+import { fakeModel } from '../../support/harness.ts';
+import { clientHarness, held, inTurn, intercepted, question, until } from '../harness.ts';
 
 function counting() {
   let replies = 0;

@@ -9,9 +9,9 @@ import { nightlyNames } from '../../../lib/hosts/aws/nightly-names.ts';
 import { Functions } from '../../../lib/hosts/cdk/functions.ts';
 import { Nightly } from '../../../lib/hosts/cdk/nightly.ts';
 import { Storage } from '../../../lib/hosts/cdk/storage.ts';
-import { DEPLOYMENT } from '../../hosts/aws/fake-aws.ts';
-import { resolved } from '../../hosts/cdk/synth.ts';
 import { tempFolder } from '../../support/harness.ts';
+import { DEPLOYMENT } from '../aws/fake-aws.ts';
+import { resolved } from './synth.ts';
 
 test('the construct makes what the timer names, grants no more than it needs, and passes cdk-nag', () => {
   const bundle = tempFolder();

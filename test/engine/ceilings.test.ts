@@ -4,9 +4,9 @@ import { reserve, withCeilings } from '../../lib/engine/ceilings.ts';
 import { startNight } from '../../lib/features/nightly/start-night.ts';
 import { awsSetup } from '../../lib/hosts/aws/setup.ts';
 import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/providers/embedded/catalog.ts';
+import { CHOICES, heldModels, shout } from '../api/served.ts';
 import { toyRows } from '../support/fake-models.ts';
 import { testHarness, writeJsonl } from '../support/harness.ts';
-import { CHOICES, heldModels, shout } from './served.ts';
 
 const ceilings = { run: 4, day: 10 };
 const DAY_MS = 24 * 3600_000;
@@ -16,7 +16,7 @@ const codeOf = (promise) =>
     ({ code }) => code,
   );
 
-/** A deployment's terms on a test harness, whose model answers once it is released. */
+/** A deployment's settings on a test harness, whose model answers once it is released. */
 async function deployed(endpoint = 'default') {
   const { respond, release } = heldModels();
   const harness = await testHarness(respond);

@@ -6,9 +6,9 @@ import { connect } from '../../lib/client/index.ts';
 import { caller } from '../../lib/client/remote/call.ts';
 import { remoteService } from '../../lib/client/remote/service.ts';
 import { InputError } from '../../lib/errors.ts';
+import { heldModels, serve, servedHarness, shout } from '../api/served.ts';
 import { TOY_SCRIPT, toyRows } from '../support/fake-models.ts';
 import { tempFolder, testHarness, writeJsonl } from '../support/harness.ts';
-import { heldModels, serve, servedHarness, shout } from './served.ts';
 
 const WAYS = {
   local: testHarness,

@@ -5,18 +5,18 @@ import { analyse } from '../../lib/stats/analysis.ts';
 import { betaCdf, betaQuantile, tCritical, tTail } from '../../lib/stats/distributions.ts';
 import { even, marked, RARE, seeded, world } from '../stats/simulated.ts';
 
-const python = fileURLToPath(new URL('../../.cache/judges/bin/python', import.meta.url));
+const python = fileURLToPath(new URL('../../.cache/conformance/bin/python', import.meta.url));
 
 /** Runs `body` as the body of a Python function of `names`, once for each case. */
-function judge(names, body, cases) {
+function inPython(names, body, cases) {
   const program = `
 import json, sys
 import numpy as np
 from scipy import stats
 from sklearn.metrics import f1_score
-def judge(${names}):
+def compute(${names}):
 ${body.replace(/^/gm, '  ')}
-json.dump([judge(*case) for case in json.load(sys.stdin)], sys.stdout)`;
+json.dump([compute(*case) for case in json.load(sys.stdin)], sys.stdout)`;
   return JSON.parse(
     execFileSync(python, ['-c', program], { input: JSON.stringify(cases), encoding: 'utf8' }),
   );
@@ -29,13 +29,13 @@ test('the beta and t distributions are those of SciPy', () => {
   const sizes = [0.3, 1, 2.5, 40, 1e3, 1e5];
   const shapes = grid(sizes, sizes);
   expect(shapes.map(([a, b]) => [betaCdf(a / (a + b), a, b), betaQuantile(0.025, a, b)])).toEqual(
-    judge('a, b', 'return [stats.beta.cdf(a / (a + b), a, b), stats.beta.ppf(0.025, a, b)]', shapes).map(
+    inPython('a, b', 'return [stats.beta.cdf(a / (a + b), a, b), stats.beta.ppf(0.025, a, b)]', shapes).map(
       (row) => near(row),
     ),
   );
   const ts = grid([-2, 0, 0.5, 3, 12], [1, 2, 7.5, 300, 1e6]);
   expect(ts.map(([t, df]) => [Math.log(tTail(t, df)), tCritical(0.025, df)])).toEqual(
-    judge('t, df', 'return [stats.t.logsf(t, df), stats.t.isf(0.025, df)]', ts).map((row) => near(row, 6)),
+    inPython('t, df', 'return [stats.t.logsf(t, df), stats.t.isf(0.025, df)]', ts).map((row) => near(row, 6)),
   );
 });
 
@@ -45,7 +45,7 @@ test("exact match has Clopper and Pearson's interval", () => {
     n,
   ]);
   expect(cases.map(([k, n]) => analyse([marked(['1'.repeat(k).padEnd(n, '0')])]).cells[0].interval)).toEqual(
-    judge('k, n', 'return list(stats.binomtest(k, n).proportion_ci())', cases).map((row) => near(row)),
+    inPython('k, n', 'return list(stats.binomtest(k, n).proportion_ci())', cases).map((row) => near(row)),
   );
 });
 
@@ -55,7 +55,7 @@ test("exact match has McNemar's exact p-value, however small", () => {
     const cell = (method, x, y) => marked([`${x.repeat(worse)}${y.repeat(better)}1100`], { method });
     return Math.log(analyse([cell('a', '1', '0'), cell('b', '0', '1')]).comparisons[0].p);
   });
-  expect(ours).toEqual(near(judge('b, c', 'return np.log(stats.binomtest(b, b + c).pvalue)', cases), 6));
+  expect(ours).toEqual(near(inPython('b, c', 'return np.log(stats.binomtest(b, b + c).pvalue)', cases), 6));
 });
 
 /** Two cells of which the second is a little worse, as class numbers and as analysed. */
@@ -78,7 +78,7 @@ return [x, y, y - x]`;
   expect(
     cases.map(({ cells, comparisons }) => [cells[0].score, cells[1].score, comparisons[0].difference]),
   ).toEqual(
-    judge(
+    inPython(
       'truth, a, b',
       body,
       cases.map(({ data }) => data),
@@ -103,7 +103,7 @@ middle, move = (1.0 * x + y) / 2, 1e-4 * (1.0 * y - x)
 slopes = [soft(middle + move * row[:, None]) - soft(middle - move * row[:, None]) for row in np.eye(len(truth))]
 p = lambda data, statistic: stats.permutation_test(data, statistic, permutation_type="samples", n_resamples=9999, rng=1).pvalue
 return [p((slopes,), lambda d, axis: d.sum(axis)), p((a[0], b[0]), lambda x, y, axis: f1(truth, y) - f1(truth, x))]`;
-  const theirs = judge(
+  const theirs = inPython(
     'truth, a, b',
     body,
     cases.map(({ data }) => data),
@@ -120,7 +120,7 @@ return [p((slopes,), lambda d, axis: d.sum(axis)), p((a[0], b[0]), lambda x, y, 
 test("with many rows, macro-F1's interval is that of SciPy's bootstrap", () => {
   const cases = pairs(3, 2000, even(4), 1);
   const body = `${MACRO_F1}return list(stats.bootstrap((truth, a[0]), lambda t, g, axis: f1(t, g), paired=True, method="percentile", n_resamples=4000, batch=500, rng=1).confidence_interval)`;
-  const theirs = judge(
+  const theirs = inPython(
     'truth, a, b',
     body,
     cases.map(({ data }) => data),

@@ -148,7 +148,7 @@ test('cfn-lint finds nothing', async () => {
 });
 
 test.each(Object.keys(COMMANDS))(
-  '%s gives the same result and bill with --remote as on a laptop',
+  '%s gives the same result and bill with --remote as locally',
   async (name) => {
     const args = [...COMMANDS[name](), '--no-cache', '--json'];
     async function outcome({ run, cwd }, ...more) {
@@ -166,7 +166,7 @@ test.each(Object.keys(COMMANDS))(
   },
 );
 
-test('a scheduled evaluation fires, and gives the same cells as on a laptop', async () => {
+test('a scheduled evaluation fires, and gives the same cells as locally', async () => {
   const experiment = {
     datasets: [{ train: animals(3, 'row'), test: animals(3) }],
     methods: ['default', 'prts'],

@@ -1,14 +1,14 @@
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { caller } from '../../lib/client/remote/call.ts';
-import { remoteService } from '../../lib/client/remote/service.ts';
-import { START_LEASE_MS, startOnce } from '../../lib/engine/idempotency.ts';
-import { runKey } from '../../lib/engine/run.ts';
-import { InputError } from '../../lib/errors.ts';
-import { SqliteStore } from '../../lib/store/sqlite.ts';
-import { listenOnLoopback, stopServer } from '../support/aws-servers.ts';
-import { noWait } from '../support/harness.ts';
-import { shout } from './served.ts';
+import { caller } from '../../../lib/client/remote/call.ts';
+import { remoteService } from '../../../lib/client/remote/service.ts';
+import { START_LEASE_MS, startOnce } from '../../../lib/engine/idempotency.ts';
+import { runKey } from '../../../lib/engine/run.ts';
+import { InputError } from '../../../lib/errors.ts';
+import { SqliteStore } from '../../../lib/store/sqlite.ts';
+import { shout } from '../../api/served.ts';
+import { listenOnLoopback, stopServer } from '../../support/aws-servers.ts';
+import { noWait } from '../../support/harness.ts';
 
 /** A server that gives these replies in turn. Status 0 drops the connection. */
 async function answering(...replies) {

@@ -1,12 +1,12 @@
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { Config } from '../../lib/models/config.ts';
-import { Endpoints } from '../../lib/models/endpoints.ts';
-import { parsePrice } from '../../lib/models/prices.ts';
-import { chooseModel } from '../../lib/models/providers/choose.ts';
-import { listenOnLoopback, stopServer } from '../support/aws-servers.ts';
-import { clientsOf, inTurn } from './harness.ts';
+import { Config } from '../../../../lib/models/config.ts';
+import { Endpoints } from '../../../../lib/models/endpoints.ts';
+import { parsePrice } from '../../../../lib/models/prices.ts';
+import { chooseModel } from '../../../../lib/models/providers/choose.ts';
+import { listenOnLoopback, stopServer } from '../../../support/aws-servers.ts';
+import { clientsOf, inTurn } from '../../harness.ts';
 
 const TEXTS = { messages: ['a', 'bb'].map((content) => ({ role: 'user', content })), replyTokens: 0 };
 const VECTORS = {

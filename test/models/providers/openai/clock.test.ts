@@ -1,14 +1,14 @@
 /** Rate limits, leases and deadlines, on a fake clock. Fetch is stubbed, since sockets need the real one. */
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { connect } from '../../lib/models/providers/openai/connection.ts';
-import { apiError, fakeProvider } from '../support/fake-provider.ts';
-import { clientsOf, intercepted } from './harness.ts';
+import { connect } from '../../../../lib/models/providers/openai/connection.ts';
+import { apiError, fakeProvider } from '../../../support/fake-provider.ts';
+import { clientsOf, intercepted } from '../../harness.ts';
 
-vi.mock('../../lib/time.ts', async (original) => ({
+vi.mock('../../../../lib/time.ts', async (original) => ({
   ...(await original()),
   sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
 }));
-const { sleep } = await import('../../lib/time.ts');
+const { sleep } = await import('../../../../lib/time.ts');
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] }));
 afterEach(() => {
@@ -17,7 +17,7 @@ afterEach(() => {
 });
 
 // These requests go to a stand-in for `fetch`, not to a socket.
-vi.mock('../../lib/models/providers/openai/http.ts', () => import('../support/no-socket.ts'));
+vi.mock('../../../../lib/models/providers/openai/http.ts', () => import('../../../support/no-socket.ts'));
 
 function clockHarness(respond) {
   const { answer } = fakeProvider(respond);

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Confusion } from '../../lib/stats/confusion.ts';
 
-const python = fileURLToPath(new URL('../../.cache/judges/bin/python', import.meta.url));
+const python = fileURLToPath(new URL('../../.cache/conformance/bin/python', import.meta.url));
 
 const SCIKIT_LEARN = `
 import json, sys

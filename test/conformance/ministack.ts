@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { listenOnLoopback, stopServer } from '../support/aws-servers.ts';
 
 export const run = promisify(execFile);
-export const tool = (name) => resolve('.cache/judges/bin', name);
+export const tool = (name) => resolve('.cache/conformance/bin', name);
 
 /** Nothing of the developer's own environment, so that no profile, proxy or account can be picked up. */
 const environment = (folder, endpoint) => ({
@@ -48,7 +48,7 @@ from ministack.app import main
 main()
 `;
 
-/** Starts MiniStack, which test/judges/install.sh installs. Its functions send their AWS calls to `through`. */
+/** Starts MiniStack, which test/conformance/install.sh installs. Its functions send their AWS calls to `through`. */
 export async function startMiniStack(folder, port, through) {
   const endpoint = `http://127.0.0.1:${port}`;
   const env = {
@@ -74,7 +74,7 @@ export async function startMiniStack(folder, port, through) {
   await Promise.race([
     until('MiniStack', () => fetch(`${endpoint}/_ministack/health`).catch(() => undefined)),
     exited.then(() =>
-      Promise.reject(new Error('MiniStack did not start. Run test/judges/install.sh first.')),
+      Promise.reject(new Error('MiniStack did not start. Run test/conformance/install.sh first.')),
     ),
   ]);
 

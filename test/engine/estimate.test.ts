@@ -71,10 +71,10 @@ test('the worst case of classify is reached in calls and output, so it is no idl
 
 test("an embedder's calls are priced as input alone", () => {
   const calls = { role: 'embedder', likely: 2, most: 2, replyTokens: 0, likelyReplyTokens: 0 };
-  const workload = {
+  const callEstimate = {
     calls: [{ ...calls, size: { bytes: 400, messages: 2 } }],
     invocations: { likely: 1, most: 1 },
   };
   const models = { embedder: fakeModel('embedder', 'http://127.0.0.1:9/v1') };
-  expect(estimate(workload, { models, concurrency: 1 }).worst).toMatchObject({ calls: 2, usd: 960e-6 });
+  expect(estimate(callEstimate, { models, concurrency: 1 }).worst).toMatchObject({ calls: 2, usd: 960e-6 });
 });

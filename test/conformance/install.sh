@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Installs the Python tools that the judges suite compares us with. Does nothing if they are up to date.
+# Installs the Python tools that the conformance suite compares us with. Does nothing if they are up to date.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-venv=.cache/judges
-requirements=test/judges/requirements.txt
+venv=.cache/conformance
+requirements=test/conformance/requirements.txt
 
 if cmp -s "$requirements" "$venv/requirements.txt"; then exit 0; fi
 
