@@ -77,8 +77,16 @@ function AnswerTable({ rows, traced }: { rows: AnsweredRow[]; traced: boolean })
   );
 }
 
+interface AnswersProps {
+  run: RunSummary;
+  cell?: string;
+  labelled: boolean;
+  /** Whether each row links to its script's graph. */
+  traced?: boolean;
+}
+
 /** A page of rows, filtered as the address says. */
-export function Answers({ run, cell, labelled }: { run: RunSummary; cell?: string; labelled: boolean }) {
+export function Answers({ run, cell, labelled, traced = false }: AnswersProps) {
   const { query, hrefWith } = useAddress();
   const { label, prediction, after } = query;
   const only = (['wrong', 'unanswered'] as const).find((name) => name === query.only);
@@ -107,7 +115,7 @@ export function Answers({ run, cell, labelled }: { run: RunSummary; cell?: strin
               {rows.length === 0 ? (
                 <Empty title={only || label ? 'No rows match' : 'No rows are done yet'} />
               ) : (
-                <AnswerTable rows={rows} traced={run.command === 'script run'} />
+                <AnswerTable rows={rows} traced={traced} />
               )}
               <Pager next={next} />
             </>

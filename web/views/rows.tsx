@@ -1,11 +1,15 @@
-import type { RunSummary } from '../../lib/client/read.ts';
+import type { RunReport } from '../../lib/client/read.ts';
 import type { RowsResult } from '../../lib/engine/rows-result.ts';
 import { figure, percent } from '../../lib/text/layout.ts';
+import { useAddress } from '../address.ts';
 import { Answers } from '../parts/answers.tsx';
 import { ClassDetail } from '../parts/confusion.tsx';
 import { Figures } from '../parts/page.tsx';
+import { ScriptView } from './script/script.tsx';
 
-export function RowsView({ run, result }: { run: RunSummary; result: RowsResult }) {
+export function RowsView({ run, result }: { run: RunReport; result: RowsResult }) {
+  const { row } = useAddress().query;
+  if (row) return <ScriptView run={run} />;
   const { rows, pending, failed, unreadable, warned, accuracy, macroF1 } = result;
   const labelled = accuracy !== undefined;
   return (
@@ -26,7 +30,7 @@ export function RowsView({ run, result }: { run: RunSummary; result: RowsResult 
         </p>
       </div>
       <ClassDetail {...result} />
-      <Answers run={run} labelled={labelled} />
+      <Answers run={run} labelled={labelled} traced={run.command === 'script run'} />
     </>
   );
 }

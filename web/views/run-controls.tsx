@@ -2,6 +2,7 @@ import type { RunReport } from '../../lib/client/read.ts';
 import { api } from '../api.ts';
 import { Failure } from '../parts/states.tsx';
 import { useAction } from '../use-load.ts';
+import { viewOf } from './results.tsx';
 
 interface Props {
   run: RunReport;
@@ -25,12 +26,9 @@ export function Cancel({ run, done }: Props) {
 
 export function Resume({ run: { runId, status, result, cost, error: runError }, done }: Props) {
   const { busy, error, act } = useAction();
-  const failed =
-    (result.kind === 'rows' && result.failed > 0) ||
-    (result.kind === 'experiment' && result.lost.answers > 0);
-  // Resuming cannot help if the script itself is at fault.
-  const settled =
-    result.kind === 'answer' && !result.fault?.transient && runError?.code === result.fault?.code;
+  const view = viewOf(result.kind);
+  const failed = view.hasFailedRows?.(result) ?? false;
+  const settled = view.wouldFailAgain?.(result, runError);
   if (status === 'succeeded' ? !failed : status === 'failed' && settled) return null;
   const resume = (form: HTMLFormElement) =>
     act(() => api.resume(runId, { budget: Number(new FormData(form).get('budget')), failed }).then(done));

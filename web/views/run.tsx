@@ -1,37 +1,15 @@
 import type { RunReport } from '../../lib/client/read.ts';
 import { duration } from '../../lib/text/format.ts';
 import { figure } from '../../lib/text/layout.ts';
-import { useAddress } from '../address.ts';
 import { api } from '../api.ts';
 import { BillTable, RunProgress, Spending } from '../parts/cost.tsx';
-import { Badge, StatusBadge, When } from '../parts/marks.tsx';
+import { StatusBadge, When } from '../parts/marks.tsx';
 import { Figures, Page, Section } from '../parts/page.tsx';
 import { Await, Notice } from '../parts/states.tsx';
 import { useLoad } from '../use-load.ts';
-import { ExperimentView } from './experiment/experiment.tsx';
-import { PickView } from './pick.tsx';
-import { RowsView } from './rows.tsx';
+import { viewOf } from './results.tsx';
 import { Cancel, Resume } from './run-controls.tsx';
 import { COMMAND_NAMES } from './runs.tsx';
-import { ScriptView } from './script/script.tsx';
-import { TeachView } from './teach/teach.tsx';
-
-function ResultView({ run }: { run: RunReport }) {
-  const { row } = useAddress().query;
-  const { result } = run;
-  switch (result.kind) {
-    case 'teach':
-      return <TeachView run={run} result={result} />;
-    case 'rows':
-      return row ? <ScriptView run={run} /> : <RowsView run={run} result={result} />;
-    case 'pick':
-      return <PickView run={run} result={result} />;
-    case 'answer':
-      return <ScriptView run={run} answer={result.answer} />;
-    case 'experiment':
-      return <ExperimentView run={run} result={result} />;
-  }
-}
 
 function took({ createdAt, endedAt }: RunReport): string | undefined {
   if (!endedAt) return undefined;
@@ -43,19 +21,16 @@ function took({ createdAt, endedAt }: RunReport): string | undefined {
 
 function RunView({ run, reload }: { run: RunReport; reload(): void }) {
   const { runId, command, status, result, cost, error, schedule, warnings } = run;
+  const view = viewOf(result.kind);
   return (
     <Page
-      title={
-        result.kind === 'experiment' && result.name !== 'experiment' ? result.name : COMMAND_NAMES[command]
-      }
+      title={view.title?.(result) ?? COMMAND_NAMES[command]}
       aside={
         <>
           <span role="status">
             <StatusBadge status={status} />
           </span>
-          {result.kind === 'experiment' && result.gate?.passed === false && (
-            <Badge tone="bad">failed its gate</Badge>
-          )}
+          {view.badge?.(result)}
           <span class="id">{runId}</span>
           <When at={run.createdAt} />
           {schedule && <a href={`/nightly/${encodeURIComponent(schedule)}`}>All nights</a>}
@@ -76,7 +51,7 @@ function RunView({ run, reload }: { run: RunReport; reload(): void }) {
         <Notice tone={status === 'failed' ? 'bad' : 'warn'}>{error.message}</Notice>
       )}
       {status === 'running' ? <Cancel run={run} done={reload} /> : <Resume run={run} done={reload} />}
-      <ResultView run={run} />
+      <view.Body run={run} result={result} />
       <Section title="Cost">
         <BillTable bill={cost} />
       </Section>
