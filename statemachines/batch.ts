@@ -1,25 +1,19 @@
 import type { Definition } from './asl/schema.ts';
 import {
-  AT_AND_PLAN,
   atWith,
   branch,
+  distributed,
   execute,
   invoke,
+  planMap,
   type Resources,
+  START,
   stateMachine,
-  workflow,
 } from './states.ts';
-
-const at = '{% $states.input.at %}';
 
 export function batchMachine(resources: Resources): Definition {
   return stateMachine('Answers the rows of a file, a chunk of them to each child execution.', {
-    'List unfinished chunks': invoke(
-      resources,
-      'open-batch',
-      { at },
-      { Output: AT_AND_PLAN, Next: 'Each chunk' },
-    ),
+    'List unfinished chunks': planMap(resources, 'open-batch', 'Each chunk'),
     'Each chunk': {
       Type: 'Map',
       Label: 'chunks',
@@ -30,10 +24,7 @@ export function batchMachine(resources: Resources): Definition {
         graph: '{% $states.input.plan.machine %}',
       },
       MaxConcurrency: '{% $states.input.plan.concurrency %}',
-      ItemProcessor: {
-        ProcessorConfig: { Mode: 'DISTRIBUTED', ExecutionType: 'STANDARD' },
-        ...answerChunk(resources),
-      },
+      ItemProcessor: answerChunk(resources),
       Output: {},
       End: true,
     },
@@ -41,8 +32,8 @@ export function batchMachine(resources: Resources): Definition {
 }
 
 function answerChunk(resources: Resources) {
-  const thenCollect = { Output: { at }, Next: 'Collect the rows' };
-  return workflow({
+  const thenCollect = { Output: START, Next: 'Collect the rows' };
+  return distributed({
     'Which mode?': {
       Type: 'Choice',
       Choices: [
@@ -52,13 +43,11 @@ function answerChunk(resources: Resources) {
       ],
       Default: 'Answer the rows',
     },
-    'Answer the rows': invoke(resources, 'classify-chunk', { at }, { Output: {}, End: true }),
-    'Submit or collect a batch': invoke(
-      resources,
-      'classify-chunk',
-      { at },
-      { Output: { at, waitSeconds: '{% $states.result.Payload.waitSeconds %}' }, Next: 'Rows left?' },
-    ),
+    'Answer the rows': invoke(resources, 'classify-chunk', START, { Output: {}, End: true }),
+    'Submit or collect a batch': invoke(resources, 'classify-chunk', START, {
+      Output: { ...START, waitSeconds: '{% $states.result.Payload.waitSeconds %}' },
+      Next: 'Rows left?',
+    }),
     'Rows left?': branch('{% $states.input.waitSeconds > 0 %}', 'Wait for the provider', 'Rows answered'),
     'Wait for the provider': {
       Type: 'Wait',
@@ -66,8 +55,8 @@ function answerChunk(resources: Resources) {
       Next: 'Submit or collect a batch',
     },
     'Rows answered': { Type: 'Succeed', Output: {} },
-    'Run the graph': execute('{% $states.input.graph %}', at, thenCollect),
-    'Solve the query': execute(resources.machine('solve'), { at }, thenCollect),
-    'Collect the rows': invoke(resources, 'collect-chunk', { at }, { Output: {}, End: true }),
+    'Run the graph': execute('{% $states.input.graph %}', START.at, thenCollect),
+    'Solve the query': execute(resources.machine('solve'), START, thenCollect),
+    'Collect the rows': invoke(resources, 'collect-chunk', START, { Output: {}, End: true }),
   });
 }

@@ -13,6 +13,7 @@ const WORK = {
 /** Every run starts here. Only this machine ends a run, so the others are free to call one another. */
 export function runMachine(resources: Resources): Definition {
   const at = '{% $states.context.Execution.Input.at %}';
+  const failure = { at, error: '{% $states.input %}' };
   const work = Object.entries(WORK) as [keyof typeof WORK, string][];
   const recordEnd = {
     Catch: [{ ErrorEquals: ['States.ALL'], Next: 'Record the failure' }],
@@ -31,12 +32,7 @@ export function runMachine(resources: Resources): Definition {
       work.map(([machine, name]) => [name, execute(resources.machine(machine), { at }, recordEnd)]),
     ),
     'Record the result': invoke(resources, 'finish-run', { at }, { End: true }),
-    'Record the failure': invoke(
-      resources,
-      'finish-run',
-      { at, error: '{% $states.input %}' },
-      { Next: 'Failed' },
-    ),
+    'Record the failure': invoke(resources, 'finish-run', failure, { Next: 'Failed' }),
     Failed: {
       Type: 'Fail',
       Error: 'RunEnded',

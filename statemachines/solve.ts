@@ -1,24 +1,15 @@
 import type { Definition } from './asl/schema.ts';
-import { atWith, branch, execute, invoke, type Resources, stateMachine } from './states.ts';
+import { atWith, branch, execute, invoke, type Resources, START, stateMachine } from './states.ts';
 
 export const REPAIRS = 2;
 
 export function solveMachine(resources: Resources): Definition {
   const at = atWith({ chunk: '{% $at.chunk %}', revision: '{% $revision %}' });
   return stateMachine('kNoT: a planner writes a script, which is compiled to a machine of its own and run.', {
-    'Extract knowledge': invoke(
-      resources,
-      'extract-knowledge',
-      { at: '{% $states.input.at %}' },
-      {
-        Assign: {
-          at: '{% $states.input.at %}',
-          mayRepair: '{% $states.result.Payload.mayRepair %}',
-          revision: 0,
-        },
-        Next: 'Write the script',
-      },
-    ),
+    'Extract knowledge': invoke(resources, 'extract-knowledge', START, {
+      Assign: { ...START, mayRepair: '{% $states.result.Payload.mayRepair %}', revision: 0 },
+      Next: 'Write the script',
+    }),
     'Write the script': invoke(
       resources,
       'write-script',
@@ -29,17 +20,12 @@ export function solveMachine(resources: Resources): Definition {
     'Did it parse?': branch("{% $states.input.machine = '' %}", 'Repair?', 'Run the graph'),
     'Run the graph': execute('{% $states.input.machine %}', at, { Next: 'Review' }),
     Review: invoke(resources, 'review-script', { at }, { Next: 'Repair?' }),
-    'Repair?': {
-      Type: 'Choice',
-      Choices: [
-        {
-          Condition: `{% $states.input.fault and $mayRepair and $revision < ${REPAIRS} %}`,
-          Assign: { revision: '{% $revision + 1 %}' },
-          Next: 'Write the script',
-        },
-      ],
-      Default: 'Done',
-    },
+    'Repair?': branch(
+      `{% $states.input.fault and $mayRepair and $revision < ${REPAIRS} %}`,
+      'Write the script',
+      'Done',
+      { revision: '{% $revision + 1 %}' },
+    ),
     Done: { Type: 'Succeed' },
   });
 }

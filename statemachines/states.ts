@@ -46,6 +46,9 @@ const START_RETRY: Retrier[] = [
   },
 ];
 
+/** The ids that a machine is started with, as its first state reads them. */
+export const START = { at: '{% $states.input.at %}' };
+
 /** States that start with the one listed first. */
 export function workflow(States: Workflow['States']): Workflow {
   return { StartAt: Object.keys(States)[0] ?? '', States };
@@ -55,9 +58,9 @@ export function stateMachine(Comment: string, states: Workflow['States']): Defin
   return { Comment, QueryLanguage: 'JSONata', ...workflow(states) };
 }
 
-/** A Choice that goes to `Next` if the condition holds, and otherwise to `Default`. */
-export function branch(Condition: string, Next: string, Default: string): State {
-  return { Type: 'Choice', Choices: [{ Condition, Next }], Default };
+/** A Choice that makes the assignments and goes to `Next` if the condition holds, and otherwise to `Default`. */
+export function branch(Condition: string, Next: string, Default: string, Assign?: Flow['Assign']): State {
+  return { Type: 'Choice', Choices: [{ Condition, ...(Assign && { Assign }), Next }], Default };
 }
 
 /** A Task that calls a handler. Its output is what the handler returns. */
@@ -89,8 +92,16 @@ export function atWith(ids: Record<string, Json>, from = '$at'): Json {
   return { runId: `{% ${from}.runId %}`, epoch: `{% ${from}.epoch %}`, job: `{% ${from}.job %}`, ...ids };
 }
 
-/** A Distributed Map cannot read variables, so the Task before it passes everything on in this output. */
-export const AT_AND_PLAN = { at: '{% $states.input.at %}', plan: '{% $states.result.Payload %}' };
+/** The Task before a Distributed Map. That cannot read variables, so `at` and the plan go on in the output. */
+export function planMap(resources: Resources, handler: string, Next: string): State {
+  const Output = { ...START, plan: '{% $states.result.Payload %}' };
+  return invoke(resources, handler, START, { Output, Next });
+}
+
+/** A Map's processor that gives each item a child execution, with a history of its own. */
+export function distributed(states: Workflow['States']): Workflow {
+  return { ProcessorConfig: { Mode: 'DISTRIBUTED', ExecutionType: 'STANDARD' }, ...workflow(states) };
+}
 
 /** A Map that runs a machine for each job in a list, so many at a time. */
 export function forEachJob(
