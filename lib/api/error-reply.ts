@@ -28,10 +28,7 @@ const STATUS: Record<string, number> = {
 
 export function errorReply(status: number, code: string, detail: string, headers = {}): Response {
   const body = { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail, code };
-  return new Response(JSON.stringify(body), {
-    status,
-    headers: { 'content-type': ERROR_TYPE, ...headers },
-  });
+  return Response.json(body, { status, headers: { 'content-type': ERROR_TYPE, ...headers } });
 }
 
 /** An unexpected error goes to `report` and not to the client, since its message may name the server's files. */

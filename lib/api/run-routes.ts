@@ -10,7 +10,7 @@ import { GraphQuery, ScriptGraph } from '../features/script/inspect-graph.ts';
 import { NodeDetail, NodeQuery } from '../features/script/inspect-node.ts';
 import { NodeReport } from '../features/script/stored-nodes.ts';
 import type { DataReport } from '../files/report.ts';
-import { type Upload, UploadRequest } from '../files/uploads.ts';
+import { Upload, UploadRequest } from '../files/uploads.ts';
 import { type App, addRoute } from './route.ts';
 
 const page = (most: number) =>
@@ -27,11 +27,6 @@ const [text, count] = [z.string(), z.number().int()];
 const texts = z.array(text);
 const next = text.optional();
 
-const UploadReply = z.object({
-  file: text,
-  expiresAt: text,
-  url: text.optional(),
-}) satisfies z.ZodType<Upload>;
 const DataReply = z.object({
   rows: count,
   labels: z.record(text, count),
@@ -65,7 +60,7 @@ export function addRunRoutes(app: App, service: Service): void {
     summary: 'Send a small file, or get a URL for a large one',
     body: UploadRequest,
     status: 201,
-    reply: UploadReply,
+    reply: Upload,
     async handle({ body, url: base }) {
       const upload = await service.upload(body);
       return { ...upload, url: upload.url && new URL(upload.url, base).href };

@@ -14,23 +14,13 @@ export interface Example extends Row {
 }
 
 /** A table read as texts with optional labels. */
-export interface Dataset {
-  table: Table;
-  textColumns: string[];
-  labelColumn: string | undefined;
-  count: number;
-  /** Each class's count, in the order first seen. */
-  labels: Map<string, number>;
-  /** The table's notes, then those on columns and labels. */
-  notes: string[];
-  examples(): AsyncIterable<Example>;
-}
+export type Dataset = Awaited<ReturnType<typeof openDataset>>;
 
 /** Checks every row before it returns, so that no bad row is found after money is spent. */
 export async function openDataset(
   path: string,
   options: ColumnOptions & { labels?: 'required' | 'optional' } = {},
-): Promise<Dataset> {
+) {
   const required = options.labels === 'required';
   const expect = [...(options.textColumns ?? []), ...(options.labelColumn ? [options.labelColumn] : [])];
   const table = await openTable(path, { header: options.header, expect });
@@ -66,9 +56,10 @@ export async function openDataset(
     textColumns,
     labelColumn,
     count: table.count,
+    /** Each class's count, in the order first seen. */
     labels: counts,
     notes: [...table.notes, ...notes, ...labelNotes],
-    async *examples() {
+    async *examples(): AsyncIterable<Example> {
       for await (const { line, values } of table.rows()) {
         const text = inputOf(values, textColumns);
         if (labelColumn === undefined) yield { line, values, text };

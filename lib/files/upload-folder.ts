@@ -3,7 +3,7 @@ import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../errors.ts';
 import { writeWhole } from '../write-whole.ts';
-import { UPLOAD_LIMITS, type UploadStore } from './uploads.ts';
+import { UPLOAD_LIMITS } from './uploads.ts';
 
 type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -29,17 +29,12 @@ export async function saveUpload(folder: string, id: string, content: Content, m
   await writeWhole(path, checked());
 }
 
-export interface UploadFolder extends UploadStore {
-  /** Takes the file that `urlFor` gave a ticket for. */
-  receive(ticket: string, content: Content): Promise<void>;
-  /** Deletes the uploads that have expired. */
-  sweep(): Promise<void>;
-}
+export type UploadFolder = ReturnType<typeof uploadFolder>;
 
 export const TICKET_PATH = '/upload';
 
-/** The local host's uploads. Its URLs are relative to the server that `receive` is behind. */
-export function uploadFolder(path: string, now = Date.now): UploadFolder {
+/** The local host's `UploadStore`. Its URLs are relative to the server that `receive` is behind. */
+export function uploadFolder(path: string, now = Date.now) {
   const folder = resolve(path);
   const tickets = new Map<string, { id: string; bytes: number; until: number }>();
   const isFresh = (file: string) =>
@@ -49,19 +44,21 @@ export function uploadFolder(path: string, now = Date.now): UploadFolder {
     );
   return {
     folder,
-    put: (id, content) => saveUpload(folder, id, [content], content.length),
-    fetch: (id) => isFresh(join(folder, id)),
-    async urlFor(id, bytes) {
+    put: (id: string, content: Buffer) => saveUpload(folder, id, [content], content.length),
+    fetch: (id: string) => isFresh(join(folder, id)),
+    async urlFor(id: string, bytes: number) {
       const ticket = randomUUID();
       tickets.set(ticket, { id, bytes, until: now() + UPLOAD_LIMITS.keptMs });
       return `${TICKET_PATH}/${ticket}`;
     },
-    async receive(ticket, content) {
+    /** Takes the file that `urlFor` gave a ticket for. */
+    async receive(ticket: string, content: Content) {
       const expected = tickets.get(ticket);
       if (!expected)
         throw new InputError('not_found', 'This URL has expired. Ask POST /v1/uploads for another.');
       await saveUpload(folder, expected.id, content, expected.bytes);
     },
+    /** Deletes the uploads that have expired. */
     async sweep() {
       for (const [ticket, { until }] of tickets) if (until <= now()) tickets.delete(ticket);
       for (const hash of await readdir(folder).catch(() => []))

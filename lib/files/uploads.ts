@@ -37,13 +37,14 @@ export const UploadRequest = z.union([
 ]);
 export type UploadRequest = z.infer<typeof UploadRequest>;
 
-export interface Upload {
+export const Upload = z.object({
   /** The id, `SHA256/NAME`. The same file has the same id, so a request that is repeated stays the same. */
-  file: string;
-  expiresAt: string;
+  file: z.string(),
+  expiresAt: z.string(),
   /** Where to PUT a file that did not come with the request. */
-  url?: string;
-}
+  url: z.string().optional(),
+});
+export type Upload = z.infer<typeof Upload>;
 
 /** Where uploads wait for the requests that name them. */
 export interface UploadStore {

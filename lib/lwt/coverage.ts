@@ -67,8 +67,7 @@ function check({ list, step, pieces, whole }: Reading, scope: Scope): UnreadItem
   const { length } = parts;
   const ranges = [...pieces.values()]
     .map((selector) => rangeOf(selector, length))
-    .filter(([from, to]) => from < to)
-    .sort(([a], [b]) => a - b);
+    .filter(([from, to]) => from < to);
   const gaps = gapsBetween(ranges, length);
   // Reading only two pieces is deliberate if they are the two ends or two digits, or the list is also read whole.
   const bothEnds = gaps[0] !== 0 && gaps.at(-1) !== length - 1;
@@ -92,12 +91,8 @@ function rangeOf(selector: Selector, length: number): [number, number] {
   return [from, selector.index < -length ? from : Math.min(length, from + 1)];
 }
 
-function gapsBetween(sorted: [number, number][], length: number): number[] {
-  const gaps: number[] = [];
-  let next = 0;
-  for (const [from, to] of [...sorted, [length, length] as const]) {
-    for (; next < from; next++) gaps.push(next);
-    next = Math.max(next, to);
-  }
-  return gaps;
+function gapsBetween(ranges: [number, number][], length: number): number[] {
+  const read = new Uint8Array(length);
+  for (const [from, to] of ranges) read.fill(1, from, to);
+  return [...read.keys()].filter((index) => !read[index]);
 }

@@ -35,17 +35,13 @@ export function depthOf(script: Script): number {
  * Dependencies outside `nodes` count as met.
  */
 export function levelsOf(dependencies: Dependencies, nodes: number[]): number[][] {
-  const levels: number[][] = [];
   const levelOf = new Map<number, number>();
   for (const node of nodes) {
     let level = 0;
     for (const need of dependencies[node] ?? []) level = Math.max(level, (levelOf.get(need) ?? -1) + 1);
     levelOf.set(node, level);
-    const peers = levels[level] ?? [];
-    peers.push(node);
-    levels[level] = peers;
   }
-  return levels;
+  return groups(nodes, (node) => levelOf.get(node)).map(([, members]) => members);
 }
 
 /** Splits `nodes` (ascending) into the groups that no dependency connects, in order of their first node. */

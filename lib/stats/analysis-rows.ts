@@ -1,3 +1,4 @@
+import { mean } from 'd3-array';
 import { oneLine } from '../text/layout.ts';
 import type { CellData } from './analysis-data.ts';
 
@@ -28,16 +29,10 @@ export interface Differences {
 const MOST_TEXT = 240;
 const MOST_ANSWER = 120;
 
-/** For each row, the share of its answers that are right; NaN if it has none. */
+/** For each row, the share of its answers that are right; NaN if it has none. `mean` skips missing ones. */
 function rightShares({ rows, repeats }: CellData): Float64Array {
-  return Float64Array.from(rows, (_, i) => {
-    let [right, done] = [0, 0];
-    for (const answers of repeats) {
-      if (answers[i]) done++;
-      if (answers[i]?.right) right++;
-    }
-    return right / done;
-  });
+  const shareOf = (i: number) => mean(repeats, (answers) => Number(answers[i]?.right));
+  return Float64Array.from(rows, (_, i) => shareOf(i) ?? Number.NaN);
 }
 
 function outcome({ repeats }: CellData, i: number, better: boolean): RowOutcome {
@@ -53,11 +48,8 @@ function outcome({ repeats }: CellData, i: number, better: boolean): RowOutcome 
 export function differences(from: CellData, to: CellData, most: number): Differences {
   const before = rightShares(from);
   const gains = rightShares(to).map((share, i) => share - (before[i] ?? Number.NaN));
-  const better: number[] = [];
-  const worse: number[] = [];
-  gains.forEach((gain, i) => {
-    if (gain) (gain > 0 ? better : worse).push(i);
-  });
+  const better = [...gains.keys()].filter((i) => (gains[i] ?? 0) > 0);
+  const worse = [...gains.keys()].filter((i) => (gains[i] ?? 0) < 0);
   const clearest = (rows: number[], count: number) =>
     rows.sort((a, b) => Math.abs(gains[b] ?? 0) - Math.abs(gains[a] ?? 0)).slice(0, count);
   // Rows that got better and worse are shown in proportion, so that the examples do not mislead.

@@ -18,43 +18,32 @@ export function isInS3(version: string | undefined): version is string {
 }
 
 /** Large values, one S3 object for each version, so that an object never changes under its reader. */
-export class ValueObjects {
-  readonly #s3: S3Client;
-  readonly #bucket: string;
-
-  constructor(s3: S3Client, bucket: string) {
-    this.#s3 = s3;
-    this.#bucket = bucket;
-  }
-
-  async write(key: Key, version: string, json: string): Promise<void> {
-    const object = {
-      ...this.#address(key, version),
-      Body: Buffer.from(json),
-      ContentType: 'application/json',
-    };
-    await patiently(() => this.#s3.send(new PutObjectCommand(object)));
-  }
-
-  /** Needs `s3:ListBucket`, without which S3 answers "access denied" for an object that is gone. */
-  async read(key: Key, version: string): Promise<string | undefined> {
-    const command = new GetObjectCommand(this.#address(key, version));
-    const object = await patiently(() => this.#s3.send(command)).catch(allow('NoSuchKey'));
-    return object?.Body?.transformToString();
-  }
-
-  /** Removes the object, if any, of a version that is not current. A stray object is no reason to fail a write. */
-  async discard(key: Key, version: string | undefined): Promise<void> {
-    if (!isInS3(version)) return;
-    const command = new DeleteObjectCommand(this.#address(key, version));
-    await patiently(() => this.#s3.send(command)).catch(() => {});
-  }
-
+export function valueObjects(s3: S3Client, Bucket: string) {
   /** Hashed, because an item's key may be longer than S3 allows. */
-  #address({ partition, id }: Key, version: string) {
+  function address({ partition, id }: Key, version: string) {
     const item = createHash('sha256')
       .update(JSON.stringify([partition, id]))
       .digest('hex');
-    return { Bucket: this.#bucket, Key: `values/${item}/${version}` };
+    return { Bucket, Key: `values/${item}/${version}` };
   }
+  return {
+    async write(key: Key, version: string, json: string): Promise<void> {
+      const object = { ...address(key, version), Body: Buffer.from(json), ContentType: 'application/json' };
+      await patiently(() => s3.send(new PutObjectCommand(object)));
+    },
+
+    /** Needs `s3:ListBucket`, without which S3 answers "access denied" for an object that is gone. */
+    async read(key: Key, version: string): Promise<string | undefined> {
+      const command = new GetObjectCommand(address(key, version));
+      const object = await patiently(() => s3.send(command)).catch(allow('NoSuchKey'));
+      return object?.Body?.transformToString();
+    },
+
+    /** Removes the object, if any, of a version that is not current. A stray object is no reason to fail a write. */
+    async discard(key: Key, version: string | undefined): Promise<void> {
+      if (!isInS3(version)) return;
+      const command = new DeleteObjectCommand(address(key, version));
+      await patiently(() => s3.send(command)).catch(() => {});
+    },
+  };
 }

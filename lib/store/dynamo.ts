@@ -2,7 +2,7 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { S3Client } from '@aws-sdk/client-s3';
 import { TIMEOUTS } from '../aws-sdk.ts';
 import { ThinkstepsError } from '../errors.ts';
-import { isInS3, newVersion, ValueObjects } from './dynamo-objects.ts';
+import { isInS3, newVersion, valueObjects } from './dynamo-objects.ts';
 import { backOff } from './dynamo-retry.ts';
 import { type Row, Table } from './dynamo-table.ts';
 import { checkKey, checkKeyPart } from './keys.ts';
@@ -24,11 +24,11 @@ export interface DynamoStoreOptions {
  */
 export class DynamoStore implements Store {
   readonly #table: Table;
-  readonly #objects: ValueObjects;
+  readonly #objects: ReturnType<typeof valueObjects>;
 
   constructor({ table, bucket, dynamo, s3 }: DynamoStoreOptions) {
     this.#table = new Table(dynamo ?? new DynamoDBClient(TIMEOUTS), table);
-    this.#objects = new ValueObjects(s3 ?? new S3Client(TIMEOUTS), bucket);
+    this.#objects = valueObjects(s3 ?? new S3Client(TIMEOUTS), bucket);
   }
 
   async get<T>(key: Key): Promise<Item<T> | undefined> {

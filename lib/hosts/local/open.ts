@@ -6,7 +6,7 @@ import type { OnDownload } from '../../models/provider.ts';
 import { connectProviders } from '../../models/providers/index.ts';
 import { SqliteStore } from '../../store/sqlite.ts';
 import { homeOf } from './home.ts';
-import { type LocalHost, localHost } from './host.ts';
+import { localHost } from './host.ts';
 import { enter } from './presence.ts';
 
 const CONFIG_FILES = ['thinksteps.config.yaml', 'thinksteps.config.yml'];
@@ -24,12 +24,8 @@ export async function readSetup(env: Env): Promise<{ config: Config; endpoints: 
   return { config, endpoints: new Endpoints(config, env) };
 }
 
-export interface OpenHost extends LocalHost {
-  close(): Promise<void>;
-}
-
 /** The host whose state is a folder. Any number of processes may have it open. */
-export function openLocalHost(env: Env, endpoints: Endpoints, onDownload: OnDownload): OpenHost {
+export function openLocalHost(env: Env, endpoints: Endpoints, onDownload: OnDownload) {
   const home = homeOf(env);
   const store = new SqliteStore(join(home, 'store.db'));
   const presence = enter(home);

@@ -4,11 +4,7 @@ import { join, resolve } from 'node:path';
 import Database from 'libsql';
 
 /** Tells the processes that share a home which of them are alive. */
-export interface Presence {
-  id: string;
-  isDead(id: string): boolean;
-  leave(): void;
-}
+export type Presence = ReturnType<typeof enter>;
 
 const RECHECK_MS = 250;
 
@@ -29,7 +25,7 @@ function isLocked(path: string): boolean {
  * Each process locks an empty SQLite file, and the system releases the lock however the process ends.
  * A process id would mislead after a reboot or between containers, and a heartbeat takes time to be missed.
  */
-export function enter(home: string): Presence {
+export function enter(home: string) {
   const folder = resolve(home, 'processes');
   mkdirSync(folder, { recursive: true });
   const id = randomBytes(8).toString('hex');
@@ -39,7 +35,7 @@ export function enter(home: string): Presence {
   const dead = new Set<string>();
   return {
     id,
-    isDead(other) {
+    isDead(other: string) {
       if (dead.has(other)) return true;
       if (other === id || (aliveUntil.get(other) ?? 0) > Date.now()) return false;
       if (isLocked(join(folder, other))) {

@@ -12,7 +12,7 @@ export interface Module {
   examples: WorkedExample[];
 }
 
-const example = (query: string, working: string[], answer: string): WorkedExample => ({
+export const example = (query: string, working: string[], answer: string): WorkedExample => ({
   query,
   working: working.join('\n'),
   answer,

@@ -1,3 +1,4 @@
+import { groups } from 'd3-array';
 import type { Analysis, Comparison } from '../../../stats/analysis.ts';
 import type { CellResult } from '../../../stats/analysis-cell.ts';
 import { titleAmong } from '../../../stats/analysis-data.ts';
@@ -20,28 +21,21 @@ export interface Table {
   words: number;
 }
 
-export interface Section {
-  dataset: string;
-  /** Such as "Macro-F1 on 500 rows, 3 repeats". */
-  summary: string;
-  cells: CellResult[];
-  /** The most significant first. */
-  comparisons: Comparison[];
-  title: ReturnType<typeof titleAmong>;
-}
+export type Section = ReturnType<typeof sectionsOf>[number];
 
 const isSignificant = ({ pCorrected }: Comparison): boolean => pCorrected <= 0.05;
 
-export function sectionsOf(report: ExperimentReport): Section[] {
-  return [...new Set(report.cells.map(({ dataset }) => dataset))].map((dataset) => {
-    const cells = report.cells.filter((cell) => cell.dataset === dataset);
+export function sectionsOf(report: ExperimentReport) {
+  return groups(report.cells, ({ dataset }) => dataset).map(([dataset, cells]) => {
     const { measure, rows = 0, student } = cells[0] ?? {};
     const repeats = Math.max(...cells.map(({ repeatScores }) => repeatScores.length));
     const students = cells.every((cell) => cell.student === student) ? `, student ${student}` : '';
     return {
       dataset,
+      /** Such as "Macro-F1 on 500 rows, 3 repeats". */
       summary: `${measure === 'macro-f1' ? 'Macro-F1' : 'Exact match'} on ${counted(rows, 'row')}, ${counted(repeats, 'repeat')}${students}`,
       cells,
+      /** The most significant first. */
       comparisons: report.comparisons
         .filter(({ to }) => to.dataset === dataset)
         .sort((a, b) => a.p - b.p || Math.abs(b.difference) - Math.abs(a.difference)),

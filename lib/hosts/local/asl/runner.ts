@@ -32,11 +32,7 @@ export class Runner {
       invoke: async (functionName, payload) => {
         const invocation = options.invoke(functionName, payload);
         this.#invocations.add(invocation);
-        try {
-          return await invocation;
-        } finally {
-          this.#invocations.delete(invocation);
-        }
+        return Promise.resolve(invocation).finally(() => this.#invocations.delete(invocation));
       },
     };
   }
