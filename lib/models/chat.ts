@@ -14,12 +14,25 @@ export interface Usage {
   reasoning: number;
 }
 
+/** Holds a reply to `lead` and one of the options, such as "Answer: refund". */
+export interface Choices {
+  lead: string;
+  options: string[];
+  /** The model first writes freely, and the held line comes last. */
+  afterReasoning?: true;
+}
+
 /** What a question and its request share. A model that cannot give `schema` or `logprobs` answers without. */
 interface Prompt {
   messages: Message[];
   /** A JSON Schema for the reply's text. */
   schema?: Record<string, unknown>;
   logprobs?: true;
+  /**
+   * Only for a model that `holdsChoices`; others never see it. A held reply is never cut off and always has
+   * `logprobs`, where the option's add up to the log of its probability among the options.
+   */
+  choices?: Choices;
 }
 
 export interface Question extends Prompt {

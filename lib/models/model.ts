@@ -24,6 +24,10 @@ export interface Profile {
   reasons: boolean;
   /** It gives a vector for each message, and writes no tokens. */
   embeds?: boolean;
+  /** It can be held to a question's `choices`. */
+  holdsChoices?: boolean;
+  /** How many tokens a prompt and its reply may have together, if that is known. */
+  contextTokens?: number;
 }
 
 /** Older runs stored no `provider`, so read it with `providerOf`. */

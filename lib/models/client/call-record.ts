@@ -2,7 +2,7 @@ import { digest } from '../../digest.ts';
 import type { Key, Store } from '../../store/store.ts';
 import type { ChatRequest, Question, StoredReply } from '../chat.ts';
 import type { Model, Role } from '../model.ts';
-import { requestFor } from './request.ts';
+import { requestFor, unheldRequest } from './request.ts';
 import type { Call } from './send.ts';
 
 /** A call that gave no reply, and the execution in which it did so. */
@@ -63,8 +63,16 @@ export function callKey(model: Model, request: ChatRequest, scope: string | null
 export async function findCall(store: Store, run: RunModels, role: Role, question: Question) {
   const model = run.models[role];
   if (!model) return undefined;
-  return (await store.get<CallRecord>(callKey(model, requestFor(model, role, question), scopeOf(run))))
-    ?.value;
+  const request = requestFor(model, role, question);
+  const own = await store.get<CallRecord>(callKey(model, request, scopeOf(run)));
+  return own?.value ?? findUnheld(store, run, { model, unheld: unheldRequest(question, request) });
+}
+
+/** The record of a reply that was stored without `choices`, if the call may use one. */
+export async function findUnheld(store: Store, run: RunModels, call: Pick<Call, 'model' | 'unheld'>) {
+  if (!call.unheld) return undefined;
+  const item = await store.get<CallRecord>(callKey(call.model, call.unheld, scopeOf(run)));
+  return item?.value.state === 'replied' ? item.value : undefined;
 }
 
 /**

@@ -5,7 +5,7 @@ import { type Ask, type ChatRequest, type Question, replyOf, type StoredReply } 
 import { CallError, type Charge, RequestError } from '../errors.ts';
 import type { Model, Role } from '../model.ts';
 import type { Connection, Warn } from '../provider.ts';
-import { requestFor } from './request.ts';
+import { requestFor, unheldRequest } from './request.ts';
 
 const TRIES = 6;
 /** Being told to slow down is free and normal, so it gets more tries. */
@@ -20,6 +20,8 @@ export interface Call {
   role: Role;
   model: Model;
   request: ChatRequest;
+  /** A reply that is stored for this request is used if the call has no record of its own. */
+  unheld?: ChatRequest;
   /** So far. Each kind has its own number of tries. */
   failures: { slowDowns: number; faults: number };
 }
@@ -32,7 +34,13 @@ export type Sent = Outcome & { charge: Charge };
 
 export function callFor(model: Model, role: Role, question: Question, repeat?: number): Call {
   const request = requestFor(model, role, question, repeat);
-  return { role, model, request, failures: { slowDowns: 0, faults: 0 } };
+  return {
+    role,
+    model,
+    request,
+    unheld: unheldRequest(question, request),
+    failures: { slowDowns: 0, faults: 0 },
+  };
 }
 
 function afterFailure({ code, message, reach, retryAfterMs = 0 }: RequestError, failures: number): Outcome {

@@ -7,7 +7,7 @@ import { type Ledger, ledgerKey } from '../budget/ledger.ts';
 import type { StoredReply } from '../chat.ts';
 import { CallError, Deferred } from '../errors.ts';
 import { timeoutMs } from '../model.ts';
-import { type CallRecord, callKey, scopeOf, stands } from './call-record.ts';
+import { type CallRecord, callKey, findUnheld, scopeOf, stands } from './call-record.ts';
 import type { Caller } from './caller.ts';
 import type { Call, Outcome } from './send.ts';
 
@@ -32,7 +32,7 @@ export class StoredCall {
   async read(): Promise<Outcome | undefined> {
     const { worker, run, defer } = this.#caller;
     const item = await worker.store.get<CallRecord>(this.key);
-    const record = item?.value;
+    const record = item?.value ?? (await findUnheld(worker.store, run, this.#call));
     this.#version = item?.version;
     this.#reads++;
     const unsaved = worker.unsaved.get(this.key.partition);

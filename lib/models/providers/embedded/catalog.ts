@@ -61,7 +61,7 @@ export const EMBEDDED_MODELS = {
     },
     quantisation: 'Q4_0',
     contextTokens: 4096,
-    sequences: 2,
+    sequences: 3,
   },
 } as const satisfies Record<string, EmbeddedModelSpec>;
 

@@ -4,7 +4,8 @@ import { InputError, messageOf, ThinkstepsError } from '../../../errors.ts';
 import type { ChatRequest, ChatResponse } from '../../chat.ts';
 import { modelFile, type OnProgress } from './cache.ts';
 import { EMBEDDED_MODELS, type EmbeddedModelSpec, isEmbeddedModel } from './catalog.ts';
-import { type Decoder, generate, PIECE_TOKENS } from './generate.ts';
+import { type Decoder, generate } from './generate.ts';
+import { PIECE_TOKENS } from './reader.ts';
 import { freeCoreGauge } from './threads.ts';
 
 export interface EmbeddedModel {

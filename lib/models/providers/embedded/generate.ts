@@ -1,11 +1,11 @@
-import type { LlamaContextSequence, Token } from 'node-llama-cpp';
+import { max } from 'd3-array';
+import type { LlamaContextSequence } from 'node-llama-cpp';
 import type { ChatRequest, ChatResponse } from '../../chat.ts';
 import { RequestError } from '../../errors.ts';
-import { promptTokens } from './prompt.ts';
+import { choose, linesOf, reason } from './held.ts';
+import { promptOf } from './prompt.ts';
+import { Reader } from './reader.ts';
 import { takeSequence } from './sequences.ts';
-
-/** A prompt is read in pieces this long, so that a long one can be interrupted. */
-export const PIECE_TOKENS = 128;
 
 export interface Decoder {
   sequences: LlamaContextSequence[];
@@ -20,10 +20,13 @@ export async function generate(
   beforeStep: () => void,
 ): Promise<ChatResponse> {
   beforeStep();
-  const prompt = promptTokens(model, request.messages);
+  const { choices } = request;
+  const { tokens: prompt, systemTokens } = promptOf(model, request.messages);
+  const lines = choices ? linesOf(model, choices) : [];
+  const longestLine = max(lines, (line) => line.tokens.length) ?? 1;
   // One place stays free: in a full context node-llama-cpp would silently drop the prompt's start.
   const room = contextTokens - 1 - prompt.length;
-  if (room < 1) {
+  if (room < longestLine) {
     throw new RequestError(
       'prompt_too_long',
       `The prompt has ${prompt.length} tokens, and the embedded model holds ${contextTokens} with its reply. ` +
@@ -32,25 +35,32 @@ export async function generate(
     );
   }
 
-  const { sequence, reused } = takeSequence(sequences, prompt);
-  await sequence.adaptStateToTokens(prompt.slice(0, reused), false);
-  const cachedInput = sequence.nextTokenIndex;
-  while (prompt.length - sequence.nextTokenIndex > PIECE_TOKENS) {
-    const from = sequence.nextTokenIndex;
-    await sequence.evaluateWithoutGeneratingNewTokens(prompt.slice(from, from + PIECE_TOKENS));
-    beforeStep();
+  const { sequence, reused } = takeSequence(sequences, prompt, systemTokens);
+  const reader = new Reader(sequence, beforeStep);
+  const cap = Math.min(request.maxOutputTokens, room);
+  const usage = { input: prompt.length, cachedInput: reused, cacheWrite: 0, reasoning: 0 };
+  if (!choices) {
+    const reply = await reader.write(prompt, cap, request);
+    return {
+      text: model.detokenize(reply),
+      cutOff: reply.length >= cap,
+      usage: { ...usage, output: reply.length },
+    };
   }
 
-  const cap = Math.min(request.maxOutputTokens, room);
-  const reply: Token[] = [];
-  const sampling = { temperature: request.temperature, seed: request.seed >>> 0 };
-  for await (const token of sequence.evaluate(prompt.slice(sequence.nextTokenIndex), sampling)) {
-    if (reply.push(token) >= cap) break;
-    beforeStep();
-  }
+  // The held line and the newline before it always have room.
+  const freeCap = choices.afterReasoning ? cap - longestLine - 1 : 0;
+  const free = freeCap > 0 ? await reason(reader, prompt, freeCap, request, choices.lead) : '';
+  // A character that the cap cut in two can come back as more tokens than were written.
+  const freeTokens = model.tokenize(free, false).slice(0, freeCap + 1);
+  const { option, tokens, logprob } = await choose(reader, [...prompt, ...freeTokens], lines, request);
   return {
-    text: model.detokenize(reply),
-    cutOff: reply.length >= cap,
-    usage: { input: prompt.length, cachedInput, cacheWrite: 0, output: reply.length, reasoning: 0 },
+    text: free + choices.lead + option,
+    cutOff: false,
+    logprobs: [
+      { token: free + choices.lead, logprob: 0 },
+      { token: option, logprob },
+    ],
+    usage: { ...usage, output: freeTokens.length + tokens.length },
   };
 }

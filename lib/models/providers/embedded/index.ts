@@ -1,12 +1,14 @@
 import type { Provider } from '../../provider.ts';
-import { EMBEDDED_MODELS } from './catalog.ts';
+import { EMBEDDED_MODELS, isEmbeddedModel } from './catalog.ts';
 
-/** Small models that llama.cpp runs in this process. They ignore a request's `schema` and `logprobs`. */
+/** Small models that llama.cpp runs in this process. They ignore `schema`, and only held replies have `logprobs`. */
 export const embedded: Provider = {
-  profile: (_id, _role, reasoningEffort) => ({
+  profile: (id, _role, reasoningEffort) => ({
     takesTemperature: true,
     reasoningEffort,
     reasons: (reasoningEffort ?? 'none') !== 'none',
+    holdsChoices: true,
+    contextTokens: isEmbeddedModel(id) ? EMBEDDED_MODELS[id].contextTokens : undefined,
   }),
   price: async () => undefined,
   connect: async (access) => (await import('./connection.ts')).connect(access),

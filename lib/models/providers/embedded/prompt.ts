@@ -7,18 +7,24 @@ const DEFAULT_SYSTEM: Message = {
   content: 'You are a helpful AI assistant named SmolLM, trained by Hugging Face',
 };
 
+export interface Prompt {
+  tokens: Token[];
+  /** The length of the first turn, if that is the request's own system message. */
+  systemTokens?: number;
+}
+
 /** ChatML, built from tokens so that a message that spells `<|im_end|>` cannot end its turn. */
-export function promptTokens(model: LlamaModel, messages: Message[]): Token[] {
+export function promptOf(model: LlamaModel, messages: Message[]): Prompt {
   const start = model.tokenize('<|im_start|>', true);
   const end = model.tokenize('<|im_end|>\n', true);
-  const turns = messages[0]?.role === 'system' ? messages : [DEFAULT_SYSTEM, ...messages];
-  return [
-    ...turns.flatMap(({ role, content }) => [
-      ...start,
-      ...model.tokenize(`${role}\n${content}`, false),
-      ...end,
-    ]),
+  const hasSystem = messages[0]?.role === 'system';
+  const turns = (hasSystem ? messages : [DEFAULT_SYSTEM, ...messages]).map(({ role, content }) => [
     ...start,
-    ...model.tokenize('assistant\n', false),
-  ];
+    ...model.tokenize(`${role}\n${content}`, false),
+    ...end,
+  ]);
+  return {
+    tokens: [...turns.flat(), ...start, ...model.tokenize('assistant\n', false)],
+    systemTokens: hasSystem ? turns[0]?.length : undefined,
+  };
 }
