@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { ChatRequest } from '../../lib/models/chat.ts';
 import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/providers/embedded/catalog.ts';
 import { type EmbeddedModel, openEmbeddedModel } from '../../lib/models/providers/embedded/engine.ts';
@@ -87,4 +87,39 @@ test('a process prints nothing of its own, and exits once it closes the model mi
     timeout: 300_000,
   });
   expect(output).toEqual({ stdout: 'model_closed\n', stderr: '' });
+});
+
+describe('the 360M, held to choices', () => {
+  let small: EmbeddedModel;
+  beforeAll(async () => {
+    small = await openEmbeddedModel('smollm2-360m');
+  });
+  afterAll(() => small?.close());
+
+  const lead = 'Answer: ';
+  const capital = (country: string, options: string[]) =>
+    small.chat(asking(`What is the capital of ${country}?`, { choices: { lead, options } }));
+
+  test.each([
+    ['France', 'Paris'],
+    ['Japan', 'Tokyo'],
+    ['Colombia', 'Bogotá'],
+  ])('it finds the capital of %s, and is sure of it', async (country, city) => {
+    const reply = await capital(country, ['Paris Hilton', 'Paris', 'Tokyo', 'Toronto', 'Bogotá', '北京']);
+    expect(reply.text).toBe(lead + city);
+    expect(reply.logprobs?.at(-1)?.logprob).toBeGreaterThan(Math.log(0.8));
+  });
+
+  test('it finds one among 1,000 options', async () => {
+    const options = Array.from({ length: 1000 }, (_, i) => String(i));
+    const reply = await small.chat(asking('How many days are in a year?', { choices: { lead, options } }));
+    expect(reply.text).toBe('Answer: 365');
+  });
+
+  test('its reasoning ends in one held line, within the cap', async () => {
+    const choices = { lead, options: ['Paris', 'Rome'], afterReasoning: true as const };
+    const reply = await small.chat(asking('Describe the capital of Italy, and name it.', { choices }));
+    expect(reply.text).toMatch(/^.{10,}\nAnswer: Rome$/s);
+    expect(reply.usage?.output).toBeLessThanOrEqual(20);
+  });
 });

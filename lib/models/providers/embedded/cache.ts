@@ -42,17 +42,19 @@ function modelsFolder(): string {
 }
 
 async function* fetchAsGguf(model: EmbeddedModelSpec, onProgress?: OnProgress): AsyncGenerator<Uint8Array> {
-  const total = Object.values(model.files).reduce((sum, file) => sum + file.bytes, 0);
+  const total = Object.values(model.files)
+    .flat()
+    .reduce((sum, file) => sum + file.bytes, 0);
   let done = 0;
   const count = (bytes: number) => {
     done += bytes;
     onProgress?.(done, total);
   };
-  const weights = download(model, model.files.weights, count);
+  const shards = model.files.weights.map((file) => download(model, file, count));
   try {
     const config = configSchema.parse(await json(download(model, model.files.config, count)));
     const tokenizer = tokenizerSchema.parse(await json(download(model, model.files.tokenizer, count)));
-    yield* convert({ config, tokenizer, weights }, model.quantisation);
+    yield* convert({ config, tokenizer, shards }, model.quantisation);
   } catch (cause) {
     // fetch() says only "fetch failed", and keeps the reason one level down.
     const reason = messageOf(cause instanceof TypeError ? (cause.cause ?? cause) : cause);
@@ -63,7 +65,7 @@ async function* fetchAsGguf(model: EmbeddedModelSpec, onProgress?: OnProgress): 
       { cause },
     );
   } finally {
-    await weights.return(undefined);
+    for (const shard of shards) await shard.return(undefined);
   }
 }
 

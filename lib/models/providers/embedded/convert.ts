@@ -6,7 +6,7 @@ import { SafetensorsReader, type SourceTensor } from './safetensors.ts';
 
 type Quantisation = EmbeddedModelSpec['quantisation'];
 
-/** There is no output matrix: llama.cpp then uses the embeddings, to which SmolLM2 ties it. */
+/** There is no output matrix: llama.cpp then uses the embeddings, to which SmolLM ties it. */
 const GGUF_NAMES = new Map([
   ['embed_tokens', 'token_embd'],
   ['norm', 'output_norm'],
@@ -21,17 +21,30 @@ const GGUF_NAMES = new Map([
   ['mlp.down_proj', 'ffn_down'],
 ]);
 
-/** Turns a stream of safetensors into a stream of GGUF, one attention head's worth of rows at a time. */
+/** Turns streams of safetensors into one stream of GGUF. */
 export async function* convert(
-  source: { config: Config; tokenizer: Tokenizer; weights: AsyncIterator<Uint8Array> },
+  source: { config: Config; tokenizer: Tokenizer; shards: AsyncIterator<Uint8Array>[] },
   quantisation: Quantisation,
 ): AsyncGenerator<Uint8Array> {
-  const reader = new SafetensorsReader(source.weights);
-  const tensors = (await reader.header()).map((tensor) => planTensor(tensor, quantisation));
-  yield ggufHeader(metadataOf(source.config, source.tokenizer), tensors);
+  // A GGUF file starts with a list of all its tensors, so every shard's header is read first.
+  const shards = [];
+  for (const chunks of source.shards) {
+    const reader = new SafetensorsReader(chunks);
+    const tensors = (await reader.header()).map((tensor) => planTensor(tensor, quantisation));
+    shards.push({ reader, tensors });
+  }
+  yield ggufHeader(
+    metadataOf(source.config, source.tokenizer),
+    shards.flatMap(({ tensors }) => tensors),
+  );
+  for (const { reader, tensors } of shards) yield* convertShard(reader, tensors, source.config);
+}
+
+/** Works on one attention head's worth of rows at a time. */
+async function* convertShard(reader: SafetensorsReader, tensors: Tensor[], config: Config) {
   for (const tensor of tensors) {
     const width = tensor.shape.at(-1) ?? 1;
-    const slice = headSize(source.config) * width;
+    const slice = headSize(config) * width;
     const rotary = /attn_[qk]\./.test(tensor.name);
     for (let left = valueCount(tensor); left > 0; left -= slice) {
       const values = await reader.values(Math.min(left, slice));

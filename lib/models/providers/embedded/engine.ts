@@ -70,7 +70,7 @@ async function load(llama: Llama, modelPath: string, spec: EmbeddedModelSpec): P
       flashAttention: llama.gpu ? 'auto' : false,
     });
     const sequences = Array.from({ length: spec.sequences }, () => context.getSequence());
-    return { model, sequences, contextTokens: context.contextSize };
+    return { model, sequences, contextTokens: context.contextSize, thinks: spec.thinks };
   } catch (cause) {
     throw new ThinkstepsError(
       'model_not_loaded',

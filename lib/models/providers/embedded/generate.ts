@@ -11,17 +11,18 @@ export interface Decoder {
   sequences: LlamaContextSequence[];
   model: LlamaContextSequence['model'];
   contextTokens: number;
+  thinks?: true;
 }
 
 /** Answers one request; one call at a time per decoder. `beforeStep` may throw to stop it. */
 export async function generate(
-  { sequences, model, contextTokens }: Decoder,
+  { sequences, model, contextTokens, thinks }: Decoder,
   request: ChatRequest,
   beforeStep: () => void,
 ): Promise<ChatResponse> {
   beforeStep();
   const { choices } = request;
-  const { tokens: prompt, systemTokens } = promptOf(model, request.messages);
+  const { tokens: prompt, systemTokens } = promptOf(model, request.messages, thinks);
   const lines = choices ? linesOf(model, choices) : [];
   const longestLine = max(lines, (line) => line.tokens.length) ?? 1;
   // One place stays free: in a full context node-llama-cpp would silently drop the prompt's start.

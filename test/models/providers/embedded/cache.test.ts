@@ -5,7 +5,8 @@ import { expect, test, vi } from 'vitest';
 import { modelFile } from '../../../../lib/models/providers/embedded/cache.ts';
 import { startHub, tinyModel } from './hub.ts';
 
-const { config, tokenizer, weights } = tinyModel.files;
+const { config, tokenizer } = tinyModel.files;
+const [weights] = tinyModel.files.weights;
 const totalBytes = config.bytes + tokenizer.bytes + weights.bytes;
 
 test('downloads the pinned revision once, with progress up to the total', async () => {

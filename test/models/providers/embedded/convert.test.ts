@@ -3,11 +3,11 @@ import { GgmlType, readGgufFileInfo } from 'node-llama-cpp';
 import { expect, test } from 'vitest';
 import { modelFile } from '../../../../lib/models/providers/embedded/cache.ts';
 import { dequantise } from './dequantise.ts';
-import { startHub, tinyModel } from './hub.ts';
+import { shardedModel, startHub, tinyModel } from './hub.ts';
 
-async function converted(quantisation: 'Q8_0' | 'Q4_0') {
+async function converted(quantisation: 'Q8_0' | 'Q4_0', model = tinyModel) {
   await startHub();
-  const path = await modelFile({ ...tinyModel, quantisation });
+  const path = await modelFile({ ...model, quantisation });
   const { metadata, tensorInfo = [] } = await readGgufFileInfo(path, { sourceType: 'filesystem' });
   const bytes = await readFile(path);
   const data = (name: string) => bytes.subarray(Number(tensorInfo.find((t) => t.name === name)?.fileOffset));
@@ -63,3 +63,21 @@ test.each([
     expect(rows('blk.0.attn_v.weight')).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
   },
 );
+
+test('shards give the same tensors as one file, and SmolLM3 gets its own metadata', async () => {
+  const whole = await converted('Q4_0');
+  const sharded = await converted('Q4_0', shardedModel);
+  for (const { name } of whole.tensorInfo) expect(sharded.data(name)).toEqual(whole.data(name));
+  expect(sharded.metadata).toMatchObject({
+    general: { architecture: 'smollm3' },
+    smollm3: { block_count: 1 },
+    tokenizer: {
+      ggml: {
+        pre: 'llama-bpe',
+        tokens: ['<|im_start|>', '<|im_end|>', 'Ġ', '7', '<think>'],
+        token_type: [3, 3, 1, 1, 4],
+        merges: ['Ġ 7'],
+      },
+    },
+  });
+});

@@ -24,8 +24,13 @@ export const config = {
   eos_token_id: 1,
 };
 
+export const added_tokens = [
+  { id: 0, content: '<|im_start|>', special: true },
+  { id: 1, content: '<|im_end|>', special: true },
+];
+
 const tokenizer = {
-  added_tokens: [{ id: 0 }, { id: 1 }],
+  added_tokens,
   model: { vocab: { '<|im_start|>': 0, '<|im_end|>': 1, Ġ: 2, 7: 3, Ġ7: 4 }, merges: ['Ġ 7'] },
 };
 
@@ -59,7 +64,7 @@ function safetensors(shapes, valueAt) {
 
 const contents = new Map<string, Buffer>();
 
-/** Puts a model on the hub. `valueAt(tensor, row, column)` gives its weights. */
+/** Puts a model on the hub. `valueAt(tensor, row, column)` gives its weights. A list of `shapes` makes shards. */
 export function publish(repository, { config, tokenizer, shapes, valueAt }): EmbeddedModelSpec {
   function pin(name: string, content: Buffer) {
     contents.set(`/${repository}/${name}`, content);
@@ -71,7 +76,7 @@ export function publish(repository, { config, tokenizer, shapes, valueAt }): Emb
     files: {
       config: pin('config.json', Buffer.from(JSON.stringify(config))),
       tokenizer: pin('tokenizer.json', Buffer.from(JSON.stringify(tokenizer))),
-      weights: pin('model.safetensors', safetensors(shapes, valueAt)),
+      weights: [shapes].flat().map((shard, i) => pin(`model-${i}.safetensors`, safetensors(shard, valueAt))),
     },
     quantisation: 'Q8_0',
     contextTokens: 256,
@@ -84,6 +89,19 @@ export const tinyModel = publish('test/tiny', {
   config,
   tokenizer,
   shapes,
+  valueAt: (_name, row) => row + 1,
+});
+
+const entries = Object.entries(shapes);
+
+/** The same weights in two files, published in the way of SmolLM3. */
+export const shardedModel = publish('test/sharded', {
+  config: { ...config, model_type: 'smollm3' },
+  tokenizer: {
+    added_tokens: [...added_tokens, { id: 4, content: '<think>', special: false }],
+    model: { vocab: { Ġ: 2, 7: 3 }, merges: [['Ġ', '7']] },
+  },
+  shapes: [entries.slice(0, 2), entries.slice(2)].map(Object.fromEntries),
   valueAt: (_name, row) => row + 1,
 });
 

@@ -1,4 +1,4 @@
-import { config, publish } from './hub.ts';
+import { added_tokens, config, publish } from './hub.ts';
 
 /** Byte-level BPE writes the 68 bytes that do not print as the characters from U+0100 on. */
 let unprintable = 0x100;
@@ -27,7 +27,7 @@ const layer = {
 export const yesModel = publish('test/yes', {
   config: { ...config, num_attention_heads: 1, num_key_value_heads: 1 },
   tokenizer: {
-    added_tokens: [{ id: 0 }, { id: 1 }],
+    added_tokens,
     model: { vocab: Object.fromEntries(tokens.map((token, id) => [token, id])), merges: ['y e'] },
   },
   shapes: {
