@@ -32,8 +32,10 @@ export function teachMachine(resources: Resources): Definition {
     }),
     'What next?': {
       Type: 'Choice',
-      Comment: 'PRTS is one pass with no validation. Otherwise pass 0 validates the initial steps.',
+      Comment:
+        'PRTS is one pass with no validation. Otherwise pass 0 validates the initial steps, if there are any.',
       Choices: [
+        { Condition: "{% $steps = '' %}", Next: 'Close the teaching' },
         { Condition: '{% $pass > 0 and $example < $examples %}', Next: 'Revise on the example' },
         { Condition: '{% $teaching.validates %}', Next: 'Validate' },
       ],

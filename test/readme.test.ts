@@ -30,7 +30,7 @@ test('the demo ends with the steps, a before and after, the script, the answer a
   mkdirSync(join(cwd, 'dist', 'bin'), { recursive: true });
   symlinkSync(ENTRY, join(cwd, 'dist', 'bin', 'thinksteps.js'));
   const { stdout } = await promisify(execFile)(process.execPath, ['examples/demo.mjs'], { cwd, env });
-  expect(stdout).toMatch(/Steps\n.*Before \(plain\) +After \(steps\).*Script\n.*Answer\n +4\n.*Cost/s);
+  expect(stdout).toMatch(/Steps\n.*Before \(plain\) +After \(taught\).*Script\n.*Answer\n +4\n.*Cost/s);
 });
 
 test("the README's commands run, in order", async () => {

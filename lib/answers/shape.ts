@@ -20,6 +20,8 @@ export interface Shape {
   };
   /** Asks for the answer as JSON, where a provider has structured output. */
   schema: Record<string, Json>;
+  /** Every answer that there is, if they can be listed. A model that can be is held to them. */
+  choices?: { lead: string; options: string[] };
   /** An answer as `prompt.format` asks for it. */
   print(answer: string): string;
 

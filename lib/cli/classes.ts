@@ -1,4 +1,4 @@
-import { classesFrom } from '../answers/task.ts';
+import { classesFrom, type Task } from '../answers/task.ts';
 import { InputError } from '../errors.ts';
 import type { StepsFile } from '../procedures/procedure.ts';
 
@@ -9,7 +9,7 @@ export interface ClassFlags {
 }
 
 /** The task as far as the flags give it. */
-export async function taskFrom({ labels, classes, task }: ClassFlags): Promise<Partial<StepsFile>> {
+export async function taskFrom({ labels, classes, task }: ClassFlags): Promise<Partial<Task>> {
   const described =
     classes === undefined
       ? undefined
@@ -21,12 +21,15 @@ export async function taskFrom({ labels, classes, task }: ClassFlags): Promise<P
   };
 }
 
-export async function neededTaskFrom(
-  flags: ClassFlags,
-  otherwise = '',
+/** A steps file's procedure, or the plain prompt for the classes that the flags give. */
+export async function procedureFrom(
+  flags: ClassFlags & { steps?: string },
 ): Promise<Partial<StepsFile> & { labels: string[] }> {
+  if (flags.steps !== undefined)
+    return (await import('../procedures/steps-file.ts')).readStepsFile(flags.steps);
   const { labels, ...task } = await taskFrom(flags);
-  if (!labels)
-    throw new InputError('usage', `Give the classes with ${otherwise}--labels a,b,c or --classes FILE.`);
-  return { ...task, labels };
+  if (labels) return { ...task, labels };
+  const message =
+    'Give the classes with --steps FILE from teach, or for the plain prompt with --labels a,b,c or --classes FILE.';
+  throw new InputError('usage', message);
 }

@@ -40,7 +40,8 @@ async function narrate(client: Connected, runId: string): Promise<void> {
     running = status === 'running';
     if (!running) await draining;
     const lines = (await news()).flatMap((event) => narrator.describe(event) ?? []);
-    const progress = `${counted(cost.calls, 'call')}, ${formatUsd(cost.usd)} of ${formatUsd(cost.budget)}`;
+    const spent = `${counted(cost.calls, 'call')}, ${formatUsd(cost.usd)} of ${formatUsd(cost.budget)}`;
+    const progress = narrator.bar ? `${narrator.bar}; ${spent}` : spent;
     if (!process.stderr.isTTY && lines.length === 0 && Date.now() - lastSaid > QUIET_MS) lines.push(progress);
     if (lines.length > 0) lastSaid = Date.now();
     for (const line of lines) say(line);

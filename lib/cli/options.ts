@@ -28,6 +28,12 @@ export function dollars(text: string): number {
   throw new InvalidArgumentError('Give dollars as a number from 0 to 1000000, such as 2.50.');
 }
 
+export function share(text: string): number {
+  const value = text.endsWith('%') ? Number(text.slice(0, -1)) / 100 : Number(text);
+  if (value >= 0.5 && value <= 0.999) return value;
+  throw new InvalidArgumentError('Give a share from 0.5 to 0.999, such as 0.95 or 95%.');
+}
+
 export const wholeNumber = (least: number, most: number) => (text: string) => {
   if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
   throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
@@ -61,6 +67,9 @@ export function columnOptions(command: Command): Command {
 
 export function classOptions(command: Command): Command {
   return command
+    .addOption(
+      new Option('--steps <file>', 'steps from teach --out').conflicts(['labels', 'classes', 'task']),
+    )
     .addOption(new Option('--labels <a,b,c>', 'the classes').conflicts('classes'))
     .option('--classes <file>', 'the classes and their descriptions, as YAML, JSON or a table')
     .option('--task <text>', 'what to decide, in a sentence');
@@ -69,8 +78,12 @@ export function classOptions(command: Command): Command {
 export function teachingOptions(command: Command): Command {
   return command
     .option('--seed <n>', 'decides the order in which rows are tried (default: 0)', wholeNumber(0, 2 ** 32))
-    .option('--attempts <n>', 'revisions to try on one hard example (default: 5)', wholeNumber(1, 20))
-    .option('--passes <n>', 'the most passes over fresh errors (default: 4)', wholeNumber(1, 10))
+    .option(
+      '--attempts <n>',
+      'revisions to try on one hard example (default: 2 for proven steps, else 5)',
+      wholeNumber(1, 20),
+    )
+    .option('--passes <n>', 'the most passes over fresh errors (default: 4)', wholeNumber(0, 10))
     .option('--validation-rows <n>', 'the most rows to set aside for validation', wholeNumber(1, 5000))
     .option('--no-checking', 'do not score candidates on earlier hard examples');
 }

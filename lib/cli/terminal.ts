@@ -1,3 +1,5 @@
+import { progressBar } from '../text/layout.ts';
+
 /** Text from users and models must not drive the terminal. */
 export function printable(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
@@ -22,8 +24,7 @@ let tenthsShown = -1;
 
 export function showDownload(model: string, done: number, total: number): void {
   const share = done / total;
-  const bar = '█'.repeat(Math.floor(share * 20)).padEnd(20, '░');
-  const line = `Downloading ${model} (once)  ${bar}  ${Math.floor(done / 1e6)} of ${Math.floor(total / 1e6)} MB`;
+  const line = `${progressBar(`Downloading ${model} (once)`, Math.floor(done / 1e6), Math.floor(total / 1e6))} MB`;
   const tenths = Math.floor(share * 10);
   if (process.stderr.isTTY && done < total) showStatus(line);
   else if (tenths !== tenthsShown) say(line);

@@ -73,11 +73,11 @@ export function timesOver({ calls, invocations }: CallEstimate, times: Range): C
   return { calls: calls.map((kind) => ({ ...kind, ...scale(kind) })), invocations: scale(invocations) };
 }
 
-export function sumOf(workloads: CallEstimate[]): CallEstimate {
+export function sumOf(estimates: CallEstimate[]): CallEstimate {
   const invocations = (view: 'likely' | 'most') =>
-    workloads.reduce((sum, part) => sum + part.invocations[view], 0);
+    estimates.reduce((sum, part) => sum + part.invocations[view], 0);
   return {
-    calls: workloads.flatMap(({ calls }) => calls),
+    calls: estimates.flatMap(({ calls }) => calls),
     invocations: { likely: invocations('likely'), most: invocations('most') },
   };
 }
@@ -148,7 +148,7 @@ function billOf(
   };
 }
 
-/** Prices a expected as if no reply were stored yet. */
+/** Prices the calls as if no reply were stored yet. */
 export function estimate(expected: CallEstimate, settings: Pick<Run, 'models' | 'concurrency'>): Estimate {
   return { likely: billOf(expected, settings, 'likely'), worst: billOf(expected, settings, 'most') };
 }

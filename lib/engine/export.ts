@@ -34,9 +34,13 @@ export function keptName(column: string, columns: string[], added: readonly stri
 
 function resultValues(column: string, result: RowResult | null | undefined): Values {
   if (!result) return { [column]: null, error: 'The run ended before this row.' };
-  const { output, reasoning, failure, warning } = result;
+  const { output, reasoning, confidence, answeredBy, failure, warning } = result;
   return {
     [column]: output,
+    ...(answeredBy && {
+      confidence: confidence ?? 0,
+      answered_by: answeredBy === 'nobody' ? null : answeredBy,
+    }),
     ...(reasoning && { reasoning }),
     ...(failure && { error: failure.message }),
     ...(warning && { warning }),

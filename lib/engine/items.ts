@@ -14,6 +14,9 @@ export interface RowResult {
   reasoning?: string;
   /** The share of samples that gave the output. */
   agreement?: number;
+  confidence?: number;
+  /** `nobody` is an unsure row that is left for a person. */
+  answeredBy?: 'student' | 'teacher' | 'nobody';
 }
 
 /** What each call cost when it was bought, and how long it took, by the call's name. */

@@ -81,6 +81,7 @@ export async function prepare(
     models[key] = chosen.model;
     for (const warning of chosen.warnings) warnings.add(warning);
   }
+  for (const warning of plan.fit?.(models, budget) ?? []) warnings.add(warning);
   // An embedded model takes one call at a time. Queueing more would only make Ctrl-C wait for them.
   const inProcess = Object.values(models).every((model) => model && isInProcess(model));
   const settings = {

@@ -17,6 +17,8 @@ export interface RowsResult extends Partial<Scores> {
   /** Rows on which a script read only part of a list. */
   warned: number;
   firstFailure?: ErrorInfo;
+  /** With a confidence: how many rows each answered, and of those with a label, how many were right. */
+  answeredBy?: Partial<Record<'student' | 'teacher' | 'nobody', { rows: number; right?: number }>>;
 }
 
 async function* rowResults(items: Items, job: string, data: Data): AsyncGenerator<RowResult> {
@@ -35,13 +37,18 @@ export async function rowsResult(items: Items, job: string, data: Data, shape?: 
     warned: 0,
   };
   let scorer: ReturnType<Shape['scorer']> | undefined;
-  for await (const { output, label, failure, warning } of rowResults(items, job, data)) {
+  for await (const { output, label, failure, warning, answeredBy } of rowResults(items, job, data)) {
     result.pending--;
     if (warning) result.warned++;
     if (failure) {
       result.failed++;
       result.firstFailure ??= { code: failure.code, message: failure.message };
-    } else if (output === null) result.unreadable++;
+    } else if (output === null && answeredBy !== 'nobody') result.unreadable++;
+    if (answeredBy) {
+      const { rows = 0, right } = result.answeredBy?.[answeredBy] ?? {};
+      const scored = shape && label !== undefined ? (right ?? 0) + shape.score(output, label) : right;
+      result.answeredBy = { ...result.answeredBy, [answeredBy]: { rows: rows + 1, right: scored } };
+    }
     if (label === undefined || !shape) continue;
     scorer ??= shape.scorer();
     scorer.add(label, output);

@@ -23,6 +23,8 @@ export interface Plan {
   budget?: number;
   /** Reuse no other run's replies, whatever the request says. */
   afresh?: boolean;
+  /** Sizes the work to the models and the budget, once those are chosen. Gives any further warnings. */
+  fit?(models: Run['models'], budget: number): string[];
   estimate(models: Run['models']): Promise<CallEstimate>;
   /** Stores the jobs and their data. */
   save(items: Items): Promise<void>;

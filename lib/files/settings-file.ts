@@ -18,11 +18,13 @@ interface FileKind {
   form: string;
   /** The value of a key that has none. By default the key is left out. */
   empty?: string;
+  /** The latest version of the file that can be read. Default: 1. */
+  newest?: number;
 }
 
 /** Reads a YAML or JSON file that people edit, and names each field that is wrong. */
 export async function readSettingsFile<T>(path: string, schema: z.ZodType<T>, kind: FileKind): Promise<T> {
-  const { code, form, empty } = kind;
+  const { code, form, empty, newest = 1 } = kind;
   const text = unpasted(await readTextFile(path));
   let value: unknown;
   try {
@@ -38,7 +40,7 @@ export async function readSettingsFile<T>(path: string, schema: z.ZodType<T>, ki
     throw new InputError(code, `${path}, line ${line}: ${messageOf(error)}.\n${form}`);
   }
   const version = (value as { version?: unknown }).version;
-  if (typeof version === 'number' && version > 1) {
+  if (typeof version === 'number' && version > newest) {
     throw new InputError(code, `${path} is version ${version}, from a newer thinksteps. Upgrade to read it.`);
   }
   const parsed = await schema.safeParseAsync(value);

@@ -1,3 +1,4 @@
+import type { Ask } from '../models/chat.ts';
 import { openDirectClient } from '../models/client/send.ts';
 import { Config } from '../models/config.ts';
 import { Endpoints } from '../models/endpoints.ts';
@@ -5,6 +6,7 @@ import { FREE } from '../models/prices.ts';
 import { connectProviders, providerOf } from '../models/providers/index.ts';
 import { DEFAULT_MODELS } from '../models/providers/openai/parameters.ts';
 import { answer } from '../procedures/answer.ts';
+import { checkProcedure, thresholdWarnings } from '../procedures/check.ts';
 import { readStepsFile } from '../procedures/steps-file.ts';
 import { sleep } from '../time.ts';
 
@@ -15,12 +17,21 @@ export interface ClassifierOptions {
   baseUrl?: string;
   /** Default: `OPENAI_API_KEY`. */
   apiKey?: string;
+  /** Give each answer a confidence. */
+  confidence?: boolean;
+  /** For answers under the file's threshold: ask the teacher, or give no label. */
+  unsure?: 'teacher' | 'blank';
+  /** Default: `gpt-6.2-sol`. */
+  teacher?: string;
 }
 
 export interface Classification {
   /** Null if the reply named no class, even when asked again. */
   label: string | null;
   reasoning: string;
+  /** These two come with `confidence` or `unsure`. The confidence is the student's, from 0 to 1. */
+  confidence?: number;
+  answeredBy?: 'student' | 'teacher' | 'nobody';
 }
 
 /**
@@ -35,15 +46,29 @@ export async function loadClassifier(
     model: id = DEFAULT_MODELS.student,
     baseUrl = process.env.OPENAI_BASE_URL,
     apiKey = process.env.OPENAI_API_KEY,
+    teacher = DEFAULT_MODELS.teacher,
+    confidence,
+    unsure,
   } = options;
-  const procedure = await readStepsFile(stepsFile);
+  const procedure = checkProcedure({ ...(await readStepsFile(stepsFile)), confidence, unsure }, stepsFile);
+  for (const warning of thresholdWarnings(procedure, id)) process.emitWarning(warning);
   const endpoints = new Endpoints(Config.parse({}), { OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: apiKey });
   const endpoint = endpoints.get('default');
-  const model = { id, endpoint, profile: providerOf(endpoint).profile(id, 'student'), price: FREE };
   const key = endpoints.keyFor(endpoint);
-  const ask = openDirectClient(connectProviders({ keyFor: async () => key }), model, sleep);
+  const connection = connectProviders({ keyFor: async () => key });
+  const ids = { student: id, teacher, embedder: procedure.examples?.embedder ?? '' };
+  const ask: Ask = (role, question) => {
+    const model = {
+      id: ids[role],
+      endpoint,
+      profile: providerOf(endpoint).profile(ids[role], role),
+      price: FREE,
+    };
+    return openDirectClient(connection, model, sleep)(role, question);
+  };
+
   return async (text) => {
-    const { prediction, reasoning } = await answer(procedure, text, ask);
-    return { label: prediction, reasoning };
+    const { prediction, reasoning, confidence, answeredBy } = await answer(procedure, text, ask);
+    return { label: prediction, reasoning, ...(answeredBy && { confidence, answeredBy }) };
   };
 }

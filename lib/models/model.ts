@@ -39,6 +39,8 @@ export interface Endpoint extends Omit<Config['endpoints'][string], 'apiKeyEnv'>
 /** Everything about a model but its key. A run stores this, so it asks and counts the same way when resumed. */
 export interface Model {
   id: string;
+  /** What the config calls it, if that is not its id. */
+  alias?: string;
   endpoint: Endpoint;
   profile: Profile;
   price: Price;
@@ -50,3 +52,6 @@ export interface Model {
 export function timeoutMs(model: Model, maxOutputTokens: number): number {
   return 1000 * (model.endpoint.timeoutSeconds ?? Math.min(300, 60 + Math.floor(maxOutputTokens / 30)));
 }
+
+/** The name under `models:` at which a setting for this model takes effect. */
+export const nameInConfig = ({ alias, id }: Model): string => alias ?? id;

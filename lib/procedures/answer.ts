@@ -1,32 +1,91 @@
+import { range, sum } from 'd3-array';
 import { shapeOf } from '../answers/index.ts';
+import { ThinkstepsError } from '../errors.ts';
 import type { Ask, Question, Reply } from '../models/chat.ts';
 import { mapPool } from '../pool.ts';
-import type { Procedure } from './procedure.ts';
+import { similarExamples } from './examples.ts';
+import { type Procedure, reasons, type Threshold } from './procedure.ts';
 import { followUpMessages, REPLY_TOKENS, replyTokensOf, studentMessages } from './prompt.ts';
 
 export interface Answer {
-  /** Null if the reply could not be read, even when the model was asked again. */
+  /** Null if the reply could not be read, even when the model was asked again, or if the row is left for a person. */
   prediction: string | null;
   reasoning: string;
   /** The share of samples that gave the prediction, if the procedure takes samples. */
   agreement?: number;
+  /** The student's, from 0 to 1, if the procedure asks for it. */
+  confidence?: number;
+  confidenceFrom?: Threshold['from'];
+  /** Given with the confidence. `nobody` is a row that is left for a person. */
+  answeredBy?: 'student' | 'teacher' | 'nobody';
 }
 
 /** High enough that a student in doubt gives different answers. */
 const SAMPLING_TEMPERATURE = 1;
+/** Without log probabilities, an answer is compared with so many more samples. */
+export const CONFIDENCE_SAMPLES = 4;
+
+/** The probability that the model gave to its answer: the rest of the line after its last "Answer:", or else its last line. */
+function probabilityOf({ text, logprobs }: Reply): number | undefined {
+  if (!logprobs?.length) return undefined;
+  const marker = [...text.matchAll(/answer\W{0,3}:\s*/gi)].at(-1);
+  const start = marker ? marker.index + marker[0].length : text.trimEnd().lastIndexOf('\n') + 1;
+  const end = `${text}\n`.indexOf('\n', start);
+  let [position, sum] = [0, 0];
+  for (const { token, logprob } of logprobs) {
+    if (position < end && position + token.length > start) sum += logprob;
+    position += token.length;
+  }
+  return Math.min(1, Math.exp(sum));
+}
 
 /** A reply that was cut off or cannot be read gets one follow-up question. */
-async function askOnce(procedure: Procedure, question: Question, ask: Ask): Promise<Answer> {
-  const shape = shapeOf(procedure);
-  const read = ({ text, cutOff }: Reply) => (cutOff ? null : shape.readReply(text));
+async function askOnce(procedure: Procedure, question: Question, ask: Ask) {
+  const { readReply, choices } = shapeOf(procedure);
+  const read = ({ text, cutOff }: Reply) => (cutOff ? null : readReply(text));
 
-  const reply = await ask('student', question);
-  const prediction = read(reply);
-  if (prediction !== null) return { prediction, reasoning: reply.text };
+  const held = choices && reasons(procedure) ? ({ ...choices, afterReasoning: true } as const) : choices;
+  const first = await ask('student', { ...question, choices: held });
+  const prediction = read(first);
+  if (prediction !== null) return { prediction, reasoning: first.text, reply: first };
 
-  const messages = followUpMessages(procedure, question.messages, reply.text);
-  const second = await ask('student', { messages, replyTokens: REPLY_TOKENS.label });
-  return { prediction: read(second), reasoning: reply.text };
+  const messages = followUpMessages(procedure, question.messages, first.text);
+  const reply = await ask('student', {
+    messages,
+    replyTokens: REPLY_TOKENS.label,
+    choices,
+    logprobs: question.logprobs,
+  });
+  return { prediction: read(reply), reasoning: first.text, reply };
+}
+
+const askSamples = (procedure: Procedure, question: Question, ask: Ask, count: number) =>
+  mapPool(range(count), count, (sample) =>
+    askOnce(procedure, { ...question, sample, temperature: SAMPLING_TEMPERATURE }, ask),
+  );
+
+async function withConfidence(procedure: Procedure, question: Question, ask: Ask): Promise<Answer> {
+  // A threshold holds only for the kind of confidence that it was measured on.
+  const logprobs = procedure.threshold?.from === 'agreement' ? undefined : true;
+  const { prediction, reasoning, reply } = await askOnce(procedure, { ...question, logprobs }, ask);
+  const given = { prediction, reasoning, answeredBy: 'student' } as const;
+  if (prediction === null) return { ...given, confidence: 0 };
+
+  const probability = logprobs && probabilityOf(reply);
+  if (probability !== undefined) return { ...given, confidence: probability, confidenceFrom: 'logprobs' };
+
+  if (procedure.unsure && procedure.threshold?.from === 'logprobs') {
+    const fix = 'Use the student that it was set for, or teach again with --target.';
+    throw new ThinkstepsError(
+      'no_logprobs',
+      `The threshold was set on log probabilities, and this student gave none. ${fix}`,
+    );
+  }
+
+  const { score } = shapeOf(procedure);
+  const others = await askSamples(procedure, question, ask, CONFIDENCE_SAMPLES);
+  const agreeing = 1 + sum(others, (other) => score(other.prediction, prediction));
+  return { ...given, confidence: agreeing / (1 + CONFIDENCE_SAMPLES), confidenceFrom: 'agreement' };
 }
 
 /**
@@ -34,21 +93,37 @@ async function askOnce(procedure: Procedure, question: Question, ask: Ask): Prom
  * in the `ask` that they pass. Throws `CallError` if the input gets no reply.
  */
 export async function answer(procedure: Procedure, input: string, ask: Ask): Promise<Answer> {
-  const { samples } = procedure;
-  const messages = studentMessages(procedure, input, await procedure.examplesFor?.(input));
-  const question = { messages, replyTokens: replyTokensOf(procedure) };
-  if (samples === undefined) return askOnce(procedure, question, ask);
+  const { examples, samples, unsure, threshold } = procedure;
+  const shown = await (procedure.examplesFor?.(input) ?? (examples && similarExamples(examples, input, ask)));
+  const question = {
+    messages: studentMessages(procedure, input, shown),
+    replyTokens: replyTokensOf(procedure),
+  };
 
-  const answers = await mapPool([...Array(samples).keys()], samples, (sample) =>
-    askOnce(procedure, { ...question, sample, temperature: SAMPLING_TEMPERATURE }, ask),
-  );
-  const { answer: prediction, agreement } = shapeOf(procedure).vote(answers.map((one) => one.prediction));
-  const reasoning = answers.find((one) => one.prediction === prediction)?.reasoning ?? '';
-  return { prediction, reasoning, agreement };
+  if (samples !== undefined) {
+    const answers = await askSamples(procedure, question, ask, samples);
+    const { answer: prediction, agreement } = shapeOf(procedure).vote(answers.map((one) => one.prediction));
+    return {
+      prediction,
+      agreement,
+      reasoning: answers.find((one) => one.prediction === prediction)?.reasoning ?? '',
+    };
+  }
+  if (!procedure.confidence && !unsure) {
+    const { prediction, reasoning } = await askOnce(procedure, question, ask);
+    return { prediction, reasoning };
+  }
+
+  const given = await withConfidence(procedure, question, ask);
+  const isSure = given.prediction !== null && (given.confidence ?? 0) >= (threshold?.confidence ?? 0);
+  if (isSure || !unsure) return given;
+  if (unsure === 'blank') return { ...given, prediction: null, answeredBy: 'nobody' };
+  const { prediction, reasoning } = await askOnce(procedure, question, asTeacher(ask));
+  return { ...given, prediction, reasoning, answeredBy: 'teacher' };
 }
 
 /** An `ask` by which the teacher answers in the student's place. */
 export const asTeacher =
   (ask: Ask): Ask =>
-  (_, question) =>
-    ask('teacher', question);
+  (role, question) =>
+    ask(role === 'student' ? 'teacher' : role, question);

@@ -1,29 +1,63 @@
-import type { Message } from '../models/chat.ts';
-import type { StepsFile } from './procedure.ts';
-import { studentMessages } from './prompt.ts';
+import { min, range } from 'd3-array';
+import { InputError } from '../errors.ts';
+import type { Ask, Message } from '../models/chat.ts';
+import { similarExamples } from './examples.ts';
+import type { Example, StepsFile } from './procedure.ts';
+import { excerpt, studentMessages } from './prompt.ts';
 
 const TEXT_SLOT = '{{text}}';
 
-/** The messages that `classify` sends, with a slot in the last for the text. */
-export const templateOf = (steps: StepsFile): Message[] => studentMessages(steps, TEXT_SLOT);
+const slotsOf = (i: number) => ({ text: `example${i + 1}`, label: `label${i + 1}` });
 
-export function asPrompt(steps: StepsFile): string {
-  return templateOf(steps)
-    .map(({ role, content }) => `[${role}]\n${content}`)
-    .join('\n\n');
+/** The messages that `classify` sends, with slots for the text and for each example, since those depend on it. */
+export function templateOf(steps: StepsFile, shown = steps.examples?.show ?? 0): Message[] {
+  const examples = range(shown).map((i) => ({
+    text: `{{${slotsOf(i).text}}}`,
+    label: `{{${slotsOf(i).label}}}`,
+  }));
+  return studentMessages(steps, TEXT_SLOT, examples);
+}
+
+/** The examples that `classify` shows before a text. */
+export async function examplesFor({ examples }: StepsFile, text: string): Promise<Example[]> {
+  const noModel: Ask = async () => {
+    const message = `These examples are found by ${examples?.embedder}, and an export calls no model. Use classify or the library, or teach without --embedder.`;
+    throw new InputError('needs_embedder', message);
+  };
+  return examples ? similarExamples(examples, text, noModel) : [];
+}
+
+export function asPrompt(messages: Message[]): string {
+  return messages.map(({ role, content }) => `[${role}]\n${content}`).join('\n\n');
 }
 
 /** promptfoo renders prompts with Nunjucks, in which an opening brace could start a tag or a comment. */
 const literal = (text: string) => text.replace(/\{(?=[{%#])|#(?=\})/g, (sign) => `{{ '${sign}' }}`);
 
-export function asPromptfoo(steps: StepsFile, provider: { id: string; config: object }): object {
-  const messages = templateOf(steps).map((message) =>
+/** A promptfoo config with a test for each text. A test's variables hold the examples for its text. */
+export async function asPromptfoo(
+  steps: StepsFile,
+  provider: { id: string; config: object },
+  texts: string[],
+) {
+  const shown = await Promise.all(texts.map((text) => examplesFor(steps, text)));
+  const tests = texts.map((text, test) => {
+    const examples = (shown[test] ?? []).flatMap((example, i) => [
+      [slotsOf(i).text, excerpt(example.text)],
+      [slotsOf(i).label, example.label],
+    ]);
+    return { vars: { text, ...Object.fromEntries(examples) } };
+  });
+  const messages = templateOf(
+    steps,
+    min(shown, ({ length }) => length),
+  ).map((message) =>
     message.role === 'system' ? { ...message, content: literal(message.content) } : message,
   );
   return {
     description: steps.task,
     prompts: [JSON.stringify(messages, null, 2)],
     providers: [provider],
-    tests: [{ vars: { text: 'Put a text to classify here.' } }],
+    tests,
   };
 }

@@ -1,3 +1,5 @@
+import { sort } from 'd3-array';
+import { digest } from '../digest.ts';
 import type { TextIndex, Vector } from './text-index.ts';
 
 /** Bounds the memory (64 MB) with many classes: the rarest terms are then left out. */
@@ -16,7 +18,7 @@ export class LinearModel {
   readonly #starts: Int32Array;
   readonly #weights: Float32Array;
 
-  /** `truths` are the labels of the index's texts, which must not be sorted by label. */
+  /** `truths` are the labels of the index's texts. */
   constructor({ vectors, postings }: TextIndex, truths: string[]) {
     this.labels = [...new Set(truths)];
     const classes = this.labels.length;
@@ -30,9 +32,11 @@ export class LinearModel {
     const operations = classes * vectors.reduce((sum, { terms }) => sum + terms.length, 0);
     const passes = Math.max(PASSES.least, Math.min(PASSES.most, Math.floor(MOST_OPERATIONS / operations)));
     const numbers = truths.map((truth) => this.labels.indexOf(truth));
+    // Rows that come sorted by class would leave the model favouring the last.
+    const shuffled = sort(vectors.entries(), ([row]) => digest(row));
     for (let pass = 0; pass < passes; pass++) {
-      for (const [row, vector] of vectors.entries()) {
-        const step = FIRST_STEP * (1 - (pass + row / vectors.length) / passes);
+      for (const [done, [row, vector]] of shuffled.entries()) {
+        const step = FIRST_STEP * (1 - (pass + done / vectors.length) / passes);
         this.#learn(vector, numbers[row] ?? 0, step);
       }
     }

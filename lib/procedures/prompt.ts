@@ -1,13 +1,13 @@
 import { shapeOf } from '../answers/index.ts';
 import type { Task } from '../answers/task.ts';
 import type { Message } from '../models/chat.ts';
-import { AUTO, type Demonstration, type Procedure } from './procedure.ts';
+import { AUTO, type Demonstration, type Procedure, reasons, type Taught } from './procedure.ts';
 
 /** Output caps, in tokens. */
 export const REPLY_TOKENS = { label: 256, reasoning: 1024 } as const;
 
-export const replyTokensOf = ({ steps }: Pick<Procedure, 'steps'>): number =>
-  REPLY_TOKENS[steps ? 'reasoning' : 'label'];
+export const replyTokensOf = (procedure: Partial<Taught>): number =>
+  REPLY_TOKENS[reasons(procedure) ? 'reasoning' : 'label'];
 
 /** A prompt may show many examples, so it shows only the start of a long one. */
 const EXCERPT_CHARACTERS = 2000;
@@ -24,12 +24,17 @@ export const user = (...parts: (string | false)[]): Message => ({
 
 export const describeTask = (task: Task): string => `Task: ${task.task}\n${shapeOf(task).prompt.options}`;
 
-export function systemMessage(procedure: Procedure): Message {
+function howToAnswer(procedure: Procedure): string {
   const { steps } = procedure;
-  const method = steps === AUTO ? AUTO : `Follow these steps:\n${steps}\n\nGive your reasoning briefly.`;
-  const request = `${steps ? `${method} End with` : 'Reply with'} ${shapeOf(procedure).prompt.format}`;
-  return { role: 'system', content: `${describeTask(procedure)}\n\n${request}` };
+  if (!steps) return 'Reply with';
+  if (!reasons(procedure)) return `Follow these steps:\n${steps}\n\nGive no reasoning. Reply with`;
+  return `${steps === AUTO ? AUTO : `Follow these steps:\n${steps}\n\nGive your reasoning briefly.`} End with`;
 }
+
+export const systemMessage = (procedure: Procedure): Message => ({
+  role: 'system',
+  content: `${describeTask(procedure)}\n\n${howToAnswer(procedure)} ${shapeOf(procedure).prompt.format}`,
+});
 
 /** The text comes last, so that providers can cache the rest. */
 export function studentMessages(procedure: Procedure, text: string, shown: Demonstration[] = []): Message[] {

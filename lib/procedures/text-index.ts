@@ -5,16 +5,22 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}
 export function wordsIn(text: string): string[] {
   const words = (part: string) => part.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   if (!UNSPACED.test(text)) return words(text);
-  return [...new Intl.Segmenter('en', { granularity: 'word' }).segment(text)].flatMap((part) => words(part.segment));
+  return [...new Intl.Segmenter('en', { granularity: 'word' }).segment(text)].flatMap((part) =>
+    words(part.segment),
+  );
 }
 
 /** A text's distinct runs of 3 to 5 characters within a word, or of 1 to 3 where there are no spaces. */
 export function gramsIn(text: string): string[] {
   const grams = new Set<string>();
-  for (const word of text.normalize('NFKC').toLowerCase().match(/[\p{L}\p{M}\p{N}]+|[^\s]/gu) ?? []) {
+  for (const word of text
+    .normalize('NFKC')
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+|[^\s]/gu) ?? []) {
     const [padded, shortest] = UNSPACED.test(word) ? [word, 1] : [` ${word} `, 3];
     for (let length = shortest; length < shortest + 3; length++) {
-      for (let start = 0; start + length <= padded.length; start++) grams.add(padded.slice(start, start + length));
+      for (let start = 0; start + length <= padded.length; start++)
+        grams.add(padded.slice(start, start + length));
     }
   }
   return [...grams];
@@ -44,7 +50,8 @@ export class TextIndex {
       }),
     );
     const textsWith = new Array<number>(this.#numbers.size).fill(0);
-    for (const terms of numbered) for (const term of new Set(terms)) textsWith[term] = (textsWith[term] ?? 0) + 1;
+    for (const terms of numbered)
+      for (const term of new Set(terms)) textsWith[term] = (textsWith[term] ?? 0) + 1;
     this.#rarity = textsWith.map((count) => Math.log((1 + texts.length) / (1 + count)) + 1);
 
     this.vectors = numbered.map((terms) => this.#weigh(terms));
@@ -80,6 +87,9 @@ export class TextIndex {
     const sums = new Map<number, number>();
     for (const term of terms) sums.set(term, (sums.get(term) ?? 0) + (this.#rarity[term] ?? 0));
     const length = Math.sqrt([...sums.values()].reduce((total, sum) => total + sum * sum, 0));
-    return { terms: Int32Array.from(sums.keys()), weights: Float64Array.from(sums.values(), (sum) => sum / length) };
+    return {
+      terms: Int32Array.from(sums.keys()),
+      weights: Float64Array.from(sums.values(), (sum) => sum / length),
+    };
   }
 }

@@ -65,3 +65,7 @@ export function detectableDrop(score: number, step: number, noise: number, alpha
   };
   return found(most) ? step * bisect(most, found) : null;
 }
+
+/** McNemar's exact test, two-sided: the chance of so uneven a split of rows between better and worse. */
+export const signTest = (better: number, worse: number): number =>
+  Math.min(1, 2 * signTail(Math.abs(better - worse), better + worse));

@@ -1,8 +1,11 @@
+import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { cli } from '../support/cli.ts';
+import { tempFolder } from '../support/harness.ts';
 
 const DATA = resolve('../shared/data');
 const head = (path, lines) => readFileSync(join(DATA, path), 'utf8').split(/\r?\n/).slice(0, lines);
@@ -10,6 +13,12 @@ const head = (path, lines) => readFileSync(join(DATA, path), 'utf8').split(/\r?\
 /** No key and no endpoint, so the embedded models run. What is checked is that real replies get through, not that they are right. */
 const embedded = () => cli({ ...process.env, HOME: homedir(), OPENAI_BASE_URL: '', OPENAI_API_KEY: '' });
 const SMALL = ['--teacher', 'smollm2-360m', '--student', 'smollm2-360m', '--json'];
+
+test("the README's demo ends with a significant gain on over 100 test rows, and no unreadable reply", async () => {
+  const env = { ...process.env, OPENAI_BASE_URL: '', OPENAI_API_KEY: '', THINKSTEPS_HOME: tempFolder() };
+  const { stdout } = await promisify(execFile)(process.execPath, ['examples/demo.mjs'], { env });
+  expect(stdout).toMatch(/On 104 test rows.*No prediction +0 +0\n.*a significant gain/s);
+});
 
 test('teach and classify run on tweets', async () => {
   const { cwd, run } = embedded();
@@ -33,9 +42,13 @@ test('teach and classify run on tweets', async () => {
   );
   expect(taught.json).toMatchObject({ status: 'succeeded', result: { steps: expect.stringMatching(/\w/) } });
 
-  const { result, cost } = (await run('classify', 'test.jsonl', '--steps', 'steps.json', ...SMALL)).json;
+  const { result, cost } = (
+    await run('classify', 'test.jsonl', '--steps', 'steps.json', '--confidence', ...SMALL)
+  ).json;
   expect([result.pending, result.failed, cost.usd]).toEqual([0, 0, 0]);
-  expect(result.unreadable).toBeLessThan(result.rows / 2);
+  expect([result.unreadable, result.answeredBy.student.rows]).toEqual([0, result.rows]);
+  // Its confidence comes from log probabilities, so it takes no more calls.
+  expect(cost.calls).toBeLessThanOrEqual(result.rows);
 });
 
 test("solve and script run on the kNoT authors' rows", async () => {

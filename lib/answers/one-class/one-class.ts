@@ -43,6 +43,7 @@ export function oneClass({ labels, descriptions = {} }: ShapeSettings): Shape {
       required: ['answer'],
       additionalProperties: false,
     },
+    choices: { lead: 'Answer: ', options: labels },
     print: (answer) => `Answer: ${answer}`,
     readReply: (reply) => readClass(reply, { labels, descriptions }),
     readTruth(label) {

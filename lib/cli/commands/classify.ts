@@ -1,4 +1,4 @@
-import { type ClassFlags, neededTaskFrom } from '../classes.ts';
+import { type ClassFlags, procedureFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { submit } from '../submit.ts';
@@ -7,19 +7,19 @@ interface Flags extends ModelFlags, ColumnFlags, ClassFlags {
   steps?: string;
   reasoning?: boolean;
   batchApi?: boolean;
+  confidence?: boolean;
+  unsure?: 'teacher' | 'blank';
   out?: string;
 }
 
 export async function classify(path: string, flags: Flags): Promise<Outcome> {
-  const { steps, reasoning, batchApi } = flags;
-  const prompt =
-    steps === undefined
-      ? await neededTaskFrom(flags, '--steps FILE from teach, or for the plain prompt with ')
-      : await (await import('../../procedures/steps-file.ts')).readStepsFile(steps);
+  const { steps, reasoning, batchApi, confidence, unsure } = flags;
   const request = {
     command: 'classify',
     data: fileFrom(path, flags),
-    ...prompt,
+    ...(await procedureFrom(flags)),
+    confidence,
+    unsure,
     reasoning,
     batchApi,
   } as const;

@@ -1,10 +1,11 @@
-import { type ClassFlags, neededTaskFrom } from '../classes.ts';
+import { type ClassFlags, procedureFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { checkUnlabelled } from '../outputs.ts';
 import { submit } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags, ClassFlags {
+  steps?: string;
   count?: number;
   samples?: number;
   teacherLabels?: boolean;
@@ -17,10 +18,10 @@ export async function pick(path: string, flags: Flags): Promise<Outcome> {
   const request = {
     command: 'pick',
     data: fileFrom(path, flags),
-    ...(await neededTaskFrom(flags)),
+    ...(await procedureFrom(flags)),
     count,
     samples,
     teacherLabels,
   } as const;
-  return submit(request, flags, { reads: [path], result: 'pick', writes: [out] });
+  return submit(request, flags, { reads: [path, flags.steps, flags.classes], result: 'pick', writes: [out] });
 }

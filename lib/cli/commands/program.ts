@@ -6,6 +6,7 @@ import {
   dollars,
   modelOptions,
   repeated,
+  share,
   teachingOptions,
   wholeNumber,
 } from '../options.ts';
@@ -30,7 +31,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
 
   const teach = program
     .command('teach')
-    .description('have a teacher write and revise thinking steps for a labelled file')
+    .description('find the steps and examples with which a cheap model labels a file best')
     .argument('<train>', 'a file of texts and their labels')
     .option('--task <text>', 'what to decide, in a sentence')
     .option('--classes <file>', 'the classes and their descriptions, as YAML, JSON or a table')
@@ -40,12 +41,19 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
         'prts',
       ]),
     )
-    .option('--from <file>', 'start from these steps')
-    .option('--test <file>', 'labelled rows on which to compare the plain prompt with the steps')
+    .option('--from <file>', 'start from this steps file, and keep it unless it is beaten')
+    .option('--validation <file>', 'labelled rows on which to choose, in place of some set aside')
+    .option('--target <accuracy>', 'find the confidence above which answers are right this often', share)
+    .option('--examples <n>', 'similar rows to show before each text (default: 6)', wholeNumber(0, 50))
+    .option('--no-examples', 'keep the training rows out of the steps file')
+    .option('--embedder <model>', 'find similar rows by this model, and not by their spelling')
+    .option('--no-steps', 'teach with examples alone, and call no teacher')
+    .option('--no-reasoning', 'try only answering at once')
+    .option('--test <file>', 'labelled rows on which to compare before with after')
     .option('--out <file>', 'write the steps here, for classify --steps')
     .option(
       '--per-class <n>',
-      'rows of a class to try in search of a miss (default: 50)',
+      'the most rows of a class to learn from (default: all; with prts, 50)',
       wholeNumber(1, 1000),
     );
   modelOptions(columnOptions(teachingOptions(teach))).action(
@@ -55,11 +63,15 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
   const classify = program
     .command('classify')
     .description('label each row of a file, and score the result if the file has labels')
-    .argument('<file>', 'a file of texts')
-    .addOption(
-      new Option('--steps <file>', 'steps from teach --out').conflicts(['labels', 'classes', 'task']),
-    );
+    .argument('<file>', 'a file of texts');
   classOptions(classify)
+    .option('--confidence', 'add the columns confidence and answered_by')
+    .addOption(
+      new Option(
+        '--unsure <who>',
+        "send rows under the steps' threshold to the teacher, or leave them blank",
+      ).choices(['teacher', 'blank']),
+    )
     .option('--reasoning', "add the student's reasoning as a column")
     .option('--batch-api', "use the provider's Batch API: half the price, and up to a day")
     .option('--out <file>', 'write the rows with their predictions (.jsonl, .json, .csv or .tsv)');
@@ -88,6 +100,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
         .default('prompt'),
     )
     .option('--student <model>', 'the model that the promptfoo config names')
+    .option('--text <text>', 'fill in this text and its examples; repeatable for promptfoo', repeated)
     .action(act(async () => (await import('./steps-export.ts')).exportSteps));
 
   const solve = program

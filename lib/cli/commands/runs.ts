@@ -46,9 +46,9 @@ export const show = (runId: string, flags: GlobalFlags): Promise<Outcome> =>
     const report = await client.get(runId);
     const { command, status, createdAt, result } = report;
     const all = await followEvents((after) => client.events(runId, { after }))();
-    const events = all.filter(({ type }) => type !== 'rows' && type !== 'batch');
+    const events = all.filter(({ type }) => !['rows', 'batch', 'progress'].includes(type));
     const nodes = viewOf(result.kind).showsNodes ? (await client.nodes(runId)).nodes : undefined;
-    const narrator = new Narrator();
+    const narrator = new Narrator({ everyRound: true });
     const text = paragraphs(
       `Run ${runId}: ${command}, ${status}, started ${createdAt}`,
       events

@@ -1,24 +1,38 @@
 import { stringify } from 'yaml';
+import { InputError } from '../../errors.ts';
 import { requestFor } from '../../models/client/request.ts';
 import { FREE } from '../../models/prices.ts';
 import { DEFAULT_MODELS, parametersOf, profileOf } from '../../models/providers/openai/parameters.ts';
-import { asPrompt, asPromptfoo, templateOf } from '../../procedures/export.ts';
-import { REPLY_TOKENS } from '../../procedures/prompt.ts';
+import { asPrompt, asPromptfoo, examplesFor, templateOf } from '../../procedures/export.ts';
+import { replyTokensOf, studentMessages } from '../../procedures/prompt.ts';
 import { readStepsFile } from '../../procedures/steps-file.ts';
 import type { Outcome } from '../outcome.ts';
 
 export async function exportSteps(
   path: string,
-  flags: { format: string; student?: string },
+  flags: { format: string; student?: string; text?: string[] },
 ): Promise<Outcome> {
   const steps = await readStepsFile(path);
-  if (flags.format === 'prompt') return { json: { messages: templateOf(steps) }, text: asPrompt(steps) };
+  const { text: texts = [] } = flags;
+  const complaint =
+    steps.examples && texts.length === 0
+      ? 'warning: The examples are chosen for each text. Add --text TEXT for the exact messages.'
+      : undefined;
+  if (flags.format === 'prompt') {
+    const [text, another] = texts;
+    if (another !== undefined)
+      throw new InputError('usage', 'A prompt takes one --text. --format promptfoo takes several.');
+    const messages =
+      text === undefined ? templateOf(steps) : studentMessages(steps, text, await examplesFor(steps, text));
+    return { json: { messages }, text: asPrompt(messages), complaint };
+  }
 
   const id = flags.student ?? DEFAULT_MODELS.student;
   const profile = profileOf(id, 'student');
   const model = { id, profile, price: FREE, endpoint: { name: 'default', baseUrl: '' } };
-  const replyTokens = REPLY_TOKENS[steps.steps ? 'reasoning' : 'label'];
+  const replyTokens = replyTokensOf(steps);
   const config = parametersOf(profile, requestFor(model, 'student', { messages: [], replyTokens }));
-  const json = asPromptfoo(steps, { id: `openai:chat:${id}`, config });
-  return { json, text: stringify(json, { lineWidth: 0 }).trimEnd() };
+  const tested = texts.length > 0 ? texts : ['Put a text to classify here.'];
+  const json = await asPromptfoo(steps, { id: `openai:chat:${id}`, config }, tested);
+  return { json, text: stringify(json, { lineWidth: 0 }).trimEnd(), complaint };
 }

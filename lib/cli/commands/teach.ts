@@ -1,3 +1,6 @@
+import { taskOf } from '../../answers/task.ts';
+import { versionOf } from '../../procedures/format.ts';
+import { taughtOf } from '../../procedures/procedure.ts';
 import { readStepsFile } from '../../procedures/steps-file.ts';
 import { type ClassFlags, taskFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags, type TeachingFlags, teachingFrom } from '../options.ts';
@@ -8,15 +11,22 @@ interface Flags extends ModelFlags, ColumnFlags, ClassFlags, TeachingFlags {
   method?: 'proven' | 'prts';
   test?: string;
   perClass?: number;
+  validation?: string;
+  target?: number;
+  examples?: number | false;
+  embedder?: string;
+  reasoning: boolean;
+  steps: boolean;
 }
 
 export async function teach(path: string, flags: Flags): Promise<Outcome> {
-  const { method, test, perClass } = flags;
+  const { method, test, validation, perClass, target, examples, embedder, reasoning, steps } = flags;
   const earlier = flags.from === undefined ? undefined : await readStepsFile(flags.from);
-  const { steps, ...task } = { ...earlier, ...(await taskFrom(flags)) };
+  const task = { ...(earlier && taskOf(earlier)), ...(await taskFrom(flags)) };
   const files = {
     train: fileFrom(path, flags),
     test: test === undefined ? undefined : fileFrom(test, flags),
+    validation: validation === undefined ? undefined : fileFrom(validation, flags),
   };
   const request = {
     command: 'teach',
@@ -25,7 +35,20 @@ export async function teach(path: string, flags: Flags): Promise<Outcome> {
     ...teachingFrom(flags),
     method,
     perClass,
-    from: steps || undefined,
+    target,
+    examples: examples === false ? 0 : examples,
+    embedder,
+    // The next three are sent in the first release's form where they can be, for a deployment that is still on it.
+    steps: steps ? undefined : false,
+    reasoning: reasoning ? undefined : false,
+    from:
+      earlier && versionOf(earlier) > 1
+        ? { ...taughtOf(earlier), steps: earlier.steps }
+        : earlier?.steps || undefined,
   } as const;
-  return submit(request, flags, { reads: [path, test, flags.classes], result: 'teach', writes: [flags.out] });
+  return submit(request, flags, {
+    reads: [path, test, validation, flags.classes],
+    result: 'teach',
+    writes: [flags.out],
+  });
 }

@@ -1,9 +1,11 @@
 import { diffArrays } from 'diff';
 import type { RunEvent } from '../../features/index.ts';
-import { passName } from '../../features/teach/loop/rules.ts';
-import { counted, figure, indent, oneLine, percent } from '../../text/layout.ts';
+import { passName } from '../../features/teach/loop/method.ts';
+import { counted, figure, indent, oneLine, percent, progressBar } from '../../text/layout.ts';
 
-const BATCHES: Record<string, string> = { before: 'with the plain prompt', after: 'with the steps' };
+const BATCHES: Record<string, string> = { before: 'before teaching', after: 'after teaching' };
+/** With more hard examples than this, a run that is being followed shows a bar in place of their rounds. */
+const MOST_ROUNDS_SHOWN = 12;
 
 function changes(before: string, after: string): string[] {
   return diffArrays(before.split('\n'), after.split('\n'))
@@ -21,7 +23,11 @@ function attemptView(event: RunEvent & { type: 'attempt' }): string {
       : ` The one kept gets ${best.score} of ${counted(example, 'earlier example')} right.`;
   const lines = best
     ? [`Candidates that fix it: ${fixing} of ${candidates.length}.${checked}`, ...changes(before, best.steps)]
-    : ['The teacher wrote no usable steps.'];
+    : [
+        candidates.length > 0
+          ? 'Its edits got no more rows right, so they are undone.'
+          : 'The teacher wrote no usable steps.',
+      ];
   for (const fault of new Set(event.rejected)) lines.push(`A revision was rejected. ${oneLine(fault, 160)}`);
   if (best?.steps === before) lines.push('The steps are unchanged.');
   return `  Attempt ${attempt}. Teacher: ${oneLine(analysis, 200)}\n${indent(lines.join('\n'), '    ')}`;
@@ -32,14 +38,39 @@ export class Narrator {
   readonly #rowsDone = new Map<string, Map<number, number>>();
   #tenthsTold = '';
 
+  readonly #everyRound: boolean;
+  #manyRounds = false;
+  /** Where the run has got to, for the terminal's status line. */
+  bar = '';
+
+  constructor({ everyRound = false } = {}) {
+    this.#everyRound = everyRound;
+  }
+
   describe(event: RunEvent): string | undefined {
+    if (event.type === 'example') {
+      this.#manyRounds = !this.#everyRound && event.of > MOST_ROUNDS_SHOWN;
+      this.bar = progressBar('Revising', event.example, event.of);
+    }
+    if (this.#manyRounds && 'example' in event) return undefined;
     switch (event.type) {
+      case 'progress':
+        this.bar = progressBar(event.stage, event.done, event.of);
+        return undefined;
+      case 'study':
+        return `The teacher studied ${figure(event.rows)} of ${counted(event.of, 'training row')}${event.groups > 1 ? `, in ${event.groups} groups of classes` : ''}.`;
+      case 'contest': {
+        const outcome = `"${event.chosen}" is the choice so far, with ${percent(event.accuracy)} of ${counted(event.rows, 'row')} right`;
+        return event.rows === 0
+          ? undefined
+          : `\nValidation${event.pass > 0 ? `, pass ${event.pass}` : ''}: ${outcome}.`;
+      }
       case 'warning':
         return `warning: ${event.message}`;
       case 'hard-examples':
         return `Found ${counted(event.found, 'hard example')}: for each class, a row that the student gets wrong.`;
       case 'initial-steps':
-        return `\nInitial steps\n${indent(event.steps)}`;
+        return event.steps === '' ? undefined : `\nInitial steps\n${indent(event.steps)}`;
       case 'example': {
         const verdict = event.right ? 'right' : 'wrong';
         return `\nHard example ${event.example + 1} of ${event.of} [${oneLine(event.label, 60)}]: ${oneLine(event.text, 160)}\n  Student: ${oneLine(event.prediction ?? 'no answer', 100)} (${verdict})`;
@@ -69,6 +100,7 @@ export class Narrator {
       case 'fault':
         return `The script has a fault:\n${indent(event.message)}`;
       case 'batch':
+        this.bar = progressBar('Answering', 0, event.rows);
         return (
           BATCHES[event.job] && `\nClassifying ${counted(event.rows, 'test row')} ${BATCHES[event.job]}.`
         );
@@ -84,6 +116,7 @@ export class Narrator {
     const chunks = (this.#rowsDone.get(job) ?? new Map<number, number>()).set(chunk, done);
     this.#rowsDone.set(job, chunks);
     const total = [...chunks.values()].reduce((sum, rows) => sum + rows, 0);
+    this.bar = progressBar('Answering', total, of);
     const tenths = `${job} ${Math.floor((10 * total) / of)}`;
     if (total === 0 || total === of || tenths === this.#tenthsTold) return undefined;
     this.#tenthsTold = tenths;

@@ -1,5 +1,7 @@
 import type { RowsResult } from '../../engine/rows-result.ts';
+import type { TeachResult } from '../../features/teach/result.ts';
 import type { Scores } from '../../stats/confusion.ts';
+import { chance } from '../../text/format.ts';
 import { counted, figure, oneLine, paragraphs, percent, table } from '../../text/layout.ts';
 import type { ResultView } from './result-view.ts';
 
@@ -24,6 +26,18 @@ function confusionView({ labels, counts }: Scores['confusion']): string {
   return errors.length === 0 ? '' : `${heading}\n${table([['Label', 'Prediction', 'Rows'], ...errors], 2)}`;
 }
 
+function answeredByText({ answeredBy: { student, teacher, nobody } = {} }: RowsResult): string {
+  const line = (who: string, { rows = 0, right }: { rows?: number; right?: number } = {}) =>
+    rows > 0 &&
+    `The ${who} answered ${counted(rows, 'row')}${right === undefined ? '' : `, ${percent(right / rows)} of them right`}.`;
+  const blank =
+    nobody &&
+    `Left blank for a person: ${counted(nobody.rows, 'row')}${nobody.right === undefined ? '' : ', which the scores count as wrong'}.`;
+  return teacher || nobody
+    ? [line('student', student), line('teacher', teacher), blank].filter(Boolean).join(' ')
+    : '';
+}
+
 export function rowsText(result: RowsResult): string {
   const { rows, pending, failed, unreadable, warned, accuracy, macroF1, classes, confusion, firstFailure } =
     result;
@@ -37,6 +51,7 @@ export function rowsText(result: RowsResult): string {
     accuracy === undefined ? '' : ` Accuracy ${percent(accuracy)}, macro-F1 ${percent(macroF1)}.`;
   return paragraphs(
     `${counts.filter(Boolean).join(', ')}.${scores}`,
+    answeredByText(result),
     classes &&
       table([
         ['Class', 'Precision', 'Recall', 'F1', 'Rows'],
@@ -47,7 +62,12 @@ export function rowsText(result: RowsResult): string {
   );
 }
 
-export function beforeAndAfterView({ before, after }: { before: RowsResult; after: RowsResult }): string {
+export function beforeAndAfterView({
+  before,
+  after,
+  from,
+  change,
+}: NonNullable<TeachResult['test']>): string {
   if (before.pending + after.pending > 0)
     return 'The test rows are not all done, so there is no before and after yet.';
   const line = (name: string, read: (result: RowsResult) => string) => [
@@ -57,13 +77,20 @@ export function beforeAndAfterView({ before, after }: { before: RowsResult; afte
   ];
   const f1 = (label: string) => (result: RowsResult) =>
     percent(result.classes?.find((c) => c.label === label)?.f1);
-  return table([
-    [`On ${counted(before.rows, 'test row')}`, 'Before (plain)', 'After (steps)'],
+  const classes = before.classes ?? [];
+  const scores = table([
+    [`On ${counted(before.rows, 'test row')}`, `Before (${from ?? 'plain'})`, 'After (taught)'],
     line('Accuracy', ({ accuracy }) => percent(accuracy)),
     line('Macro-F1', ({ macroF1 }) => percent(macroF1)),
-    ...(before.classes ?? []).map(({ label }) => line(`F1 ${label}`, f1(label))),
+    ...(classes.length <= MOST_COLUMNS ? classes : []).map(({ label }) => line(`F1 ${label}`, f1(label))),
     line('No prediction', ({ failed, unreadable }) => figure(failed + unreadable)),
   ]);
+  if (!change || change.fixed + change.broken === 0) return scores;
+  const meaning =
+    change.p >= 0.05
+      ? 'which chance could explain'
+      : `a significant ${change.fixed > change.broken ? 'gain' : 'loss'}`;
+  return `${scores}\nTeaching fixed ${counted(change.fixed, 'test row')} and broke ${figure(change.broken)}: ${meaning} (p ${chance(change.p)}).`;
 }
 
 export const rowsView: ResultView<RowsResult> = {

@@ -1,19 +1,41 @@
 import type { Proof } from '../../features/teach/loop/proof.ts';
 import type { TeachResult } from '../../features/teach/result.ts';
 import { formatUsd } from '../../models/cost.ts';
-import { counted, indent, oneLine, paragraphs, percent, table } from '../../text/layout.ts';
+import { formatSteps } from '../../procedures/format.ts';
+import { counted, figure, indent, oneLine, paragraphs, percent, table } from '../../text/layout.ts';
 import type { ResultView } from './result-view.ts';
 import { beforeAndAfterView } from './rows.ts';
 
-function proofView({ rows, contenders, best, message }: Proof, measure: string): string {
-  if (rows === 0) return message;
-  const lines = contenders.map(({ name, score, interval, usdPerThousandRows, rows: done }) => [
-    `${name === best ? '*' : ' '} ${name}`,
-    score === null ? `dropped at ${done}` : percent(score),
-    interval?.map(percent).join(' to ') ?? '',
-    usdPerThousandRows === null ? '' : formatUsd(usdPerThousandRows),
-  ]);
-  return `${table([[`On ${counted(rows, 'validation row')}`, measure, '95% interval', 'Per 1,000 rows'], ...lines])}\n${message}`;
+function proofView({ rows, contenders, best, message, target }: Proof, measure: string): string {
+  if (rows === 0 || contenders.length === 0) return paragraphs(message, target?.message);
+  const raced = contenders.some(({ accuracy }) => accuracy !== undefined);
+  const lines = contenders.map(
+    ({ name, score, interval, accuracy, usdPerThousandRows, rows: done, yardstick }) => [
+      `${name === best ? '*' : ' '} ${yardstick ? `(${name})` : name}`,
+      ...(raced ? [figure(done), percent(accuracy ?? undefined)] : []),
+      score === null && done > 0 ? `dropped at ${done}` : percent(score ?? undefined),
+      interval?.map(percent).join(' to ') ?? '',
+      usdPerThousandRows === null ? '' : formatUsd(usdPerThousandRows),
+    ],
+  );
+  const head = [
+    `On ${counted(rows, 'validation row')}`,
+    ...(raced ? ['Rows', 'Accuracy'] : []),
+    measure,
+    '95% interval',
+    'Per 1,000 rows',
+  ];
+  return paragraphs(`${table([head, ...lines])}\n${message}`, target?.message);
+}
+
+function procedureText({ subject, steps, examples, atOnce }: TeachResult): string {
+  const none = examples ? '(none: the examples alone)' : '(none: the plain prompt)';
+  const shown =
+    examples &&
+    `Examples\n  ${examples.show} of ${counted(examples.rows.length, 'training row')} are shown before each text. The steps file holds them all; --no-examples keeps them out.`;
+  const title =
+    subject === 'script' ? 'Script' : atOnce ? 'Steps, followed without writing any reasoning' : 'Steps';
+  return paragraphs(`\n${title}\n${indent(steps || none)}`, shown);
 }
 
 function teachText(result: TeachResult): string {
@@ -30,7 +52,7 @@ function teachText(result: TeachResult): string {
       `  ${oneLine(text, 100)}\n    labelled ${oneLine(label, 40)}; the teacher says ${oneLine(teacher, 40)}`,
   );
   return paragraphs(
-    `\n${subject === 'steps' ? 'Steps' : 'Script'}\n${indent(steps || '(none: the plain prompt)')}`,
+    procedureText(result),
     notes.filter(Boolean).join(' '),
     doubts.length > 0 && `Possible label errors\n${doubts.join('\n')}`,
     validation && proofView(validation, subject === 'steps' ? 'Macro-F1' : 'Exact match'),
@@ -45,8 +67,14 @@ export const teachView: ResultView<TeachResult> = {
   async file({ runId, status, models, result }) {
     if (result.steps === null) return undefined;
     if (result.subject === 'script') return `${result.steps}\n`;
-    const { formatSteps } = await import('../../procedures/steps-file.ts');
-    const origin = { runId, status, ...models, validation: result.validation?.message };
+
+    const origin = {
+      runId,
+      status,
+      ...models,
+      validation: result.validation?.message,
+      target: result.validation?.target?.message,
+    };
     return formatSteps({ ...result, steps: result.steps }, origin);
   },
 };

@@ -5,9 +5,13 @@ import type { Answered } from '../../engine/inspect-answers.ts';
 import type { Items } from '../../engine/items.ts';
 import type { DataRow } from '../../engine/jobs.ts';
 import { type RowsResult, rowsResult } from '../../engine/rows-result.ts';
+import { CallError } from '../../models/errors.ts';
 import { answer, asTeacher } from '../../procedures/answer.ts';
 import type { Procedure } from '../../procedures/procedure.ts';
 import type { AnyClassifyJob, ClassifyJob } from './job.ts';
+
+/** The teaching that was to give a job its procedure failed, so each of its rows fails. */
+export class NoProcedure extends CallError {}
 
 /** Answers a job's rows with the procedure that `procedureOf` gives for a chunk. */
 export function classifyWith<J extends AnyClassifyJob>(
@@ -17,11 +21,19 @@ export function classifyWith<J extends AnyClassifyJob>(
     mode: 'calls',
     async answerer(context, rows) {
       const { job } = context;
-      const procedure = await procedureOf(context, rows.map(textOf));
+      const procedure = await procedureOf(context, rows.map(textOf)).catch((error) => {
+        if (error instanceof NoProcedure) return error;
+        throw error;
+      });
       const ask = job.answeredBy === 'teacher' ? asTeacher(context.ask) : context.ask;
       return async (row) => {
-        const { prediction, reasoning, agreement } = await answer(procedure, textOf(row), ask);
-        return { output: prediction, agreement, ...(job.reasoning && { reasoning }) };
+        if (procedure instanceof NoProcedure) throw procedure;
+        const { prediction, reasoning, agreement, confidence, answeredBy } = await answer(
+          procedure,
+          textOf(row),
+          ask,
+        );
+        return { output: prediction, agreement, confidence, answeredBy, ...(job.reasoning && { reasoning }) };
       };
     },
   };

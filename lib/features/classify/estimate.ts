@@ -1,10 +1,19 @@
+import { mean, range, sort, sum } from 'd3-array';
 import type { Task } from '../../answers/task.ts';
 import { type Calls, capOf, type Range } from '../../engine/estimate.ts';
 import { meanBytes, type RowSource } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
 import { sizeOf } from '../../models/cost.ts';
-import type { Example } from '../../procedures/procedure.ts';
-import { followUpMessages, REPLY_TOKENS, replyTokensOf, studentMessages } from '../../procedures/prompt.ts';
+import { CONFIDENCE_SAMPLES } from '../../procedures/answer.ts';
+import { EMBEDDED_AT_A_TIME } from '../../procedures/embeddings.ts';
+import { type Example, type Procedure, reasons } from '../../procedures/procedure.ts';
+import {
+  excerpt,
+  followUpMessages,
+  REPLY_TOKENS,
+  replyTokensOf,
+  studentMessages,
+} from '../../procedures/prompt.ts';
 
 interface Answers extends Range {
   textBytes: number;
@@ -32,7 +41,7 @@ export function answerCalls(task: Task, models: Run['models'], answers: Answers)
     likely: written.likely + explanations * LIKELY_TOKENS.reasoning,
     most: written.most + explanations * cap,
   };
-  const likelyReplyTokens = LIKELY_TOKENS[steps ? 'reasoning' : 'label'];
+  const likelyReplyTokens = LIKELY_TOKENS[reasons(procedure) ? 'reasoning' : 'label'];
   return [
     { role, likely, most, size: sizeOf(asked), quotes, replyTokens, likelyReplyTokens },
     {
@@ -49,3 +58,52 @@ export function answerCalls(task: Task, models: Run['models'], answers: Answers)
 
 export const meanTextBytes = async (source: RowSource): Promise<number> =>
   (await meanBytes(source)).get('text') ?? 0;
+
+/** The calls that `answer` makes for so many inputs: for examples, the answers, their confidence and the unsure. */
+export function procedureCalls(
+  procedure: Omit<Procedure, 'steps'> & { steps?: string | Range },
+  models: Run['models'],
+  inputs: Range & Pick<Answers, 'textBytes' | 'role'>,
+): Calls[] {
+  const { steps, examples, confidence, unsure, threshold } = procedure;
+  const sizes = examples?.rows.map(({ text, label }) => Buffer.byteLength(excerpt(text) + label)) ?? [];
+  const shown = range(examples?.show ?? 0).map(() => ({ text: 'x'.repeat(mean(sizes) ?? 0), label: '' }));
+  // At worst, every input is shown the longest examples.
+  const longest = sum(sort(sizes).slice(-shown.length)) - sum(shown, ({ text }) => text.length);
+  const times = (likely: number, most: number, role = inputs.role) =>
+    answerCalls(procedure, models, {
+      ...inputs,
+      likely: inputs.likely * likely,
+      most: inputs.most * most,
+      steps,
+      shown,
+      role,
+    }).map(({ quotes = { likely: 0, most: 0 }, ...calls }) => ({
+      ...calls,
+      quotes: { ...quotes, most: quotes.most + longest },
+    }));
+
+  const samples = confidence || unsure ? CONFIDENCE_SAMPLES : 0;
+  const calls: Calls[] = times(1 + (threshold?.from === 'agreement' ? samples : 0), 1 + samples);
+  if (unsure === 'teacher') calls.push(...times(threshold?.unsure ?? 1, 1, 'teacher'));
+  if (examples?.embedder) {
+    const model = models[`embedder:${examples.embedder}`];
+    const embedding = { role: 'embedder', model, replyTokens: 0, likelyReplyTokens: 0 } as const;
+    const count = Math.ceil(sizes.length / EMBEDDED_AT_A_TIME);
+    calls.push(
+      {
+        ...embedding,
+        likely: count,
+        most: count,
+        size: { bytes: sum(sizes) / count, messages: EMBEDDED_AT_A_TIME },
+      },
+      {
+        ...embedding,
+        likely: inputs.likely,
+        most: inputs.most,
+        size: { bytes: inputs.textBytes, messages: 1 },
+      },
+    );
+  }
+  return calls;
+}

@@ -6,7 +6,7 @@ import { DataFile, requestFor, someText, withFile } from '../../engine/requests.
 import { type RowsResult, rowsFailure, rowsProgress } from '../../engine/rows-result.ts';
 import type { RunKind } from '../../engine/run-kind.ts';
 import { openDataset } from '../../files/dataset.ts';
-import { StepsFile } from '../../procedures/procedure.ts';
+import { Taught, taughtOf } from '../../procedures/procedure.ts';
 import { classified, classifyResult, classifyRows } from './batch.ts';
 import { addedColumns, type ClassifyJob } from './job.ts';
 import { planClassify } from './plan.ts';
@@ -15,7 +15,9 @@ const request = requestFor('classify', {
   data: DataFile,
   ...ShapeSettings.shape,
   task: someText.optional(),
-  steps: StepsFile.shape.steps.optional(),
+  ...Taught.partial().shape,
+  confidence: z.boolean().optional(),
+  unsure: z.enum(['teacher', 'blank']).optional(),
   reasoning: z.boolean().optional(),
   batchApi: z.boolean().optional(),
 });
@@ -26,9 +28,16 @@ export const classify = {
   request,
   mapFiles: async (given, replace) => ({ ...given, data: await withFile(given.data, replace) }),
   async plan(given, { pathOf }) {
-    const { data, steps, reasoning, batchApi } = given;
+    const { data, confidence, unsure, reasoning, batchApi } = given;
     const dataset = await openDataset(await pathOf(data.file), data);
-    return planClassify(dataset, { ...taskOf(given), steps, reasoning, batchApi });
+    return planClassify(dataset, {
+      ...taskOf(given),
+      ...taughtOf(given),
+      confidence,
+      unsure,
+      reasoning,
+      batchApi,
+    });
   },
   machine: () => 'batch',
   handlers: {},

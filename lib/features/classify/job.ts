@@ -1,13 +1,11 @@
-import type { Task } from '../../answers/task.ts';
 import type { RowsJob } from '../../engine/jobs.ts';
+import type { Procedure } from '../../procedures/procedure.ts';
 
-export interface ClassifyJob extends RowsJob, Task {
+export interface ClassifyJob extends RowsJob, Omit<Procedure, 'examplesFor'> {
   kind: 'classify';
-  /** Absent or empty for the plain prompt. */
-  steps?: string;
   /** Keep the student's reasoning with each row. */
   reasoning?: boolean;
-  samples?: number;
+
   answeredBy?: 'teacher';
 }
 
@@ -15,8 +13,9 @@ export interface ClassifyJob extends RowsJob, Task {
 export type AnyClassifyJob = Omit<ClassifyJob, 'steps'>;
 
 /** The columns that the output adds to the file's. */
-export const addedColumns = ({ reasoning }: Pick<ClassifyJob, 'reasoning'>): string[] => [
+export const addedColumns = ({ reasoning, confidence, unsure }: Partial<ClassifyJob>): string[] => [
   'prediction',
+  ...(confidence || unsure ? ['confidence', 'answered_by'] : []),
   ...(reasoning ? ['reasoning'] : []),
   'error',
 ];

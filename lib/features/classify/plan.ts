@@ -1,14 +1,15 @@
 import { shapeOf } from '../../answers/index.ts';
-import type { ShapeSettings, Task } from '../../answers/task.ts';
-import { batchInvocations } from '../../engine/estimate.ts';
+import type { ShapeSettings } from '../../answers/task.ts';
+import { batchInvocations, modelFor } from '../../engine/estimate.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import { checkCount, ROWS_A_CHUNK, type RowSource, renamedColumns, storeRows } from '../../engine/rows.ts';
 import type { Plan } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import type { Dataset } from '../../files/dataset.ts';
 import { listOf } from '../../files/row.ts';
-import { AUTO } from '../../procedures/procedure.ts';
-import { answerCalls, meanTextBytes } from './estimate.ts';
+import { checkProcedure, embedderOf, modelsOf, thresholdWarnings } from '../../procedures/check.ts';
+import { AUTO, reasons } from '../../procedures/procedure.ts';
+import { meanTextBytes, procedureCalls } from './estimate.ts';
 import { addedColumns, type ClassifyJob } from './job.ts';
 
 /** A file's rows, with its labels spelled as the task spells them. */
@@ -42,32 +43,46 @@ export function rowsToClassify(
   return source;
 }
 
-export function planClassify(
-  dataset: Dataset,
-  prompt: Task & Pick<ClassifyJob, 'steps' | 'reasoning' | 'batchApi'>,
-): Plan {
-  shapeOf(prompt).check('The list of classes');
-  const source = rowsToClassify(dataset, prompt);
-  // The plain prompt asks for no reasoning, so there would be none to keep.
-  const steps = prompt.steps || (prompt.reasoning ? AUTO : undefined);
-  const changed =
-    steps === AUTO ? ['To have reasoning to keep, the student is asked to think step by step.'] : [];
+type Options = Omit<ClassifyJob, 'kind' | 'data'>;
+
+/** With `reasoning`, a procedure that answers at once is changed to reason, so that there is some to keep. */
+function withReasoning(given: Options): { options: Options; warnings: string[] } {
+  if (!given.reasoning || reasons(given)) return { options: given, warnings: [] };
+  if (given.unsure) {
+    const message = 'The threshold was set for answers without reasoning. Leave out --reasoning or --unsure.';
+    throw new InputError('invalid_option', message);
+  }
+  return {
+    options: { ...given, steps: given.steps || AUTO, atOnce: undefined },
+    warnings: ['To have reasoning to keep, the student is asked to think step by step.'],
+  };
+}
+
+export function planClassify(dataset: Dataset, given: Options): Plan {
+  shapeOf(given).check('The list of classes');
+  const { options, warnings } = withReasoning(checkProcedure(given, 'the steps'));
+  const source = rowsToClassify(dataset, options);
   return {
     command: 'classify',
-    models: ['student'],
-    warnings: [...source.warnings, ...renamedColumns(source, addedColumns(prompt)), ...changed],
+    models: modelsOf(options),
+    warnings: [...source.warnings, ...renamedColumns(source, addedColumns(options)), ...warnings],
+    fit: (models) => thresholdWarnings(options, modelFor(models, 'student').id),
     async estimate(models) {
       const { count } = source;
-      const textBytes = await meanTextBytes(source);
-      const calls = answerCalls(prompt, models, { likely: count, most: count, textBytes, steps });
+      const calls = procedureCalls(options, models, {
+        likely: count,
+        most: count,
+        textBytes: await meanTextBytes(source),
+      });
       return {
-        calls: calls.map((kind) => ({ ...kind, batched: prompt.batchApi })),
+        calls: calls.map((kind) => ({ ...kind, batched: options.batchApi })),
         invocations: batchInvocations(count + ROWS_A_CHUNK),
       };
     },
     async save(items) {
       const data = await storeRows(items, MAIN_JOB, source, ROWS_A_CHUNK);
-      await items.job<ClassifyJob>(MAIN_JOB).put({ kind: 'classify', ...prompt, steps, data });
+      const embedder = embedderOf(options.examples?.embedder);
+      await items.job<ClassifyJob>(MAIN_JOB).put({ kind: 'classify', ...options, ...embedder, data });
     },
   };
 }

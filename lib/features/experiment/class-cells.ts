@@ -1,14 +1,16 @@
-import { classesFrom, DEFAULT_TASK, type Task } from '../../answers/task.ts';
+import { classesFrom, DEFAULT_TASK, type Task, taskOf } from '../../answers/task.ts';
 import type { DataRow } from '../../engine/jobs.ts';
 import { ROWS_A_CHUNK } from '../../engine/rows.ts';
 import { openDataset } from '../../files/dataset.ts';
-import { AUTO, type Example } from '../../procedures/procedure.ts';
-import { POOL_ROWS } from '../../procedures/similarity.ts';
+import { checkProcedure, embedderOf } from '../../procedures/check.ts';
+import { POOL_ROWS } from '../../procedures/examples.ts';
+import { AUTO, type Example, taughtOf } from '../../procedures/procedure.ts';
 import { labelKey } from '../../text/labels.ts';
 import { rowsToClassify } from '../classify/plan.ts';
 import type { TeachingPlan } from '../teach/loop/job.ts';
-import { examplesOf, planTeaching, withoutTestRows } from '../teach/loop/plan.ts';
+import { examplesOf, withoutTestRows } from '../teach/loop/plan.ts';
 import { inSeededOrder, sampleBy } from '../teach/loop/sample.ts';
+import { planTeaching } from '../teach/methods.ts';
 import { classesOf } from '../teach/plan.ts';
 import { estimateClassCell } from './class-estimate.ts';
 import { type Depth, type Draft, someOf } from './draft.ts';
@@ -76,7 +78,8 @@ export async function draftClassCells(
     if (method.classNames === 'described' && !described.descriptions) {
       throw invalid(`The method ${cell.name} needs descriptions. Give the data set "${name}" classes.`);
     }
-    const { steps: savedSteps, ...task } = method.steps ?? { ...described, steps: undefined };
+    const saved = method.steps && checkProcedure(method.steps, `the steps of ${cell.name}`);
+    const task = taskOf(saved ?? described);
     if (method.classNames === 'plain') task.descriptions = undefined;
     const depth = depthOf(cell);
     let teaching: { name: string; plan: TeachingPlan } | undefined;
@@ -101,17 +104,19 @@ export async function draftClassCells(
             yield { ...row, label: spelling.get(labelKey(row.label)) ?? row.label };
         }
         const limits = { attempts, perClass, passes, validationRows, seed: seed + repeat };
-        const plan = await planTeaching({ subject: 'steps', ...task }, respelled, { ...options, ...limits });
+        const plan = await planTeaching(task, respelled, { ...options, ...limits });
         return { ...plan, job: { ...plan.job, cast, repeat } };
       });
     }
     const embedded = method.sampler === 'similar' && spec.embedder !== undefined;
+    const embedder = embedded ? spec.embedder : saved?.examples?.embedder;
     const draftJob = (rounds?: number) => {
       const taught = teaching && isTaught(method) ? { taughtBy: teaching.name, rounds } : undefined;
       const job: Omit<ClassCellJob, 'data'> = {
         kind: 'classify',
         ...task,
-        steps: taught ?? (method.method === 'auto' ? AUTO : savedSteps),
+        ...taughtOf(saved ?? {}),
+        steps: taught ?? (method.method === 'auto' ? AUTO : saved?.steps),
         shots:
           teaching && setting !== 'zero-shot'
             ? {
@@ -121,7 +126,7 @@ export async function draftClassCells(
                 embedded,
               }
             : undefined,
-        cast: { student, ...(embedded && { embedder: `embedder:${spec.embedder}` }) },
+        cast: { student, ...embedderOf(embedder).cast },
         repeat,
         batchApi: spec.batchApi,
       };

@@ -1,13 +1,14 @@
-import { batchInvocations, type CallEstimate, type Calls } from '../../engine/estimate.ts';
+import { taskOf } from '../../answers/task.ts';
+import { batchInvocations, type CallEstimate } from '../../engine/estimate.ts';
 import type { DataRow } from '../../engine/jobs.ts';
 import { ROWS_A_CHUNK } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
+import { EMBEDDED_AT_A_TIME } from '../../procedures/embeddings.ts';
 import type { Example } from '../../procedures/procedure.ts';
 import { excerpt } from '../../procedures/prompt.ts';
-import { EMBEDDED_AT_A_TIME } from '../../procedures/similarity.ts';
-import { answerCalls } from '../classify/estimate.ts';
-import { procedureTokens } from '../teach/loop/estimate.ts';
+import { answerCalls, procedureCalls } from '../classify/estimate.ts';
 import type { TeachingPlan } from '../teach/loop/job.ts';
+import { expectedProcedure } from '../teach/methods.ts';
 import type { ClassCellJob } from './job.ts';
 
 const meanOf = (texts: string[]) =>
@@ -22,16 +23,16 @@ export function estimateClassCell(
   const training = teaching?.sample.flat() ?? [];
   const shownBytes = meanOf(training.map(({ text }) => excerpt(text)));
   const shown = shots ? labels.map((label) => ({ label, text: 'x'.repeat(Math.ceil(shownBytes)) })) : [];
-  const steps = typeof job.steps === 'object' ? teaching && procedureTokens(models, teaching.job) : job.steps;
+  const procedure =
+    typeof job.steps === 'object' && teaching
+      ? expectedProcedure(teaching, taskOf(job), models)
+      : { ...job, steps: typeof job.steps === 'string' ? job.steps : undefined };
+  const { steps } = procedure;
   const textBytes = meanOf(tested.map(({ inputs }) => inputs.text ?? ''));
   const rows = { likely: tested.length, most: tested.length };
-  const calls: Calls[] = answerCalls(job, models, {
-    ...rows,
-    textBytes,
-    steps,
-    shown,
-    explained: shots?.explained,
-  });
+  const calls = shots
+    ? answerCalls(job, models, { ...rows, textBytes, steps, shown, explained: shots.explained })
+    : procedureCalls(procedure, models, { ...rows, textBytes });
 
   if (shots?.explained) {
     const count =

@@ -1,27 +1,25 @@
 import { taskOf } from '../../answers/task.ts';
 import type { Context } from '../../engine/context.ts';
-import type { Ask } from '../../models/chat.ts';
 import { CallError } from '../../models/errors.ts';
 import { mapPool } from '../../pool.ts';
+import { cosines, embed } from '../../procedures/embeddings.ts';
+import { highest, poolOf } from '../../procedures/examples.ts';
 import type { Demonstration, Example, Procedure } from '../../procedures/procedure.ts';
 import { excerpt, REPLY_TOKENS, systemMessage, user } from '../../procedures/prompt.ts';
-import { cosineScorer, EMBEDDED_AT_A_TIME, lexicalScorer, nearest } from '../../procedures/similarity.ts';
 import { teachItems } from '../teach/loop/job.ts';
 import { inSeededOrder } from '../teach/loop/sample.ts';
 import { answerForTeaching } from '../teach/loop/steps-kind.ts';
 import { type ClassCellJob, poolItem, type Shots } from './job.ts';
 
-async function embed(ask: Ask, texts: string[]): Promise<Float32Array[]> {
-  const starts = Array.from(
-    { length: Math.ceil(texts.length / EMBEDDED_AT_A_TIME) },
-    (_, i) => i * EMBEDDED_AT_A_TIME,
-  );
-  const parts = await mapPool(starts, 4, async (start) => {
-    const messages = texts.slice(start, start + EMBEDDED_AT_A_TIME).map((text) => user(excerpt(text) || '…'));
-    const vectors: number[][] = JSON.parse((await ask('embedder', { messages, replyTokens: 0 })).text);
-    return vectors.map((vector) => Float32Array.from(vector));
-  });
-  return parts.flat();
+let lastPool: { name: string; rows: Example[] } | undefined;
+
+/** The chunks of a data set follow one another, so a process keeps the last pool that it read. */
+async function poolRows({ at, job, items }: Context<ClassCellJob>): Promise<Example[]> {
+  const name = `${at.runId} ${job.data.name}`;
+  const pool =
+    lastPool?.name === name ? lastPool : { name, rows: await poolItem(items, job.data.name).need() };
+  lastPool = pool;
+  return pool.rows;
 }
 
 /** For each text, as many training rows as there are classes. */
@@ -33,14 +31,22 @@ async function choose(
   const { run, job, items, ask } = context;
   const count = job.labels.length;
   if (shots.sampler === 'similar') {
-    const pool = await poolItem(items, job.data.name).need();
-    const pooled = pool.map(({ text }) => text);
-    if (!shots.embedded) {
-      const score = lexicalScorer(pooled);
-      return (text) => nearest(pool, score(text), count);
-    }
-    const [score, inputs] = [cosineScorer(await embed(ask, pooled)), await embed(ask, texts)];
-    return (text) => nearest(pool, score(inputs[texts.indexOf(text)] ?? new Float32Array()), count);
+    const rows = await poolRows(context);
+    const pool = poolOf(rows);
+    const nearest = (scores: ArrayLike<number>) =>
+      highest(scores, count)
+        .flatMap((row) => rows[row] ?? [])
+        .reverse();
+    if (!shots.embedded) return (text) => nearest(pool.words.similarities(pool.words.vectorOf(text)));
+    // Each job asks for the embeddings itself, so that they count in its cost.
+    const [vectors, inputs] = [
+      await embed(
+        ask,
+        rows.map(({ text }) => text),
+      ),
+      await embed(ask, texts),
+    ];
+    return (text) => nearest(cosines(vectors, inputs[texts.indexOf(text)]));
   }
 
   const teaching = teachItems(items, shots.lesson);

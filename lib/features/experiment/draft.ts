@@ -4,9 +4,10 @@ import type { Items } from '../../engine/items.ts';
 import type { Data, Job } from '../../engine/jobs.ts';
 import { type RowSource, storeRows } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
-import { estimateTeaching } from '../teach/loop/estimate.ts';
 import type { TeachingPlan, TeachJob } from '../teach/loop/job.ts';
 import { saveTeaching } from '../teach/loop/plan.ts';
+import { estimateTeaching } from '../teach/methods.ts';
+import { fitStudy } from '../teach/proven/plan.ts';
 import { invalid } from './grid.ts';
 import type { CellJob } from './job.ts';
 
@@ -83,6 +84,13 @@ export class Draft {
 
   get models(): string[] {
     return [...new Set(this.#work().flatMap(({ job }) => Object.values(job.cast ?? {})))].sort().reverse();
+  }
+
+  /** The teachings share the budget equally. */
+  fit(models: Run['models'], budget: number): string[] {
+    for (const { plan } of this.#teachings.values())
+      fitStudy(plan, modelsFor(models, plan.job), budget / this.#teachings.size);
+    return [];
   }
 
   estimate(models: Run['models']): CallEstimate {

@@ -5,7 +5,7 @@ import { batchesOf } from '../../models/batches.ts';
 import type { Question } from '../../models/chat.ts';
 import { mapPool } from '../../pool.ts';
 import { classifyWith } from '../classify/batch.ts';
-import { stepsFor } from '../teach/result.ts';
+import { procedureFor } from '../teach/result.ts';
 import { runBaseline } from './baselines/run.ts';
 import { demonstrationsFor } from './demonstrations.ts';
 import type { BaselineJob, CellJob, ClassCellJob, ExperimentEvent, ExperimentJob } from './job.ts';
@@ -33,7 +33,8 @@ export async function openExperiment(context: Context<ExperimentJob, ExperimentE
 }
 
 export const classCellRows = classifyWith<ClassCellJob>(async (context, texts) => {
-  const procedure = { ...context.job, steps: await stepsFor(context) };
+  const procedure = await procedureFor(context);
+  if (!context.job.shots) return procedure;
   return { ...procedure, examplesFor: await demonstrationsFor(context, procedure, texts) };
 });
 

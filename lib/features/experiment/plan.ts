@@ -37,6 +37,7 @@ export async function planExperiment(
     // Stored replies would hide the very drift that a gate looks for.
     afresh: Boolean(gate || spec.schedule),
     warnings: [...new Set(draft.warnings)],
+    fit: (models, budget) => draft.fit(models, budget),
     estimate: async (models) => draft.estimate(models),
     async save(items) {
       await draft.save(items);

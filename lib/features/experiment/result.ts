@@ -11,7 +11,7 @@ import type { CellData } from '../../stats/analysis-data.ts';
 import { classified } from '../classify/batch.ts';
 import { solved } from '../script/result.ts';
 import { BEFORE_REVISION } from '../teach/loop/job.ts';
-import { readTeaching } from '../teach/result.ts';
+import { readRounds } from '../teach/loop/standing.ts';
 import { type GateResult, gate } from './gate.ts';
 import type { CellJob, CellPlan, ExperimentJob } from './job.ts';
 
@@ -70,7 +70,7 @@ class CellReader {
   async #rounds(cell: CellPlan) {
     const { lesson: teaching, rounds } = cell.repeats[0] ?? {};
     if (!teaching || !rounds) return undefined;
-    const { examples } = await readTeaching(this.#items, teaching);
+    const { examples } = await readRounds(this.#items, teaching);
     const stages = await mapPool(rounds.slice(0, examples.length + 1), 1, (name) =>
       this.#answers(name, cell),
     );

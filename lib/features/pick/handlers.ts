@@ -4,7 +4,7 @@ import type { Context } from '../../engine/context.ts';
 import type { RowResult } from '../../engine/items.ts';
 import type { DataRow } from '../../engine/jobs.ts';
 import { resultsOfTrials } from '../../engine/trials.ts';
-import { AUTO } from '../../procedures/procedure.ts';
+import { AUTO, taughtOf } from '../../procedures/procedure.ts';
 import type { ClassifyJob } from '../classify/job.ts';
 import { PICK_JOBS, type PickJob, pickedItem } from './job.ts';
 import { type Doubt, leastSure } from './least-sure.ts';
@@ -34,9 +34,15 @@ export async function pickRows(context: Context<PickJob>) {
   const { data, samples } = job;
   const trial = async (
     name: string,
-    fields: Pick<ClassifyJob, 'data' | 'samples' | 'steps' | 'answeredBy'>,
+    fields: Pick<ClassifyJob, 'data' | 'samples' | 'steps' | 'atOnce' | 'answeredBy'>,
   ) => {
-    const classify: ClassifyJob = { kind: 'classify', ...taskOf(job), ...fields };
+    const classify: ClassifyJob = {
+      kind: 'classify',
+      ...taskOf(job),
+      ...taughtOf(job),
+      cast: job.cast,
+      ...fields,
+    };
     return (await resultsOfTrials(context, new Map([[name, classify]]))).get(name) ?? [];
   };
 
@@ -51,7 +57,8 @@ export async function pickRows(context: Context<PickJob>) {
     await items.rows(name, 0).put(picked);
     await trial(name, {
       data: { name, columns: data.columns, rows: picked.length, chunks: 1 },
-      steps: AUTO,
+      steps: job.steps || AUTO,
+      atOnce: false,
       answeredBy: 'teacher',
     });
   }

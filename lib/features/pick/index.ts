@@ -6,6 +6,7 @@ import { rowsFailure, rowsProgress } from '../../engine/rows-result.ts';
 import type { RunKind } from '../../engine/run-kind.ts';
 import { withTrials } from '../../engine/trials.ts';
 import { openDataset } from '../../files/dataset.ts';
+import { Taught, taughtOf } from '../../procedures/procedure.ts';
 import { classifyRows } from '../classify/batch.ts';
 import { pickRows } from './handlers.ts';
 import type { PickJob } from './job.ts';
@@ -16,6 +17,7 @@ const request = requestFor('pick', {
   data: DataFile,
   ...ShapeSettings.shape,
   task: someText.optional(),
+  ...Taught.partial().shape,
   count: wholeNumber(1, 5000),
   samples: wholeNumber(2, 20),
   teacherLabels: z.boolean().optional(),
@@ -29,7 +31,7 @@ export const pick = {
   async plan(given, { pathOf }) {
     const { data, count, samples, teacherLabels } = given;
     const dataset = await openDataset(await pathOf(data.file), data);
-    return planPick(dataset, { ...taskOf(given), count, samples, teacherLabels });
+    return planPick(dataset, { ...taskOf(given), ...taughtOf(given), count, samples, teacherLabels });
   },
   machine: () => 'pick',
   handlers: { 'pick-rows': handler(withTrials(pickRows), { jobs: ['pick'] }) },

@@ -1,9 +1,10 @@
 import type { Task } from '../../answers/task.ts';
 import type { Items } from '../../engine/items.ts';
 import { type DataRow, MAIN_JOB, type RowsJob } from '../../engine/jobs.ts';
+import type { Taught } from '../../procedures/procedure.ts';
 import type { Doubt } from './least-sure.ts';
 
-export interface PickJob extends RowsJob, Task {
+export interface PickJob extends RowsJob, Task, Partial<Taught> {
   kind: 'pick';
   count: number;
   samples: number;

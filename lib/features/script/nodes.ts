@@ -1,4 +1,5 @@
 import { MAX_SLICES } from '../../../statemachines/compile.ts';
+import { modelFor } from '../../engine/estimate.ts';
 import { failureOf } from '../../engine/failure.ts';
 import type { RowResult } from '../../engine/items.ts';
 import type { DataRow } from '../../engine/jobs.ts';
@@ -12,6 +13,7 @@ import type { Script, Step } from '../../lwt/script.ts';
 import type { Scope } from '../../lwt/values.ts';
 import type { Failure } from '../../models/client/call-record.ts';
 import { CallError } from '../../models/errors.ts';
+import { nameInConfig } from '../../models/model.ts';
 import { mapPool } from '../../pool.ts';
 import { type NodeOutput, type ScriptContext, STEP_TOKENS, scriptItems } from './job.ts';
 
@@ -98,7 +100,7 @@ function askAll(
         replyTokens: STEP_TOKENS,
       });
       if (!cutOff) return text;
-      const fix = `Make the step smaller, or raise models.${run.models.student?.id}.maxOutputTokens in thinksteps.config.yaml.`;
+      const fix = `Make the step smaller, or raise models.${nameInConfig(modelFor(run.models, 'student'))}.maxOutputTokens in thinksteps.config.yaml.`;
       throw new CallError('cut_off', `the reply was cut off at the output cap. ${fix}`, false);
     } catch (error) {
       if (!(error instanceof CallError)) throw error;

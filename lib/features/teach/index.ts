@@ -6,18 +6,20 @@ import { rowsFailure } from '../../engine/rows-result.ts';
 import type { OpenRun, Progress, RunKind } from '../../engine/run-kind.ts';
 import { openDataset } from '../../files/dataset.ts';
 import { PROBLEM_NAMES } from '../../lwt/problems/problem.ts';
+import { Taught } from '../../procedures/procedure.ts';
 import { classified, classifyWith } from '../classify/batch.ts';
 import { scriptRows } from '../script/handlers.ts';
 import { TEACH_HANDLERS } from './handlers.ts';
-import type { TaughtJob, TeachJob } from './loop/job.ts';
+import type { TeachJob } from './loop/job.ts';
+import { readRounds } from './loop/standing.ts';
 import { planScriptTeach, planTeach } from './plan.ts';
-import { readTeaching, stepsFor, type TeachResult, teachResult } from './result.ts';
+import { procedureFor, type TeachResult, teachResult } from './result.ts';
 
 const options = {
   task: someText.optional(),
   seed: wholeNumber(0, 2 ** 32),
   attempts: wholeNumber(1, 20),
-  passes: wholeNumber(1, 10),
+  passes: wholeNumber(0, 10),
   validationRows: wholeNumber(1, 5000),
   checking: z.boolean().optional(),
   /** Steps or a script to start from. */
@@ -31,6 +33,18 @@ const stepsRequest = requestFor('teach', {
   perClass: wholeNumber(1, 1000),
   ...ShapeSettings.partial().shape,
   ...options,
+  /** Steps to start from, or all that a steps file holds besides its task. */
+  from: z.union([z.string(), Taught]).optional(),
+  validation: DataFile.optional(),
+  /** The accuracy that the answers which the student keeps must have. */
+  target: z.number().min(0.5).max(0.999).optional(),
+  /** How many similar rows to show before each text. 0 keeps the training rows out of the result. */
+  examples: wholeNumber(0, 50),
+  embedder: someText.optional(),
+  /** False teaches with examples alone, and calls no teacher. */
+  steps: z.boolean().optional(),
+  /** False leaves out the contender that reasons before it answers. */
+  reasoning: z.boolean().optional(),
 });
 
 const scriptRequest = requestFor('script teach', {
@@ -46,7 +60,7 @@ const loop = {
   result: teachResult,
   failure: ({ test }: TeachResult) => test && (rowsFailure(test.before) ?? rowsFailure(test.after)),
   async progress({ items }: OpenRun): Promise<Progress> {
-    const { rounds } = await readTeaching(items, MAIN_JOB);
+    const { rounds } = await readRounds(items, MAIN_JOB);
     return { done: rounds.filter(Boolean).length, of: rounds.length, unit: 'hard examples' };
   },
 };
@@ -60,18 +74,19 @@ export const teach = {
     ...given,
     train: await withFile(given.train, replace),
     test: given.test && (await withFile(given.test, replace)),
+    validation: given.validation && (await withFile(given.validation, replace)),
   }),
   async plan(given, { pathOf }) {
     const open = async (data: DataFile) =>
       openDataset(await pathOf(data.file), { ...data, labels: 'required' });
-    return planTeach(await open(given.train), { ...given, test: given.test && (await open(given.test)) });
+    const train = await open(given.train);
+    const [test, validation] = [
+      given.test && (await open(given.test)),
+      given.validation && (await open(given.validation)),
+    ];
+    return planTeach(train, { ...given, test, validation });
   },
-  batchModes: {
-    classify: classifyWith<TaughtJob>(async (context) => ({
-      ...context.job,
-      steps: await stepsFor(context),
-    })),
-  },
+  batchModes: { classify: classifyWith(procedureFor) },
   answered: async ({ job: { tests } }, cell) =>
     tests && classified([cell === 'before' ? tests.before : tests.after]),
 } satisfies RunKind<z.infer<typeof stepsRequest>, TeachJob, TeachResult>;

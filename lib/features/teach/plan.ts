@@ -2,35 +2,40 @@ import { shapeOf } from '../../answers/index.ts';
 import { type Task, taskOf } from '../../answers/task.ts';
 import { batchInvocations, sumOf } from '../../engine/estimate.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
-import { ROWS_A_CHUNK, storeRows } from '../../engine/rows.ts';
+import { ROWS_A_CHUNK, type RowSource, storeRows } from '../../engine/rows.ts';
 import type { Plan } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import type { Dataset } from '../../files/dataset.ts';
 import { listOf } from '../../files/row.ts';
 import { parseScript } from '../../lwt/parse.ts';
 import type { Problem, ProblemName } from '../../lwt/problems/problem.ts';
+import { checkProcedure, embedderOf, modelsOf } from '../../procedures/check.ts';
+import { type Taught, taughtOf } from '../../procedures/procedure.ts';
 import { labelKey } from '../../text/labels.ts';
-import { answerCalls, meanTextBytes } from '../classify/estimate.ts';
+import { meanTextBytes, procedureCalls } from '../classify/estimate.ts';
 import { rowsToClassify } from '../classify/plan.ts';
-import { estimateTeaching, procedureTokens } from './loop/estimate.ts';
-import type { TaughtJob, TeachingPlan } from './loop/job.ts';
+import { type TaughtJob, type TeachingPlan, validates } from './loop/job.ts';
 import {
-  type Examples,
   examplesOf,
-  planTeaching,
+  planLoop,
+  type RowReader,
   saveTeaching,
   type TeachingOptions,
   withoutTestRows,
 } from './loop/plan.ts';
-import { methodOf } from './loop/rules.ts';
 import { DEFAULT_SCRIPT_TASK } from './loop/script-prompts.ts';
+import { estimateTeaching, expectedProcedure, type Options, planTeaching } from './methods.ts';
+import { fitStudy } from './proven/plan.ts';
 
-export interface TeachOptions extends TeachingOptions, Partial<Task> {
+export interface TeachOptions extends Omit<Options, 'validation' | 'from' | 'old'>, Partial<Task> {
   test?: Dataset;
+  validation?: Dataset;
+  /** Steps to start from, or a whole procedure to correct. */
+  from?: string | Taught;
 }
 
 /** The classes that are named, in their order and spelling, and then any others that the rows have. */
-export function classesOf(dataset: Dataset, named: string[] = []): { labels: string[]; examples: Examples } {
+export function classesOf(dataset: Dataset, named: string[] = []): { labels: string[]; examples: RowReader } {
   const spelling = new Map(named.map((label) => [labelKey(label), label]));
   const others = [...dataset.labels.keys()].filter((label) => !spelling.has(labelKey(label))).sort();
   if (named.length > 0 && others.length === dataset.labels.size) {
@@ -48,36 +53,107 @@ export function classesOf(dataset: Dataset, named: string[] = []): { labels: str
   };
 }
 
-function cautions({ job, sample }: TeachingPlan): string[] {
-  const empty = job.subject === 'steps' ? job.labels.filter((_, i) => sample[i]?.length === 0) : [];
+function cautions({ job, sample, old, warnings = [] }: TeachingPlan): string[] {
+  const empty = job.subject === 'steps' && !old ? job.labels.filter((_, i) => sample[i]?.length === 0) : [];
+
   return [
     empty.length > 0 && `There are no training rows for ${listOf(empty)}.`,
     job.from !== undefined &&
-      methodOf(job).validates &&
-      'If what you start from was taught on this file with another seed, its teacher may have seen validation rows.',
+      validates(job) &&
+      'If what you start from was taught on these same rows, it has seen some validation rows, and their scores are too high.',
+    ...warnings,
   ].filter((caution) => typeof caution === 'string');
 }
 
+function checkOptions({ method, validation, target, examples, embedder, steps }: TeachOptions): void {
+  if (steps === false && examples === 0)
+    throw new InputError(
+      'invalid_option',
+      'With no steps and no examples there is nothing to teach. Leave out one of them.',
+    );
+  const [flag] =
+    Object.entries({ validation, target, examples, embedder, 'no-steps': steps === false }).find(
+      ([, given]) => given,
+    ) ?? [];
+  if (method === 'prts' && flag)
+    throw new InputError(
+      'invalid_option',
+      `--method prts is the paper exactly, so it takes no --${flag}. Leave out one of them.`,
+    );
+}
+
+/** The procedure to start from, unless it is only the plain prompt. */
+function oldOf({ from, examples, embedder, method }: TeachOptions, task: Task): Taught | undefined {
+  if (from === undefined) return undefined;
+  const old: Taught = typeof from === 'string' ? { steps: from } : from;
+  const own = old.examples?.embedder;
+  const clash =
+    old.examples && examples === 0 ? '--no-examples' : own && embedder && own !== embedder && '--embedder';
+  if (clash) {
+    const message = `The steps to start from have examples, and with ${clash} they could not be compared as they are. Leave it out, or teach afresh without --from.`;
+    throw new InputError('invalid_option', message);
+  }
+  if (!old.steps && (!old.examples || method === 'prts')) return undefined;
+  return { ...taughtOf(checkProcedure({ ...task, ...old }, 'the steps to start from')), steps: old.steps };
+}
+
+const readerOf = (source: RowSource): RowReader =>
+  async function* () {
+    for await (const { inputs, label = '' } of source.rows()) yield { text: inputs.text ?? '', label };
+  };
+
 export async function planTeach(train: Dataset, options: TeachOptions = {}): Promise<Plan> {
+  checkOptions(options);
   const { labels, examples } = classesOf(train, options.labels);
   const task = taskOf({ ...options, labels });
+  const old = oldOf(options, task);
+  const warnings = [...train.notes];
+
+  const without = async (rows: RowReader, others: RowReader | undefined, ...names: string[]) => {
+    const rest = others && (await withoutTestRows(rows, others, ...names));
+    warnings.push(...(rest?.warnings ?? []));
+    return rest?.examples ?? rows;
+  };
   const test = options.test && rowsToClassify(options.test, task);
-  const apart = options.test && (await withoutTestRows(examples, examplesOf(options.test)));
-  const teaching = await planTeaching({ subject: 'steps', ...task }, apart?.examples ?? examples, options);
+  const own = options.validation && rowsToClassify(options.validation, task);
+  warnings.push(
+    ...(test?.warnings ?? []),
+    ...(own?.warnings.map((warning) => warning.replace('count as wrong', 'are left out')) ?? []),
+  );
+  const tested = options.test && examplesOf(options.test);
+  const validation = own && (await without(readerOf(own), tested, 'test', 'validation'));
+  const training = await without(await without(examples, tested), validation, 'validation');
+  if (
+    old?.examples &&
+    tested &&
+    (await withoutTestRows(() => old.examples?.rows ?? [], tested)).warnings.length > 0
+  )
+    warnings.push('Some test rows are among the old examples, so the test scores are too high.');
+
+  const teaching = await planTeaching(task, training, {
+    ...options,
+    from: old?.steps,
+    old,
+    validation,
+  });
+  const { cast } = teaching.job;
+  // With a target, the report says what it costs to send rows to the teacher.
+  const teacher = options.steps === false && options.target === undefined ? [] : ['teacher'];
+
   return {
     command: 'teach',
-    models: ['teacher', 'student'],
-    warnings: [...train.notes, ...(test?.warnings ?? []), ...(apart?.warnings ?? []), ...cautions(teaching)],
+    models: [...new Set([...teacher, ...modelsOf(old ?? {}), ...Object.values(cast ?? {})])],
+    warnings: [...warnings, ...cautions(teaching)],
+    fit(models, budget) {
+      fitStudy(teaching, models, budget);
+      return [];
+    },
     async estimate(models) {
       const taught = estimateTeaching(teaching, models);
       if (!test) return taught;
-      const rows = {
-        likely: test.count,
-        most: test.count,
-        textBytes: await meanTextBytes(test),
-      };
-      const tests = [undefined, procedureTokens(models, teaching.job)].map((steps) => ({
-        calls: answerCalls(task, models, { ...rows, steps }),
+      const rows = { likely: test.count, most: test.count, textBytes: await meanTextBytes(test) };
+      const tests = [{ ...task, ...old }, expectedProcedure(teaching, task, models)].map((procedure) => ({
+        calls: procedureCalls(procedure, models, rows),
         invocations: batchInvocations(test.count),
       }));
       return sumOf([taught, ...tests]);
@@ -90,8 +166,10 @@ export async function planTeach(train: Dataset, options: TeachOptions = {}): Pro
           ...task,
           data: await storeRows(items, 'test', test, ROWS_A_CHUNK),
         } as const;
-        await items.job(tests.before).put(job);
-        await items.job<TaughtJob>(tests.after).put({ ...job, steps: { taughtBy: MAIN_JOB } });
+        await items
+          .job<TaughtJob>(tests.before)
+          .put({ ...job, ...old, ...embedderOf(old?.examples?.embedder) });
+        await items.job<TaughtJob>(tests.after).put({ ...job, cast, steps: { taughtBy: MAIN_JOB } });
       }
       await saveTeaching(items, MAIN_JOB, { ...teaching, job: { ...teaching.job, tests } });
     },
@@ -111,7 +189,7 @@ export async function planScriptTeach(
     throw new InputError('invalid_option', 'A script takes at most 1000 validation rows.');
   if (options.from !== undefined) parseScript(options.from, { inputs: ['input'] });
   const examples = () => problems.map(({ query, answer }) => ({ text: query, label: answer }));
-  const teaching = await planTeaching({ subject: 'script', task, problem }, examples, options);
+  const teaching = await planLoop({ subject: 'script', task, problem }, examples, options);
   return {
     command: 'script teach',
     models: ['teacher', 'student'],

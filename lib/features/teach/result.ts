@@ -1,85 +1,104 @@
+import { shapeOf } from '../../answers/index.ts';
 import { taskOf } from '../../answers/task.ts';
 import type { Context } from '../../engine/context.ts';
 import type { Items } from '../../engine/items.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import type { RowsResult } from '../../engine/rows-result.ts';
 import type { OpenRun } from '../../engine/run-kind.ts';
-import { mapPool } from '../../pool.ts';
-import type { Example } from '../../procedures/procedure.ts';
-import { classifyResult } from '../classify/batch.ts';
-import { type TaughtJob, type TeachJob, type TeachTask, teachItems, type Validation } from './loop/job.ts';
-import { bestOf, firstPass, type Proof, proofOf } from './loop/proof.ts';
+import type { Example, Procedure, Taught } from '../../procedures/procedure.ts';
+import { signTest } from '../../stats/significance.ts';
+import { classifyResult, NoProcedure } from '../classify/batch.ts';
+import { type TaughtJob, type TeachTask, teachItems } from './loop/job.ts';
+import type { Proof } from './loop/proof.ts';
+import { readRounds } from './loop/standing.ts';
+import { methodOf } from './methods.ts';
 
-export type TeachResult = TeachTask & {
-  kind: 'teach';
-  /** The steps or script to use: null until there are any, and empty for the plain prompt. */
-  steps: string | null;
-  initialSteps: string | null;
-  hardExamples: (Example & { attempts?: number; right?: boolean })[];
-  classesWithoutMiss: string[];
-  /** Hard examples that no revision fixed and to which the teacher, not shown the label, gave another. */
-  possibleLabelErrors: (Example & { teacher: string })[];
-  validation?: Proof;
-  test?: { before: RowsResult; after: RowsResult };
-};
+export type TeachResult = TeachTask &
+  Omit<Taught, 'steps'> & {
+    kind: 'teach';
+    /** The steps or script to use: null until there are any, and empty if the winner has none. */
+    steps: string | null;
+    initialSteps: string | null;
+    hardExamples: (Example & { attempts?: number; right?: boolean })[];
+    classesWithoutMiss: string[];
+    /** Hard examples that no revision fixed and to which the teacher, not shown the label, gave another. */
+    possibleLabelErrors: (Example & { teacher: string })[];
+    validation?: Proof;
+    /** `before` is the plain prompt, or the procedure that the teaching started from. */
+    test?: { before: RowsResult; after: RowsResult; from?: 'plain' | 'old'; change?: Change };
+  };
 
-/** A teaching as far as it has got. */
-export async function readTeaching(items: Items, name: string) {
-  const job = await items.job<TeachJob>(name).need();
-  const stored = teachItems(items, name);
-  const validations: Validation[] = [];
-  for (let pass = firstPass(job); pass <= job.passes; pass++) {
-    const validation = await stored.validation(pass).get();
-    if (!validation) break;
-    validations.push(validation);
-  }
-  let hard = (await stored.hard(1).get()) ?? { examples: [], classesWithoutMiss: [] };
-  for (let pass = 2; pass <= job.passes; pass++) hard = (await stored.hard(pass).get()) ?? hard;
-  const rounds = await mapPool(hard.examples, 16, (_, example) => stored.round(example).get());
-  const rows = validations.length > 0 ? await stored.validationRows.need() : [];
-  const initial = await stored.initial.get();
-  const after = (count: number) => rounds.slice(0, count).findLast((round) => round)?.steps ?? initial;
-  // The plain prompt cannot win before pass 0 has a score.
-  const judged = firstPass(job) + validations.length > 0;
-  const best = judged ? validations[bestOf(job, rows, validations)]?.steps : after(rounds.length);
-  return { job, ...hard, rounds, rows, validations, initial, after, best };
+/** How the same rows went before and after. `p` is two-sided, by the exact sign test. */
+interface Change {
+  fixed: number;
+  broken: number;
+  p: number;
 }
 
-/** A job's own steps, or those that it takes from a teaching. */
-export async function stepsFor({ items, job: { steps } }: Context<TaughtJob>): Promise<string | undefined> {
-  if (typeof steps !== 'object') return steps;
-  const teaching = await readTeaching(items, steps.taughtBy);
-  const id = steps.rounds === undefined ? teaching.best : teaching.after(steps.rounds);
-  if (id === undefined) throw new Error(`${steps.taughtBy} has no steps.`);
-  return teachItems(items, steps.taughtBy).procedure(id).need();
+/** A job's procedure, with the parts that it takes from a teaching. */
+export async function procedureFor({ items, job }: Context<TaughtJob>): Promise<Procedure> {
+  const { steps } = job;
+  if (typeof steps !== 'object') return { ...job, steps };
+  const failure = await teachItems(items, steps.taughtBy).failure.get();
+  if (failure) throw new NoProcedure(failure.code, failure.message, false);
+
+  const teaching = await readRounds(items, steps.taughtBy);
+  if (steps.rounds !== undefined) return { ...job, steps: await teaching.after(steps.rounds) };
+  const { taught } = await methodOf(teaching.job).standing(items, steps.taughtBy);
+  if (!taught) throw new Error(`${steps.taughtBy} has no steps.`);
+  return { ...job, ...taught };
+}
+
+async function testResult(
+  items: Items,
+  tests: { before: string; after: string },
+): Promise<TeachResult['test']> {
+  const [old, fresh] = [
+    await items.job<TaughtJob>(tests.before).need(),
+    await items.job<TaughtJob>(tests.after).need(),
+  ];
+  const [before, after] = [
+    await classifyResult(items, tests.before, old),
+    await classifyResult(items, tests.after, fresh),
+  ];
+  const test = { before, after, from: old.steps === undefined ? 'plain' : 'old' } as const;
+  if (before.pending + after.pending > 0) return test;
+
+  const { score } = shapeOf(old);
+  const gains: number[] = [];
+  for (let chunk = 0; chunk < old.data.chunks; chunk++) {
+    const scores = async (name: string) =>
+      (await items.results(name, chunk).need()).map((row) => score(row?.output ?? null, row?.label ?? ''));
+    const [was, is] = [await scores(tests.before), await scores(tests.after)];
+    gains.push(...is.map((now, i) => now - (was[i] ?? 0)));
+  }
+  const [fixed, broken] = [gains.filter((gain) => gain > 0).length, gains.filter((gain) => gain < 0).length];
+  return { ...test, change: { fixed, broken, p: signTest(fixed, broken) } };
 }
 
 export async function teachResult({ items }: OpenRun): Promise<TeachResult> {
-  const { job, examples, classesWithoutMiss, rounds, rows, validations, initial, best } = await readTeaching(
-    items,
-    MAIN_JOB,
-  );
-  const stored = teachItems(items, MAIN_JOB);
-  const textOf = async (id: string | undefined) => (id === undefined ? null : stored.procedure(id).need());
-  const tested = async (name: string) => classifyResult(items, name, await items.job<TaughtJob>(name).need());
-  const { task, tests } = job;
+  const { job, examples, classesWithoutMiss, rounds, after } = await readRounds(items, MAIN_JOB);
+  const { taught, validation } = await methodOf(job).standing(items, MAIN_JOB);
   return {
     kind: 'teach',
-    ...(job.subject === 'steps' ? { subject: 'steps', ...taskOf(job) } : { subject: 'script', task }),
-    steps: await textOf(best),
-    initialSteps: await textOf(initial),
-    hardExamples: examples.map((example, i) => ({
-      ...example,
+    ...(job.subject === 'steps'
+      ? { subject: 'steps', ...taskOf(job) }
+      : { subject: 'script', task: job.task }),
+    steps: null,
+    initialSteps: (await after(0)) ?? null,
+    hardExamples: examples.map(({ text, label }, i) => ({
+      text,
+      label,
       attempts: rounds[i]?.attempts,
       right: rounds[i]?.right,
     })),
     classesWithoutMiss,
-    possibleLabelErrors: examples.flatMap((example, i) => {
+    possibleLabelErrors: examples.flatMap(({ text, label }, i) => {
       const teacher = rounds[i]?.disputed;
-      return teacher === undefined ? [] : { ...example, teacher };
+      return teacher === undefined ? [] : { text, label, teacher };
     }),
-    validation:
-      validations.length > 0 ? proofOf(job, rows, validations, await stored.ended.get()) : undefined,
-    test: tests && { before: await tested(tests.before), after: await tested(tests.after) },
+    validation,
+    test: job.tests && (await testResult(items, job.tests)),
+    ...taught,
   };
 }

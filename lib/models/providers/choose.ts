@@ -62,5 +62,15 @@ export async function chooseModel(
     );
   }
   const profile = provider.profile(id, role, settings.reasoningEffort);
-  return { model: { id, endpoint, profile, price: price ?? FREE, maxOutputTokens }, warnings };
+  return {
+    model: {
+      id,
+      ...(name !== id && { alias: name }),
+      endpoint,
+      profile,
+      price: price ?? FREE,
+      maxOutputTokens,
+    },
+    warnings,
+  };
 }

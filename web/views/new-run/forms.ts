@@ -46,7 +46,7 @@ function inputNames(script = ''): string[] {
 
 export const FORMS: Record<Command, Form> = {
   teach: {
-    about: 'A teacher writes thinking steps from the rows that the student gets wrong.',
+    about: 'Finds the thinking steps and similar examples with which the student labels your rows best.',
     fields: () => [
       TRAIN,
       { name: 'test', label: 'Test rows', kind: 'file', hint: 'Optional, for a before and after.' },
@@ -55,7 +55,7 @@ export const FORMS: Record<Command, Form> = {
         name: 'method',
         label: 'Method',
         kind: ['proven', 'prts'],
-        hint: 'proven validates its steps; prts follows the paper.',
+        hint: 'proven tries steps and examples, and keeps what wins; prts follows the paper.',
       },
     ],
     request: ({ task, method }, { train, test }) =>
@@ -65,10 +65,15 @@ export const FORMS: Record<Command, Form> = {
   },
   classify: {
     about: 'The student labels every row of a file, with taught steps or without.',
-    fields: () => [DATA, LABELS, TASK, { name: 'steps', label: 'Steps', kind: 'lines', hint: 'Optional.' }],
-    request({ task, labels, steps, descriptions }, { data }) {
+    fields: ({ shown = '' }) => [
+      DATA,
+      LABELS,
+      TASK,
+      { name: 'steps', label: 'Steps', kind: 'lines', hint: `Optional. ${shown}`.trim() },
+    ],
+    request({ task, labels, steps, taught = '{}' }, { data }) {
       if (!data || list(labels).length === 0) return 'Add a file and its classes.';
-      const classes = { labels: list(labels), descriptions: descriptions && JSON.parse(descriptions) };
+      const classes = { labels: list(labels), ...JSON.parse(taught) };
       return { command: 'classify', data, ...classes, task: text(task), steps: text(steps) };
     },
   },

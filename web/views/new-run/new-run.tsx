@@ -1,4 +1,5 @@
 import { useId, useState } from 'preact/hooks';
+import { counted } from '../../../lib/text/layout.ts';
 import { searchOf, useAddress } from '../../address.ts';
 import { api } from '../../api.ts';
 import { Page, Tabs } from '../../parts/page.tsx';
@@ -111,8 +112,12 @@ async function valuesFrom({ from, revision, row }: Values): Promise<Values> {
   }
   const steps = result.steps ?? '';
   if (result.subject === 'script') return { student, script: steps };
-  const { task, labels, descriptions } = result;
-  return { student, task, steps, labels: labels.join('\n'), descriptions: JSON.stringify(descriptions) };
+  const { task, labels, descriptions, atOnce, examples } = result;
+  const taught = JSON.stringify({ descriptions, atOnce, examples });
+  const shown =
+    examples &&
+    `${examples.show} of the run's ${counted(examples.rows.length, 'example')} are shown with each row.`;
+  return { student, task, steps, labels: labels.join('\n'), taught, shown };
 }
 
 export function NewRun() {

@@ -30,6 +30,7 @@ export function BeforeAndAfter({
   run: RunSummary;
   before: RowsResult;
   after: RowsResult;
+  from?: 'plain' | 'old';
 }) {
   const { query, hrefWith } = useAddress();
   const { before, after } = sides;
@@ -51,7 +52,7 @@ export function BeforeAndAfter({
     <>
       <Section
         title="Before and after"
-        aside={`The plain prompt against the steps, on ${counted(before.rows, 'test row')}`}
+        aside={`${sides.from === 'old' ? 'The old procedure' : 'The plain prompt'} against what was taught, on ${counted(before.rows, 'test row')}`}
       >
         <Table
           head={['Measure', 'Before', 'After', 'Points']}

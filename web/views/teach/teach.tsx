@@ -3,6 +3,7 @@ import { scoreChart } from '../../../lib/features/experiment/report/charts.ts';
 import type { Proof } from '../../../lib/features/teach/loop/proof.ts';
 import type { TeachResult } from '../../../lib/features/teach/result.ts';
 import { formatUsd } from '../../../lib/models/cost.ts';
+import { formatSteps } from '../../../lib/procedures/format.ts';
 import { counted } from '../../../lib/text/layout.ts';
 import { searchOf } from '../../address.ts';
 import { Chart, save } from '../../parts/marks.tsx';
@@ -18,13 +19,12 @@ interface Props {
 }
 
 function Taught({ run, result }: Props) {
-  const { steps } = result;
+  const { steps, examples } = result;
+  const none = examples ? 'No steps: the examples alone' : 'No steps: the plain prompt did best';
   const isScript = result.subject === 'script';
   const download = () => {
     if (result.subject === 'script') return save('script.lwt', `${steps}\n`);
-    const { task, labels, descriptions } = result;
-    const file = { version: 1, task, labels, descriptions, steps: steps ? steps.split('\n') : [] };
-    save('steps.json', `${JSON.stringify(file, null, 2)}\n`);
+    save('steps.json', formatSteps({ ...result, steps: steps ?? '' }));
   };
   const actions = steps !== null && (
     <>
@@ -44,18 +44,23 @@ function Taught({ run, result }: Props) {
       {steps ? (
         <Scroll look={isScript ? 'card text steps code' : 'card text steps'}>{steps}</Scroll>
       ) : (
-        <Empty
-          title={steps === null ? 'Nothing has been taught yet' : 'No steps: the plain prompt did best'}
-        />
+        <Empty title={steps === null ? 'Nothing has been taught yet' : none} />
+      )}
+      {examples && (
+        <p class="quiet small">
+          {examples.show} of {counted(examples.rows.length, 'training row')} are shown before each text. The
+          download holds them all.
+        </p>
       )}
     </Section>
   );
 }
 
 function Validation({ proof, measure, final }: { proof: Proof; measure: string; final: boolean }) {
-  const { rows, contenders, best, verdict, message } = proof;
-  const points = contenders.flatMap(({ name, score, interval }) => {
-    const label = name === best ? `${name} (${final ? 'kept' : 'best so far'})` : name;
+  const { rows, contenders, best, verdict, message, target } = proof;
+  const points = contenders.flatMap(({ name, score, interval, rows: done }) => {
+    const note = name === best ? (final ? 'kept' : 'best so far') : done < rows && counted(done, 'row');
+    const label = note ? `${name} (${note})` : name;
     return score === null || !interval ? [] : { label, group: `${name === best}`, score, interval, cost: 0 };
   });
   const costs = contenders.flatMap(({ name, usdPerThousandRows: usd }) =>
@@ -73,6 +78,7 @@ function Validation({ proof, measure, final }: { proof: Proof; measure: string; 
         <p class="quiet small">Dropped while losing: {dropped.join(', ')}.</p>
       )}
       {final && <Notice tone={verdict === 'helped' ? 'good' : 'warn'}>{message}</Notice>}
+      {target && <Notice tone={target.met ? 'good' : 'warn'}>{target.message}</Notice>}
     </Section>
   );
 }

@@ -3,8 +3,10 @@ export const ATTEMPTS = 5;
 
 export interface Candidate {
   steps: string;
-  /** The student, following it, got the hard example right. */
+  /** The student, following it, got the hard example right, or more of a group's rows than before. */
   fixes: boolean;
+  /** For a group: how many more of its rows were right than before. */
+  gain?: number;
   /** How many earlier hard examples the student gets right with it. Absent if it was not checked. */
   score?: number;
   /** It fell so far behind that the rest of the examples were spared. */

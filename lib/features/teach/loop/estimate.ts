@@ -3,9 +3,9 @@ import type { Run } from '../../../engine/run.ts';
 import { sizeOf } from '../../../models/cost.ts';
 import type { Example } from '../../../procedures/procedure.ts';
 import { answerCalls } from '../../classify/estimate.ts';
-import type { TeachingPlan, TeachJob } from './job.ts';
+import { type TeachingPlan, type TeachJob, validates } from './job.ts';
+import { FRESH, VALIDATED_AT_A_TIME } from './method.ts';
 import { procedureKindOf } from './procedure-kinds.ts';
-import { FRESH, methodOf, VALIDATED_AT_A_TIME } from './rules.ts';
 import { FIRST_ROWS } from './start.ts';
 import { revisionMessages, TEACHER_TOKENS } from './steps-prompts.ts';
 
@@ -36,15 +36,15 @@ export function procedureTokens(models: Run['models'], job: TeachJob): Range {
 
 /** How many hard examples, attempts and passes there are, and how many rows the student tries in all. */
 function countsOf({ job, sample, validation }: TeachingPlan) {
-  const { validates } = methodOf(job);
-  const passes = validates
+  const validating = validates(job);
+  const passes = validating
     ? { likely: Math.min(job.passes, LIKELY.passes), most: job.passes }
     : { likely: 1, most: 1 };
   const first = procedureKindOf(job).hasPlainPrompt
     ? sample.filter((rows) => rows.length > 0).length
     : FRESH.errors;
   const examples = range(
-    (view) => (validates ? Math.max(first, FRESH.errors) : first) + (passes[view] - 1) * FRESH.errors,
+    (view) => (validating ? Math.max(first, FRESH.errors) : first) + (passes[view] - 1) * FRESH.errors,
   );
   const attempts = range((view) => examples[view] * (view === 'most' ? job.attempts : LIKELY.attempts));
   // Each candidate is tried on its own example and, when checking, on average on half of the others.
@@ -53,7 +53,7 @@ function countsOf({ job, sample, validation }: TeachingPlan) {
   );
   const fresh = Math.min(FRESH.rows, sample.flat().length);
   const validated = range((view) =>
-    validates ? (passes[view] + 1) * validation.length + passes[view] * fresh : 0,
+    validating ? (passes[view] + 1) * validation.length + passes[view] * fresh : 0,
   );
   return { examples, attempts, trials, validated };
 }
@@ -97,7 +97,7 @@ function teacherCalls(
   ];
 }
 
-export function estimateTeaching(plan: TeachingPlan, models: Run['models']): CallEstimate {
+export function estimateLoop(plan: TeachingPlan, models: Run['models']): CallEstimate {
   const { job, sample, validation } = plan;
   const rows = sample.flat();
   const kind = procedureKindOf(job);
@@ -125,7 +125,7 @@ export function estimateTeaching(plan: TeachingPlan, models: Run['models']): Cal
   const [example = { text: '', label: '' }] = longest(hardest, 1);
   const tried = range((view) => trials[view] + validated[view]);
   const textBytes = Math.max(meanOf(hardest), meanOf(validation));
-  const disputes = { likely: 0, most: methodOf(job).doubtsLabels ? examples.most : 0 };
+  const disputes = { likely: 0, most: validates(job) ? examples.most : 0 };
   calls.push(
     ...teacherCalls(plan, example, attempts, models),
     ...kind.estimate(models, { tried, disputes, textBytes, tokens: procedureTokens(models, job) }),

@@ -3,13 +3,15 @@ import { digest } from '../../../digest.ts';
 import type { Context } from '../../../engine/context.ts';
 import type { Items } from '../../../engine/items.ts';
 import type { Job } from '../../../engine/jobs.ts';
+import type { ErrorInfo } from '../../../engine/run.ts';
 import type { ProblemName } from '../../../lwt/problems/problem.ts';
 import type { Nanos } from '../../../models/cost.ts';
-import type { Example } from '../../../procedures/procedure.ts';
+import type { Example, Taught } from '../../../procedures/procedure.ts';
 import type { ScoredAnswer } from '../../../stats/analysis-data.ts';
 import type { AnyClassifyJob } from '../../classify/job.ts';
 import type { Candidate } from './checking.ts';
-import type { MethodName } from './rules.ts';
+import type { Method } from './method.ts';
+import type { ProcedureKind } from './procedure-kind.ts';
 import type { Ranked } from './sample.ts';
 
 /** What is taught: thinking steps for a task's classes, or a script for its queries. */
@@ -19,7 +21,9 @@ export type TeachTask =
 export type TeachJob = Job &
   TeachTask & {
     kind: 'teach';
-    method: MethodName;
+    method: 'prts' | 'proven';
+    /** Absent from `proven` jobs that teach a script, and from those that the first release stored. */
+    study?: Study;
     /** An experiment's cells may need only the start of a teaching. */
     upTo: 'hard-examples' | 'initial-steps' | 'the-end';
     checking: boolean;
@@ -32,6 +36,27 @@ export type TeachJob = Job &
     tests?: { before: string; after: string };
   };
 
+/** The settings of the default method. */
+export interface Study {
+  /** False teaches with examples alone, and needs no teacher. */
+  steps: boolean;
+  /** How many examples to show before each text. With 0, no contender has any. */
+  examples: number;
+  embedder?: string;
+  /** Whether answering after reasoning is a contender. */
+  reasoning: boolean;
+  target?: number;
+  /** The validation rows are the user's own file, and never become examples. */
+  ownValidation: boolean;
+  /** The most bytes of training rows in one request to the teacher. */
+  bytes: number;
+  /** How many validation rows the teacher answers, as a yardstick. */
+  teacherRows: number;
+}
+
+/** Whether rows are set aside, and further passes made. The paper does neither. */
+export const validates = (job: Pick<TeachJob, 'method'>): boolean => job.method !== 'prts';
+
 /** A classify job that may take its steps from a teaching: its best, or those after so many hard examples. */
 export interface TaughtJob extends AnyClassifyJob {
   steps?: string | { taughtBy: string; rounds?: number };
@@ -42,6 +67,24 @@ export interface TeachingPlan {
   job: TeachJob;
   sample: Ranked[][];
   validation: Example[];
+  /** The rows on which a threshold is set. */
+  calibration?: Example[];
+  /** The whole procedure that is being corrected. */
+  old?: Taught;
+  warnings?: string[];
+}
+
+/** A row that the student got wrong. The default method revises for a group, of which this is the first. */
+export interface HardExample extends Example {
+  /** More rows that were confused in the same way. */
+  alike?: Example[];
+  /** Rows that were right, and must stay so. */
+  beside?: Example[];
+}
+
+export interface HardExamples {
+  examples: HardExample[];
+  classesWithoutMiss: string[];
 }
 
 export interface Attempt {
@@ -78,9 +121,12 @@ export type TeachEvent =
   | ({ type: 'attempt'; example: number; attempt: number; before: string; kept: number | null } & Attempt)
   | { type: 'disputed'; example: number; label: string; teacher: string }
   | { type: 'validation'; pass: number; score: number | null; rows: number; of: number }
-  | { type: 'fresh-errors'; pass: number; found: number };
+  | { type: 'fresh-errors'; pass: number; found: number }
+  | { type: 'study'; rows: number; of: number; groups: number }
+  | { type: 'contest'; pass: number; chosen: string; accuracy: number; rows: number }
+  | { type: 'progress'; stage: string; done: number; of: number };
 
-export type TeachContext = Context<TeachJob, TeachEvent>;
+export type TeachContext = Context<TeachJob, TeachEvent> & { method: Method; kind: ProcedureKind };
 
 /** Starts the names of the call notes made up to the initial steps, which are all that the `its` method costs. */
 export const BEFORE_REVISION = 'start-';
@@ -93,7 +139,7 @@ export function teachItems({ item }: Items, job: string) {
     sample: item<Ranked[][]>('sample', job),
     validationRows: item<Example[]>('validation-rows', job),
     /** All the hard examples up to and including a pass, which counts from 1. */
-    hard: (pass: number) => item<{ examples: Example[]; classesWithoutMiss: string[] }>('hard', job, pass),
+    hard: (pass: number) => item<HardExamples>('hard', job, pass),
     /** The text of steps or a script. States carry only its id. */
     procedure,
     async saveProcedure(text: string): Promise<string> {
@@ -107,9 +153,13 @@ export function teachItems({ item }: Items, job: string) {
     validation: (pass: number) => item<Validation>('validation', job, pass),
     /** Whether another pass followed, and what the run had spent by then. */
     decision: (pass: number) => item<{ again: boolean; spent: Nanos }>('decision', job, pass),
+    /** Why a teaching in an experiment gave nothing. */
+    failure: item<ErrorInfo>('no-steps', job),
+    calibrationRows: item<Example[]>('calibration-rows', job),
+    old: item<Taught>('old', job),
     /** A teaching that has ended is not replayed, so its steps cannot change under the rows that used them. */
     ended: item<true>('ended', job),
   };
 }
 
-export const storedBy = ({ items, at }: TeachContext) => teachItems(items, at.job);
+export const storedBy = ({ items, at }: Pick<Context, 'items' | 'at'>) => teachItems(items, at.job);

@@ -4,17 +4,11 @@ import { holdingsOf } from '../../../models/budget/ledger.ts';
 import type { Example } from '../../../procedures/procedure.ts';
 import { chooseErrors, type Miss } from './fresh-errors.ts';
 import { isLosing } from './guards.ts';
-import { storedBy, type TeachContext, type Validation } from './job.ts';
-import { procedureKindOf, tryAll } from './procedure-kinds.ts';
+import { type HardExample, storedBy, type TeachContext, type Validation } from './job.ts';
+import { FRESH, type Pass, PLAIN, VALIDATED_AT_A_TIME } from './method.ts';
+import { tryOn } from './procedure-kinds.ts';
 import { bestOf, firstPass, scoresOf } from './proof.ts';
-import { FRESH, PLAIN, VALIDATED_AT_A_TIME } from './rules.ts';
 import { inSeededOrder } from './sample.ts';
-
-interface Pass {
-  pass: number;
-  /** The id of the procedure so far. */
-  steps: string;
-}
 
 /** Scores steps on the validation rows, and stops as soon as they are losing to the best so far. */
 async function validate(
@@ -32,7 +26,7 @@ async function validate(
       const soFar = [validation, { ...best, outcomes: best.outcomes.slice(0, done) }];
       if (bestOf(context.job, rows.slice(0, done), soFar) === 1) break;
     }
-    const [trial] = await tryAll(context, [
+    const [trial] = await context.kind.try(context, [
       { procedure, rows: rows.slice(done, done + VALIDATED_AT_A_TIME) },
     ]);
     for (const { prediction, right, failed } of trial?.outcomes ?? [])
@@ -59,7 +53,8 @@ async function budgetLasts(context: TeachContext, pass: number, costARow: number
   return { spent, lasts: ledger.budget - spent > lastPass + 2 * testRows * costARow };
 }
 
-export async function validateSteps(context: TeachContext, { pass, steps }: Pass) {
+/** Scores the procedure that a pass left, and in pass 0 also the plain prompt. */
+export async function validatePass(context: TeachContext, { pass, steps }: Pass) {
   const { job, emit } = context;
   const stored = storedBy(context);
   const rows = await stored.validationRows.need();
@@ -81,35 +76,60 @@ export async function validateSteps(context: TeachContext, { pass, steps }: Pass
   const taught = history.slice(-(pass + 1));
   const latest = taught[pass];
   const improved = bestOf(job, rows, taught) === pass && latest?.outcomes.some(({ right }) => !right);
-  const { spent, lasts } = await budgetLasts(context, pass, (latest?.cost ?? 0) / Math.max(1, rows.length));
-  const again = pass < job.passes && (pass === 0 || (!!improved && lasts));
+  return { improved: !!improved, costARow: (latest?.cost ?? 0) / Math.max(1, rows.length) };
+}
+
+export async function validateSteps(context: TeachContext, event: Pass) {
+  const { pass } = event;
+  const { improved, costARow } = await context.method.validate(context, event);
+  const { spent, lasts } = await budgetLasts(context, pass, costARow);
+  const again = pass < context.job.passes && (pass === 0 || (improved && lasts));
   // The first decision is kept. A resume has spent more, and could otherwise decide differently.
-  const decision = await stored.decision(pass).update((first) => (first ? undefined : { again, spent }));
+  const decision = await storedBy(context)
+    .decision(pass)
+    .update((first) => (first ? undefined : { again, spent }));
   return { again: decision?.again ?? again };
 }
 
-/** The first pass works on the hard examples. Later ones try rows that the teacher has not seen. */
-export async function findFreshErrors(context: TeachContext, { pass, steps: id }: Pass) {
-  const [kind, stored] = [procedureKindOf(context.job), storedBy(context)];
+/** Tries a pass's share of the training rows that are not hard examples yet. */
+export async function tryFreshRows(
+  context: TeachContext,
+  { pass, steps }: Pass,
+  known: HardExample[],
+  count: number,
+) {
+  const stored = storedBy(context);
+  const seen = new Set(known.flatMap((first) => [first, ...(first.alike ?? [])]).map(({ text }) => text));
+  const unseen = inSeededOrder((await stored.sample.need()).flat()).filter(({ text }) => !seen.has(text));
+  const start = ((pass - 1) * count) % Math.max(1, unseen.length);
+  const rows = [...unseen.slice(start), ...unseen.slice(0, start)].slice(0, count);
+
+  const outcomes = await tryOn(context, await stored.procedure(steps).need(), rows);
+  const misses = rows.flatMap((row, i): Miss[] => {
+    const { right = true, failed, prediction = null } = outcomes[i] ?? {};
+    return !right && (!failed || context.kind.failuresTeach) ? [{ ...row, prediction }] : [];
+  });
+  return { misses, right: rows.filter((_, i) => outcomes[i]?.right) };
+}
+
+export async function singleErrors(
+  context: TeachContext,
+  pass: Pass,
+  known: HardExample[],
+): Promise<Example[]> {
+  const { misses } = await tryFreshRows(context, pass, known, FRESH.rows);
+  return chooseErrors(misses, FRESH.errors, context.kind.strata.length > 1);
+}
+
+/** The first pass works on the hard examples, if there are any. Later ones look for fresh errors. */
+export async function findFreshErrors(context: TeachContext, event: Pass) {
+  const { pass } = event;
+  const stored = storedBy(context);
   const hard = await stored.hard(Math.max(1, pass - 1)).need();
   if (pass === 1 && hard.examples.length > 0) return { examples: hard.examples.length };
 
-  const known = pass === 1 ? [] : hard.examples;
-  const seen = new Set(known.map(({ text }) => text));
-  const unseen = inSeededOrder((await stored.sample.need()).flat()).filter(({ text }) => !seen.has(text));
-  const start = ((pass - 1) * FRESH.rows) % Math.max(1, unseen.length);
-  const rows = [...unseen.slice(start), ...unseen.slice(0, start)].slice(0, FRESH.rows);
-  const procedure = await stored.procedure(id).need();
-  const [trial] = rows.length > 0 ? await kind.try(context, [{ procedure, rows }]) : [];
-  const misses = rows.flatMap((row, i): Miss[] => {
-    const outcome = trial?.outcomes[i];
-
-    return outcome && !outcome.right && (!outcome.failed || kind.failuresTeach)
-      ? [{ ...row, prediction: outcome.prediction }]
-      : [];
-  });
-  const fresh = chooseErrors(misses, FRESH.errors, kind.strata.length > 1);
-  await stored.hard(pass).put({ ...hard, examples: [...known, ...fresh] });
+  const fresh = await context.method.findErrors(context, event, hard.examples);
+  await stored.hard(pass).put({ ...hard, examples: [...hard.examples, ...fresh] });
   await context.emit({ type: 'fresh-errors', pass, found: fresh.length });
-  return { examples: known.length + fresh.length };
+  return { examples: hard.examples.length + fresh.length };
 }

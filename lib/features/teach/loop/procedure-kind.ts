@@ -47,7 +47,8 @@ export interface ProcedureKind {
   revisions: string[];
   replyTokens: number;
   mostCharacters: number;
-  read(reply: Reply): Reading;
+  /** `current` is the procedure that the reply revises. */
+  read(reply: Reply, current?: string): Reading;
 
   /** For a dry run: the calls for so many tries by the student, and so many disputes. */
   estimate(

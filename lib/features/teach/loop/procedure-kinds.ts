@@ -3,8 +3,7 @@ import type { Reply } from '../../../models/chat.ts';
 import type { Example } from '../../../procedures/procedure.ts';
 import { quotations, singlesOut } from './guards.ts';
 import { storedBy, type TeachContext, type TeachTask } from './job.ts';
-import type { Outcome, ProcedureKind, Reading, Trial } from './procedure-kind.ts';
-import { methodOf } from './rules.ts';
+import type { Outcome, ProcedureKind, Reading } from './procedure-kind.ts';
 import { scriptKind } from './script-kind.ts';
 import { stepsKind } from './steps-kind.ts';
 
@@ -12,11 +11,15 @@ export const procedureKindOf = (task: TeachTask): ProcedureKind =>
   task.subject === 'steps' ? stepsKind(taskOf(task)) : scriptKind(task);
 
 /** The procedure in a teacher's reply, unless the method's guards refuse it. `seen` are the rows it was shown. */
-export async function readProcedure(context: TeachContext, reply: Reply, seen: Example[]): Promise<Reading> {
-  const { job } = context;
-  const kind = procedureKindOf(job);
-  const read = kind.read(reply);
-  if ('fault' in read || !methodOf(job).guards) return read;
+export async function readProcedure(
+  context: TeachContext,
+  reply: Reply,
+  seen: Example[],
+  current?: string,
+): Promise<Reading> {
+  const { job, kind, method } = context;
+  const read = kind.read(reply, current);
+  if ('fault' in read || !method.guards) return read;
 
   const quoted = quotations(read.procedure, seen);
   const rows =
@@ -28,11 +31,9 @@ export async function readProcedure(context: TeachContext, reply: Reply, seen: E
     : read;
 }
 
-export const tryAll = (context: TeachContext, trials: Trial[]) =>
-  procedureKindOf(context.job).try(context, trials);
-
-export async function tryOne(context: TeachContext, procedure: string, example: Example): Promise<Outcome> {
-  const [trial] = await tryAll(context, [{ procedure, rows: [example] }]);
-  if (!trial?.outcomes[0]) throw new Error('A trial of one row gave no outcome.');
-  return trial.outcomes[0];
+/** How the student does on some rows with one procedure. */
+export async function tryOn(context: TeachContext, procedure: string, rows: Example[]): Promise<Outcome[]> {
+  return rows.length === 0
+    ? []
+    : ((await context.kind.try(context, [{ procedure, rows }]))[0]?.outcomes ?? []);
 }

@@ -4,17 +4,20 @@ import type { Example } from '../../../procedures/procedure.ts';
 import { analyse } from '../../../stats/analysis.ts';
 import type { CellData } from '../../../stats/analysis-data.ts';
 import type { TeachTask, Validation } from './job.ts';
+import { PLAIN, passName } from './method.ts';
 import { procedureKindOf } from './procedure-kinds.ts';
-import { PLAIN, passName } from './rules.ts';
 
 /** One of the things that a teaching could return. */
 export interface Contender {
   name: string;
-  /** Macro-F1 for classes, exact match for a script. Null if it was dropped early, or there are no rows. */
+  /** Macro-F1 for classes, exact match for a script. Null if it has no rows, or too few to show. */
   score: number | null;
   interval: [number, number] | null;
   rows: number;
   usdPerThousandRows: number | null;
+  /** These two are the default method's. A yardstick is shown for comparison, and is never returned. */
+  accuracy?: number | null;
+  yardstick?: boolean;
 }
 
 export interface Proof {
@@ -24,6 +27,15 @@ export interface Proof {
   best: string;
   verdict: 'helped' | 'too-few-rows' | 'did-not-help' | 'unfinished';
   message: string;
+  /** With a target: the threshold that was found, or why there is none. */
+  target?: {
+    accuracy: number;
+    met: boolean;
+    rows: number;
+    unsure?: number;
+    usdPerThousandRows?: number;
+    message: string;
+  };
 }
 
 /** The first pass that is validated, which is what teaching must beat. */
@@ -56,9 +68,14 @@ export function bestOf(task: TeachTask, rows: Example[], validations: Validation
 }
 
 /** An interval that reaches this high has not ruled out a gain worth having. */
-const WORTHWHILE_GAIN = 0.05;
+export const WORTHWHILE_GAIN = 0.05;
 
 const points = (share: number) => (100 * share).toFixed(1);
+
+export const UNFINISHED = {
+  verdict: 'unfinished',
+  message: 'The teaching has not ended, so there is no verdict yet.',
+} as const;
 
 /** What the validation rows show, in figures and in words. `validations` start with what teaching must beat. */
 export function proofOf(task: TeachTask, rows: Example[], validations: Validation[], ended = false): Proof {
@@ -76,12 +93,7 @@ export function proofOf(task: TeachTask, rows: Example[], validations: Validatio
   const proof = { rows: rows.length, contenders, best: name(best) };
   const gain = comparisons.find(({ to }) => to.id === `${best}`);
   const on = `on ${rows.length} validation rows`;
-  if (!ended)
-    return {
-      ...proof,
-      verdict: 'unfinished',
-      message: 'The teaching has not ended, so there is no verdict yet.',
-    };
+  if (!ended) return { ...proof, ...UNFINISHED };
   if (rows.length === 0) {
     const message = 'The rows are too few to set any aside, so nothing shows whether teaching helped.';
     return { ...proof, verdict: 'too-few-rows', message };

@@ -4,8 +4,8 @@ import { mapPool } from '../../../pool.ts';
 import { bestCandidate, type Candidate, contenders } from './checking.ts';
 import { isLosing } from './guards.ts';
 import { type Attempt, storedBy, type TeachContext } from './job.ts';
-import { procedureKindOf, readProcedure, tryAll, tryOne } from './procedure-kinds.ts';
-import { methodOf } from './rules.ts';
+import type { Outcome } from './procedure-kind.ts';
+import { readProcedure, tryOn } from './procedure-kinds.ts';
 import { revisionMessages, TEACHER_TOKENS } from './steps-prompts.ts';
 
 /** Where the revise machine stands: which hard example of which pass, with which steps, in which attempt. */
@@ -28,12 +28,26 @@ async function openTurn(context: TeachContext, turn: Turn) {
       JSON.stringify(rest) + JSON.stringify(candidates, known);
     return attempt.update((stored) => (stored && gist(stored) === gist(record) ? undefined : record));
   };
-  return { examples, example, attempt, note, steps: await stored.procedure(turn.steps).need() };
+  const { alike = [], beside = [], ...first } = example;
+  const wrong = [first, ...alike];
+  const rows = context.job.checking ? [...wrong, ...beside] : wrong;
+  return {
+    examples,
+    example: first,
+    wrong,
+    rows,
+    attempt,
+    note,
+    steps: await stored.procedure(turn.steps).need(),
+  };
 }
 
+const rightIn = (outcomes: Outcome[] = []) => outcomes.filter(({ right }) => right).length;
+
 export async function studentAnswers(context: TeachContext, turn: Turn) {
-  const { examples, example, steps } = await openTurn(context, turn);
-  const { prediction, right } = await tryOne(context, steps, example);
+  const { examples, example, wrong, steps } = await openTurn(context, turn);
+  const outcomes = await tryOn(context, steps, wrong);
+  const [prediction, right] = [outcomes[0]?.prediction ?? null, rightIn(outcomes) === wrong.length];
   await context.emit({
     type: 'example',
     example: turn.example,
@@ -46,11 +60,11 @@ export async function studentAnswers(context: TeachContext, turn: Turn) {
 }
 
 export async function teacherRevises(context: TeachContext, turn: Turn) {
-  const { emit } = context;
-  const kind = procedureKindOf(context.job);
-  const { examples, example, steps, note } = await openTurn(context, turn);
-  // The student has already tried these steps here, first or as a candidate, so this costs nothing.
-  const { reasoning, prediction } = await tryOne(context, steps, example);
+  const { emit, kind } = context;
+  const { examples, example, rows, steps, note } = await openTurn(context, turn);
+  // The student has already tried these steps on these rows, so this costs nothing.
+  const [{ reasoning = '', prediction = null } = {}, ...outcomes] = await tryOn(context, steps, rows);
+  const others = rows.slice(1).map((row, i) => ({ prediction: null, right: false, ...row, ...outcomes[i] }));
   const earlier = await Promise.all(
     Array.from({ length: turn.attempt - 1 }, (_, i) =>
       storedBy(context)
@@ -58,8 +72,9 @@ export async function teacherRevises(context: TeachContext, turn: Turn) {
         .need(),
     ),
   );
-  const memory = earlier.map(({ analysis }, i) => ({
+  const memory = earlier.map(({ analysis, candidates }, i) => ({
     analysis,
+    gain: candidates[0]?.gain,
     prediction: (earlier[i + 1] ?? { prediction }).prediction,
   }));
 
@@ -73,12 +88,14 @@ export async function teacherRevises(context: TeachContext, turn: Turn) {
       });
       return undefined;
     });
-  const asked = kind.analysisMessages({ steps, example, reasoning, prediction, memory });
+  const asked = kind.analysisMessages({ steps, example, reasoning, prediction, memory, others });
   const analysis = (await ask(asked, TEACHER_TOKENS.analysis))?.text;
   const revisions = analysis === undefined ? [] : kind.revisions;
   const written = await mapPool(revisions, revisions.length, async (revision) => {
     const reply = await ask(revisionMessages(asked, analysis ?? '', revision), kind.replyTokens);
-    return reply ? readProcedure(context, reply, examples) : { fault: 'There was no reply.' };
+    return reply
+      ? readProcedure(context, reply, [...examples, ...others], steps)
+      : { fault: 'There was no reply.' };
   });
   const distinct = new Set(written.flatMap((read) => ('procedure' in read ? read.procedure : [])));
   const record = {
@@ -93,16 +110,17 @@ export async function teacherRevises(context: TeachContext, turn: Turn) {
 }
 
 export async function studentRetries(context: TeachContext, turn: Turn) {
-  const { example, attempt, note } = await openTurn(context, turn);
+  const { rows, steps: current, attempt, note } = await openTurn(context, turn);
   const record = await attempt.need();
-  const tried = await tryAll(
+  const before = rightIn(await tryOn(context, current, rows));
+  const tried = await context.kind.try(
     context,
-    record.candidates.map(({ steps }) => ({ procedure: steps, rows: [example] })),
+    record.candidates.map(({ steps }) => ({ procedure: steps, rows })),
   );
-  const candidates = record.candidates.map(({ steps }, i) => ({
-    steps,
-    fixes: tried[i]?.outcomes[0]?.right ?? false,
-  }));
+  const candidates = record.candidates.map(({ steps }, i) => {
+    const gain = rightIn(tried[i]?.outcomes) - before;
+    return { steps, fixes: gain > 0, ...(rows.length > 1 && { gain }) };
+  });
   await note({ ...record, candidates }, ['steps', 'fixes']);
   return { contenders: contenders(candidates).length };
 }
@@ -115,12 +133,12 @@ export async function checkCandidates(context: TeachContext, turn: Turn) {
     storedBy(context).round(i).need(),
   );
   const earlier = examples.filter((_, i) => rounds[i] && rounds[i].disputed === undefined);
-  const block = methodOf(context.job).checkedAtATime;
+  const block = context.method.checkedAtATime;
 
   let race = contenders(record.candidates).map((candidate) => ({ candidate, rights: [] as boolean[] }));
   for (let done = 0; done < earlier.length && race.length > 1; done += block) {
     const rows = earlier.slice(done, done + block);
-    const tried = await tryAll(
+    const tried = await context.kind.try(
       context,
       race.map(({ candidate }) => ({ procedure: candidate.steps, rows })),
     );
@@ -141,7 +159,7 @@ export async function checkCandidates(context: TeachContext, turn: Turn) {
 export async function keepCandidate(context: TeachContext, turn: Turn) {
   const { steps: before, attempt } = await openTurn(context, turn);
   const record = await attempt.need();
-  const best = bestCandidate(record.candidates);
+  const best = bestCandidate(record.candidates.filter(({ fixes }) => fixes || context.method.keepsUnfixed));
   const kept = best ? record.candidates.indexOf(best) : null;
   await context.emit({
     type: 'attempt',
@@ -159,10 +177,10 @@ export async function keepCandidate(context: TeachContext, turn: Turn) {
 
 /** Revisions towards a label that the teacher itself disputes would teach the error, so they are undone. */
 export async function closeExample(context: TeachContext, turn: Turn & { right: boolean; before: string }) {
-  const { job, emit } = context;
+  const { method, kind, emit } = context;
   const { example } = await openTurn(context, turn);
-  const doubted = !turn.right && methodOf(job).doubtsLabels;
-  const disputed = doubted ? await procedureKindOf(job).dispute(context, example) : undefined;
+  const doubted = !turn.right && method.doubtsLabels;
+  const disputed = doubted ? await kind.dispute(context, example) : undefined;
   const steps = disputed === undefined ? turn.steps : turn.before;
   await storedBy(context)
     .round(turn.example)

@@ -1,5 +1,5 @@
 import { shapeOf } from '../../../answers/index.ts';
-import type { Task } from '../../../answers/task.ts';
+import { taskOf } from '../../../answers/task.ts';
 import { type CallNotes, totalOf } from '../../../engine/items.ts';
 import type { Ask } from '../../../models/chat.ts';
 import { CallError } from '../../../models/errors.ts';
@@ -23,8 +23,8 @@ export function answerForTeaching(procedure: Procedure, text: string, ask: Ask) 
   }) as Promise<Answer & { error?: CallError }>;
 }
 
-/** Thinking steps for a task. The student tries them inside the handler. */
-export function stepsKind(task: Task): ProcedureKind {
+/** Thinking steps, which the student tries inside the handler. `task` may also say how it answers. */
+export function stepsKind(task: Procedure): ProcedureKind {
   const { score, metric, strata, stratumOf } = shapeOf(task);
   return {
     hasPlainPrompt: true,
@@ -50,7 +50,7 @@ export function stepsKind(task: Task): ProcedureKind {
         return { outcomes, cost: totalOf(notes).cost };
       }),
     async dispute({ ask }, { text, label }) {
-      const { prediction } = await answerForTeaching({ ...task, steps: AUTO }, text, asTeacher(ask));
+      const { prediction } = await answerForTeaching({ ...taskOf(task), steps: AUTO }, text, asTeacher(ask));
       return prediction === null || score(prediction, label) === 1 ? undefined : prediction;
     },
 

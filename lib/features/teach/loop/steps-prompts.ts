@@ -7,6 +7,8 @@ import { describeTask, excerpt, user } from '../../../procedures/prompt.ts';
 interface Memory {
   analysis: string;
   prediction: string | null;
+  /** For a group: how many more of its rows that attempt's revision got right. */
+  gain?: number;
 }
 
 export interface Mistake {
@@ -16,12 +18,14 @@ export interface Mistake {
   prediction: string | null;
   /** This example's earlier attempts. Other examples' are left out, or the prompt would grow without bound. */
   memory: Memory[];
+  /** The other rows of the example's group, as the student answers them now. */
+  others?: (Example & { prediction: string | null; right: boolean })[];
 }
 
 /** The teacher's output caps, in tokens. */
 export const TEACHER_TOKENS = { analysis: 1024, steps: 2048 } as const;
 
-const TEACHER: Message = {
+export const TEACHER: Message = {
   role: 'system',
   content:
     'You are a teacher. You write thinking steps that a weaker model, the student, follows to classify texts.',

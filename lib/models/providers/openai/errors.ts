@@ -3,7 +3,7 @@ import { messageOf } from '../../../errors.ts';
 import { WITHOUT_BATCHES } from '../../batches.ts';
 import type { ChatRequest } from '../../chat.ts';
 import { type Reach, RequestError } from '../../errors.ts';
-import type { Model } from '../../model.ts';
+import { type Model, nameInConfig } from '../../model.ts';
 
 const QUOTA = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded/;
 const PAST_CONTEXT = /context[_ ](length|window|size)/i;
@@ -118,7 +118,7 @@ export function explainFailure(error: unknown, model: Model, hide: (text: string
     return failure('bad_key', 'run', `Put a key that may use ${model.id} in ${variable}, then resume.`);
   }
   if (PARAMETERS.includes(error.param ?? '') || REJECTED.test(`${error.code}`) || rejectedParameter(error)) {
-    const fix = `Set maxOutputTokens or reasoningEffort for ${model.id} under models: in thinksteps.config.yaml.`;
+    const fix = `Set maxOutputTokens or reasoningEffort for ${nameInConfig(model)} under models: in thinksteps.config.yaml.`;
     return failure('rejected_parameter', 'run', fix);
   }
   if (status === 413 || TOO_LONG.test(signs))

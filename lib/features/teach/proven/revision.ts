@@ -1,0 +1,66 @@
+import { sort } from 'd3-array';
+import type { Context } from '../../../engine/context.ts';
+import { reasons } from '../../../procedures/procedure.ts';
+import { byConfusion } from '../loop/fresh-errors.ts';
+import type { HardExample, TeachContext, TeachJob } from '../loop/job.ts';
+import type { Pass } from '../loop/method.ts';
+import { tryFreshRows } from '../loop/passes.ts';
+import type { ProcedureKind } from '../loop/procedure-kind.ts';
+import { stepsKind } from '../loop/steps-kind.ts';
+import { applyEdits } from './edits.ts';
+import { type Entry, entryNamed, OLD, type OpenStudy, openStudy, studyOf } from './job.ts';
+import { EDIT_REQUEST, groupMessages } from './prompts.ts';
+
+/** A pass tries so many training rows, and revises for so many groups of so many errors, beside so many right rows. */
+export const REVISION = { rows: 40, corrections: 200, groups: 3, errors: 4, beside: 4 } as const;
+
+/** Steps that are revised by edits, and tried in the way that the leader of the last pass answers. */
+export async function editingKind({ at, job, items }: Context<TeachJob>, pass = 0): Promise<ProcedureKind> {
+  const { task } = studyOf(job);
+  if (pass === 0) return stepsKind(task);
+  const { stored, taughtBy } = await openStudy(items, at.job);
+  const way = await wayOfPass(stored, pass);
+  return {
+    ...stepsKind({ ...task, ...taughtBy({ ...way, steps: '…' }) }),
+    analysisMessages: (mistake) => groupMessages(task, mistake),
+    revisions: [EDIT_REQUEST],
+    read: (reply, current = '') => applyEdits(reply, current),
+  };
+}
+
+/** How the student answers during a pass: with the leader's examples, and after reasoning only if it reasons. */
+export async function wayOfPass(
+  stored: OpenStudy['stored'],
+  pass: number,
+): Promise<Pick<Entry, 'atOnce' | 'examples'>> {
+  const contest = await stored.contest(pass - 1).need();
+  const leader = entryNamed(contest, contest.leader);
+  // Corrections are added as examples before anything is revised for them.
+  const corrected =
+    leader.name === OLD ? contest.entries.find(({ examples }) => examples && examples !== 'old') : undefined;
+  return { atOnce: !reasons(leader), examples: (corrected ?? leader).examples };
+}
+
+/** Groups of like errors, the commonest confusion first, each beside right rows of the same two classes. */
+export async function errorGroups(
+  context: TeachContext,
+  pass: Pass,
+  known: HardExample[],
+): Promise<HardExample[]> {
+  const count = context.job.from === undefined ? REVISION.rows : REVISION.corrections;
+  await context.emit({
+    type: 'progress',
+    stage: `Pass ${pass.pass}: looking for errors`,
+    done: 0,
+    of: count,
+  });
+  const { misses, right } = await tryFreshRows(context, pass, known, count);
+  return byConfusion(misses)
+    .slice(0, REVISION.groups)
+    .flatMap((errors) => {
+      const [first, ...alike] = errors.slice(0, REVISION.errors).map(({ text, label }) => ({ text, label }));
+      const confused = new Set(errors.flatMap(({ label, prediction }) => [label, prediction]));
+      const beside = sort(right, ({ label }) => !confused.has(label)).slice(0, REVISION.beside);
+      return first ? { ...first, alike, beside } : [];
+    });
+}
