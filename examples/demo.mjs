@@ -1,4 +1,5 @@
-// Runs both jobs on the examples. Progress shows as it happens, and the two results come together at the end.
+// Teaches on the examples, and with a hosted model also solves. Progress shows as it happens, and the results
+// come together at the end.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -7,27 +8,39 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 function thinksteps(...args) {
   const options = { stdio: ['inherit', 'pipe', 'inherit'], encoding: 'utf8' };
-  const command = [here('../dist/bin/thinksteps.js'), ...args, '--budget', '0.50'];
-  const { status, stdout } = spawnSync(process.execPath, command, options);
+  const { status, stdout } = spawnSync(
+    process.execPath,
+    [here('../dist/bin/thinksteps.js'), ...args],
+    options,
+  );
   if (status === 0) return stdout.trim();
   console.log(stdout);
   process.exit(status ?? 1);
 }
 
-// With no model set up the embedded ones run, and the smaller makes a quicker student.
 const setUp =
   process.env.OPENAI_API_KEY || process.env.OPENAI_BASE_URL || existsSync('thinksteps.config.yaml');
-const student = setUp ? [] : ['--student', 'smollm2-360m'];
+
+// No model that is small enough for a first run can write useful steps, so with no key it learns from examples
+// alone. The other three options keep it to minutes on two cores.
+const keyless = '--student smollm2-360m --no-steps --no-reasoning --examples 3 --validation-rows 25'.split(
+  ' ',
+);
 
 const taught = thinksteps(
-  ...['teach', here('tickets/train.csv'), '--test', here('tickets/test.csv')],
-  ...['--task', 'Sort a support ticket by what the customer needs.'],
-  // The paper's method with one attempt an example, so that a small model on two cores is done in minutes.
-  ...['--method', 'prts', '--attempts', '1', ...student],
+  ...['teach', here('helpdesk/train.csv'), '--test', here('helpdesk/test.csv'), '--budget', '1.50'],
+  ...['--task', "Which queue should get this message to an online shop's helpdesk?"],
+  ...(setUp ? [] : keyless),
 );
-console.error();
-const query = readFileSync(here('reviews.json'), 'utf8').trim();
-const solved = thinksteps('solve', query, '--task', 'reviews');
 
-console.log(`\n== teach: support tickets ==\n\n${taught}`);
-console.log(`\n== solve: how many of these reviews are positive? ==\n${query}\n\n${solved}`);
+function solve() {
+  console.error();
+  const query = readFileSync(here('reviews.json'), 'utf8').trim();
+  const solved = thinksteps('solve', query, '--task', 'reviews', '--budget', '0.50');
+  return `== solve: how many of these reviews are positive? ==\n${query}\n\n${solved}`;
+}
+
+const more = setUp
+  ? solve()
+  : 'With OPENAI_API_KEY set, a teacher also writes steps, and a planner solves a problem.';
+console.log(`\n== teach: helpdesk messages ==\n\n${taught}\n\n${more}`);
