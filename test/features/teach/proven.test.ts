@@ -569,3 +569,16 @@ test('a test file that holds every training row is refused', async () => {
     (await testHarness()).request(teach(rows, { test: { file: writeJsonl(rows) } })),
   ).rejects.toMatchObject({ code: 'no_training_rows' });
 });
+
+test.each([
+  ['a first teaching with a target', { target: 0.9 }],
+  ['corrections', { from: { steps: '1. Read.', examples: { show: 2, rows: topicRows(9, 'old') } } }],
+])("the dry run's worst case bounds each model's calls and cost for %s", async (_, options) => {
+  const { request, client } = await testHarness();
+  const given = teach(toyRows(LABELS, 50), options);
+  const { worst } = (await client.estimate(given)).estimate;
+  for (const { role, calls, usd } of (await request(given)).cost.models) {
+    const bound = worst.models.find((model) => model.role === role);
+    expect([calls <= bound.calls, usd <= bound.usd]).toEqual([true, true]);
+  }
+});

@@ -210,3 +210,16 @@ test('a download that comes back empty is read again, not bought again', async (
   const { run, provider } = await batchHarness({ intercept });
   expect([(await run(classify(10))).status, sizesOf(provider), emptied]).toEqual(['succeeded', [10], 2]);
 });
+
+test("samples for a confidence, and then the teacher's unsure rows, go in further batches", async () => {
+  const wavering = (body) =>
+    body.temperature > 0 && textOf(body).includes('tricky')
+      ? `Answer: ${textOf(body).split(' ')[0]}`
+      : toyModels(body);
+  const { run, provider } = await batchHarness({}, wavering);
+  const { result } = await run(
+    classify(toyRows(LABELS, 3), { threshold: { confidence: 1 }, unsure: 'teacher' }),
+  );
+  expect([sizesOf(provider), provider.direct.billed]).toEqual([[6, 24, 2], 0]);
+  expect(result.answeredBy).toMatchObject({ student: { rows: 4 }, teacher: { rows: 2 } });
+});

@@ -10,8 +10,16 @@ import { counted, percent } from '../../../text/layout.ts';
 import { procedureCalls } from '../../classify/estimate.ts';
 import type { TeachContext } from '../loop/job.ts';
 import { answerForTeaching } from '../loop/steps-kind.ts';
-import { extend, newEntry } from './contest.ts';
-import { type Conclusion, type Entry, entryNamed, type OpenStudy, openStudy, studyOf } from './job.ts';
+import {
+  type Conclusion,
+  type Entry,
+  entryNamed,
+  newEntry,
+  type OpenStudy,
+  openStudy,
+  studyOf,
+} from './job.ts';
+import { extend } from './race.ts';
 import { tooFewRows } from './split.ts';
 
 const PROGRESS_ROWS = 25;
@@ -24,7 +32,7 @@ function linearEntry({ task, pool, rows }: OpenStudy): Entry {
     const output = linear.predict(grams.vectorOf(excerpt(text)));
     return { output, right: score(output, label) === 1, failed: false };
   });
-  return { ...newEntry('linear model', { by: 'linear' }), outcomes };
+  return { ...newEntry('linear model', { steps: '' }, 'linear'), outcomes };
 }
 
 /** Sets the threshold on rows that had no part in writing or choosing the procedure. */
@@ -92,7 +100,7 @@ export async function conclude(context: TeachContext): Promise<void> {
   // An experiment's cell has its test rows to be judged by.
   if (!contest || context.job.measured) return;
   const { teacherRows, target } = studyOf(study.job);
-  const teacher = newEntry('teacher alone', { by: 'teacher' });
+  const teacher = newEntry('teacher alone', { steps: '' }, 'teacher');
   await context.emit({ type: 'progress', stage: 'Validating the teacher alone', done: 0, of: teacherRows });
   await extend(context, study, teacher, teacherRows);
   const calibrated =

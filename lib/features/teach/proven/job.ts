@@ -13,19 +13,36 @@ import { inSeededOrder } from '../loop/sample.ts';
 /** How a contender's examples are chosen. `old` are those of the procedure that is being corrected. */
 export type ExampleChoice = Examples['choose'] | 'old';
 
-/** Something that answered the first so many validation rows. */
-export interface Entry {
-  name: string;
-  /** Only the student's entries can be returned. */
-  by: 'student' | 'teacher' | 'linear';
+/** What the student is sent, and how it answers. */
+export interface Variant {
   steps: string;
   atOnce?: boolean;
   examples?: ExampleChoice;
+}
+
+/** A contender, with its answers to the first so many validation rows. */
+export interface Entry extends Variant {
+  name: string;
+  /** Only the student's entries can be returned. */
+  by: 'student' | 'teacher' | 'linear';
   outcomes: ScoredAnswer[];
   cost: Nanos;
   /** The characters sent and received, weighted as tokens are priced. It ranks a free student's entries too. */
   size: number;
 }
+
+/** The first two contenders when correcting. */
+export const OLD = 'old procedure';
+export const GROWN = 'old with the new examples';
+
+export const newEntry = (name: string, variant: Variant, by: Entry['by'] = 'student'): Entry => ({
+  name,
+  by,
+  ...variant,
+  outcomes: [],
+  cost: 0,
+  size: 0,
+});
 
 /** The standings after a pass. The first entry is what teaching must beat. */
 export interface Contest {
@@ -86,10 +103,7 @@ export async function openStudy(items: Items, name: string) {
   const oldPool = without(old?.examples?.rows ?? [], keysOf(rows));
   const pool = merged(oldPool, training);
 
-  function taughtBy(
-    { steps, atOnce, examples: choice }: Pick<Entry, 'steps' | 'atOnce' | 'examples'>,
-    all = pool,
-  ): Taught {
+  function taughtBy({ steps, atOnce, examples: choice }: Variant, all = pool): Taught {
     const taught = { steps, ...(steps && atOnce && { atOnce }) };
     if (choice === 'old') return { ...taught, examples: old?.examples && { ...old.examples, rows: oldPool } };
     // A row is never its own example, so one more is needed than is shown.
@@ -113,6 +127,3 @@ export async function openStudy(items: Items, name: string) {
   return { job, stored, task, training, pool, rows, old, taughtBy, shipped, latest };
 }
 export type OpenStudy = Awaited<ReturnType<typeof openStudy>>;
-
-export const OLD = 'old procedure';
-export const GROWN = 'old with the new examples';

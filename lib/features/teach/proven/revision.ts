@@ -8,20 +8,20 @@ import { tryFreshRows } from '../loop/passes.ts';
 import type { ProcedureKind } from '../loop/procedure-kind.ts';
 import { stepsKind } from '../loop/steps-kind.ts';
 import { applyEdits } from './edits.ts';
-import { type Entry, entryNamed, OLD, type OpenStudy, openStudy, studyOf } from './job.ts';
+import { type Contest, entryNamed, GROWN, OLD, openStudy, studyOf, type Variant } from './job.ts';
 import { EDIT_REQUEST, groupMessages } from './prompts.ts';
 
 /** A pass tries so many training rows, and revises for so many groups of so many errors, beside so many right rows. */
 export const REVISION = { rows: 40, corrections: 200, groups: 3, errors: 4, beside: 4 } as const;
 
-/** Steps that are revised by edits, and tried in the way that the leader of the last pass answers. */
+/** Steps that are revised by edits, and tried as the leader of the last pass answers. */
 export async function editingKind({ at, job, items }: Context<TeachJob>, pass = 0): Promise<ProcedureKind> {
   const { task } = studyOf(job);
   if (pass === 0) return stepsKind(task);
   const { stored, taughtBy } = await openStudy(items, at.job);
-  const way = await wayOfPass(stored, pass);
+  const variant = variantAfter(await stored.contest(pass - 1).need());
   return {
-    ...stepsKind({ ...task, ...taughtBy({ ...way, steps: '…' }) }),
+    ...stepsKind({ ...task, ...taughtBy({ ...variant, steps: '…' }) }),
     analysisMessages: (mistake) => groupMessages(task, mistake),
     revisions: [EDIT_REQUEST],
     read: (reply, current = '') => applyEdits(reply, current),
@@ -29,15 +29,10 @@ export async function editingKind({ at, job, items }: Context<TeachJob>, pass = 
 }
 
 /** How the student answers during a pass: with the leader's examples, and after reasoning only if it reasons. */
-export async function wayOfPass(
-  stored: OpenStudy['stored'],
-  pass: number,
-): Promise<Pick<Entry, 'atOnce' | 'examples'>> {
-  const contest = await stored.contest(pass - 1).need();
+export function variantAfter(contest: Contest): Omit<Variant, 'steps'> {
   const leader = entryNamed(contest, contest.leader);
   // Corrections are added as examples before anything is revised for them.
-  const corrected =
-    leader.name === OLD ? contest.entries.find(({ examples }) => examples && examples !== 'old') : undefined;
+  const corrected = leader.name === OLD ? contest.entries.find(({ name }) => name === GROWN) : undefined;
   return { atOnce: !reasons(leader), examples: (corrected ?? leader).examples };
 }
 

@@ -8,8 +8,8 @@ import { counted } from '../../../text/layout.ts';
 import type { Standing } from '../loop/method.ts';
 import { type Contender, type Proof, UNFINISHED } from '../loop/proof.ts';
 import { cellOf, chanceOfLead, leadOf, leadsBy, mayGain } from './compare.ts';
-import { FEWEST_KEPT_ROWS } from './contest.ts';
 import { type Contest, type Entry, entryNamed, OLD, type OpenStudy, openStudy } from './job.ts';
+import { FEWEST_KEPT_ROWS } from './race.ts';
 
 type Verdict = Pick<Proof, 'verdict' | 'message'>;
 
