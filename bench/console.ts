@@ -6,6 +6,7 @@ import { cpus, loadavg } from 'node:os';
 import { itemsOf } from '../lib/engine/items.ts';
 import { openRun } from '../lib/engine/run-kind.ts';
 import { classify } from '../lib/features/classify/index.ts';
+import { scriptItems } from '../lib/features/script/job.ts';
 import { table } from '../lib/text/layout.ts';
 import { buildConsole, consoleHarness, launch } from '../test/browser/harness.ts';
 import { toyModels, toyRows } from '../test/support/fake-models.ts';
@@ -53,7 +54,7 @@ async function graph(needs: (step: number) => number[]): Promise<string> {
     .update((job) => (job && 'script' in job ? { ...job, script: lines.join('\n') } : job));
   for (const step of lines.keys()) {
     const node = { cells: [`Reply ${step}`], startedAt: 0, endedAt: 200 + ((37 * step) % 500) };
-    await items.node({ job: 'main', chunk: 0, revision: 0 }, step).put(node);
+    await scriptItems(items, { job: 'main', chunk: 0, revision: 0 }).node(step).put(node);
   }
   return path;
 }

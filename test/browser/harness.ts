@@ -1,4 +1,5 @@
 /** A server with fake models behind it, and a browser. It needs no test runner, so the benchmark uses it too. */
+
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,6 +12,7 @@ import { uploadFolder } from '../../lib/files/upload-folder.ts';
 import { localHost } from '../../lib/hosts/local/host.ts';
 import { Config } from '../../lib/models/config.ts';
 import { Endpoints } from '../../lib/models/endpoints.ts';
+import { connectProviders } from '../../lib/models/providers/index.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { FAKE_PRICE, type Respond, startProvider } from '../support/fake-provider.ts';
 

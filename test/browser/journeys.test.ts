@@ -7,13 +7,14 @@ import { remoteService } from '../../lib/client/remote/service.ts';
 import { readStepsFile } from '../../lib/procedures/steps-file.ts';
 import { TOY_SCRIPT, toyModels, toyRows } from '../support/fake-models.ts';
 import { promptOf } from '../support/fake-provider.ts';
+import { copyingModels, examplesIn, topicRows } from '../support/fake-student.ts';
 import { consoleHarness, jsonl } from './harness.ts';
 import { audit, pages, press, sees } from './page.ts';
 
 const open = pages();
 const LABELS = ['ant', 'bee', 'cow'];
 
-async function bedWith(respond = toyModels) {
+async function harnessWith(respond = toyModels) {
   const harness = await consoleHarness(respond);
   onTestFinished(harness.close);
   return harness;
@@ -41,15 +42,15 @@ async function drop(page, name, path) {
 }
 
 test('a dropped file becomes taught steps', async () => {
-  const harness = await bedWith();
+  const harness = await harnessWith();
   const page = await open(harness.url);
   await sees(page, 'No runs yet');
   await audit(page, 'empty');
   await press(page, 'Start a run');
   const path = join(harness.folder, 'animals.jsonl');
-  writeFileSync(path, jsonl(toyRows(LABELS, 12)));
+  writeFileSync(path, jsonl(toyRows(LABELS, 60)));
   await drop(page, 'Training rows', path);
-  for (const text of ['36 rows', '3 classes', 'Columns: id, text, label', 'Worst case'])
+  for (const text of ['180 rows', '3 classes', 'Columns: id, text, label', 'Worst case'])
     await sees(page, text);
   expect(harness.meter.requests).toEqual([]);
   await audit(page, 'dropped');
@@ -67,9 +68,36 @@ test('a dropped file becomes taught steps', async () => {
   expect(await readStepsFile(join(harness.folder, 'steps.json'))).toMatchObject({ steps, labels: LABELS });
 });
 
+test('examples that won are in the download, and in a run that starts from the teaching', async () => {
+  const harness = await harnessWith(copyingModels);
+  const page = await open(harness.url);
+  const [train, data] = [join(harness.folder, 'train.jsonl'), join(harness.folder, 'new.jsonl')];
+  writeFileSync(train, jsonl(topicRows(60)));
+  writeFileSync(data, jsonl(topicRows(2, 'new')));
+  await press(page, 'Start a run');
+  await drop(page, 'Training rows', train);
+  await sees(page, 'Worst case');
+  await press(page, 'Start');
+  await sees(page, /Teaching helped/);
+  await sees(page, /6 of 126 training rows are shown/);
+  await audit(page, 'examples');
+  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download')]);
+  await download.saveAs(join(harness.folder, 'steps.json'));
+  expect((await readStepsFile(join(harness.folder, 'steps.json'))).examples.rows).toHaveLength(126);
+
+  await press(page, 'Classify a file');
+  await sees(page, /126 examples are shown/);
+  await drop(page, 'Rows', data);
+  await sees(page, 'Worst case');
+  await press(page, 'Start');
+  await sees(page, 'succeeded');
+  expect(examplesIn(harness.meter.requests.at(-1))).toHaveLength(6);
+  expect(promptOf(harness.meter.requests.at(-1))).toMatch(/ new \d\.$/);
+});
+
 test("a query leads by keyboard to a node's reply, and an edit pays only for what changed", async () => {
   const { release, respond } = holding('Echo:');
-  const harness = await bedWith(respond);
+  const harness = await harnessWith(respond);
   onTestFinished(release);
   const page = await open(harness.url, '/new?command=solve');
   await page.getByLabel('Query').fill('red fox');
@@ -98,7 +126,7 @@ test("a query leads by keyboard to a node's reply, and an edit pays only for wha
 
 test('a run is cancelled and resumed', async () => {
   const { release, respond } = holding('Words:');
-  const harness = await bedWith(respond);
+  const harness = await harnessWith(respond);
   onTestFinished(release);
   await harness.client.start({ command: 'script run', script: TOY_SCRIPT, inputs: { input: 'red fox' } });
   const page = await open(harness.url);
@@ -114,7 +142,7 @@ test('a run is cancelled and resumed', async () => {
 });
 
 test('a large file is uploaded whole, and a bad one and a lost server are explained', async () => {
-  const harness = await bedWith();
+  const harness = await harnessWith();
   const page = await open(harness.url, '/new');
   const choose = (name, text) =>
     page
@@ -133,7 +161,7 @@ test('a large file is uploaded whole, and a bad one and a lost server are explai
 });
 
 test("every other form starts its run, through a server that shows another's runs", async () => {
-  const harness = await bedWith();
+  const harness = await harnessWith();
   const front = await startServer(remoteService(caller(harness.url)), { port: 0, report: console.error });
   onTestFinished(front.close);
   const page = await open(front.url, '/new?command=classify');
@@ -175,7 +203,7 @@ test("every other form starts its run, through a server that shows another's run
 
 test('a confusion count opens its rows, and markup in them stays text in the console and the report', async () => {
   const markup = '<script>window.ran=1</script><img src=x onerror="window.ran=1">';
-  const harness = await bedWith();
+  const harness = await harnessWith();
   const steps = { task: 'Which?', labels: LABELS, steps: '1. Mind ant. Mind bee. Mind cow.' };
   const path = await harness.run({
     command: 'experiment',

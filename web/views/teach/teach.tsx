@@ -73,9 +73,9 @@ function Validation({ proof, measure, final }: { proof: Proof; measure: string; 
       aside={rows > 0 && `${measure} on ${counted(rows, 'row')}, with 95% intervals`}
     >
       {points.length > 0 && <Chart svg={scoreChart(points)} />}
-      {costs.length > 0 && <p class="quiet small">Per 1,000 rows: {costs.join(', ')}.</p>}
+      {costs.length > 0 && <p class="quiet small">Per 1,000 rows: {costs.join('; ')}.</p>}
       {rows > 0 && dropped.length > 0 && (
-        <p class="quiet small">Dropped while losing: {dropped.join(', ')}.</p>
+        <p class="quiet small">Dropped while losing: {dropped.join('; ')}.</p>
       )}
       {final && <Notice tone={verdict === 'helped' ? 'good' : 'warn'}>{message}</Notice>}
       {target && <Notice tone={target.met ? 'good' : 'warn'}>{target.message}</Notice>}

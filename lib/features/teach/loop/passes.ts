@@ -99,7 +99,7 @@ export async function tryFreshRows(
   count: number,
 ) {
   const stored = storedBy(context);
-  const seen = new Set(known.flatMap((first) => [first, ...(first.alike ?? [])]).map(({ text }) => text));
+  const seen = new Set(known.map(({ text }) => text));
   const unseen = inSeededOrder((await stored.sample.need()).flat()).filter(({ text }) => !seen.has(text));
   const start = ((pass - 1) * count) % Math.max(1, unseen.length);
   const rows = [...unseen.slice(start), ...unseen.slice(0, start)].slice(0, count);
