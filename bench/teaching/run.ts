@@ -32,7 +32,7 @@ const { student, teacher, 'test-teacher': testTeacher = teacher } = options;
 /** The two slow rivals run on this set alone. */
 const WITH_RIVALS = 'emotion';
 
-process.env.THINKSTEPS_HOME = join(options.out, 'home');
+process.env.THINKSTEPS_HOME = join(options.out, 'store');
 const client = await connect();
 
 /** Starts a run, or carries on with the one that this name started before. */

@@ -3,7 +3,7 @@ import { shapeOf } from '../answers/index.ts';
 import { ThinkstepsError } from '../errors.ts';
 import type { Ask, Question, Reply } from '../models/chat.ts';
 import { mapPool } from '../pool.ts';
-import { similarExamples } from './examples.ts';
+import { similarExamples, supportFor } from './examples.ts';
 import { type Procedure, reasons, type Threshold } from './procedure.ts';
 import { followUpMessages, REPLY_TOKENS, replyTokensOf, studentMessages } from './prompt.ts';
 
@@ -64,15 +64,22 @@ const askSamples = (procedure: Procedure, question: Question, ask: Ask, count: n
     askOnce(procedure, { ...question, sample, temperature: SAMPLING_TEMPERATURE }, ask),
   );
 
-async function withConfidence(procedure: Procedure, question: Question, ask: Ask): Promise<Answer> {
+async function withConfidence(
+  procedure: Procedure,
+  input: string,
+  question: Question,
+  ask: Ask,
+): Promise<Answer> {
   // A threshold holds only for the kind of confidence that it was measured on.
   const logprobs = procedure.threshold?.from === 'agreement' ? undefined : true;
   const { prediction, reasoning, reply } = await askOnce(procedure, { ...question, logprobs }, ask);
   const given = { prediction, reasoning, answeredBy: 'student' } as const;
   if (prediction === null) return { ...given, confidence: 0 };
 
+  const support = supportFor(procedure.examples, input, prediction);
   const probability = logprobs && probabilityOf(reply);
-  if (probability !== undefined) return { ...given, confidence: probability, confidenceFrom: 'logprobs' };
+  if (probability !== undefined)
+    return { ...given, confidence: support * probability, confidenceFrom: 'logprobs' };
 
   if (procedure.unsure && procedure.threshold?.from === 'logprobs') {
     const fix = 'Use the student that it was set for, or teach again with --target.';
@@ -85,7 +92,11 @@ async function withConfidence(procedure: Procedure, question: Question, ask: Ask
   const { score } = shapeOf(procedure);
   const others = await askSamples(procedure, question, ask, CONFIDENCE_SAMPLES);
   const agreeing = 1 + sum(others, (other) => score(other.prediction, prediction));
-  return { ...given, confidence: agreeing / (1 + CONFIDENCE_SAMPLES), confidenceFrom: 'agreement' };
+  return {
+    ...given,
+    confidence: (support * agreeing) / (1 + CONFIDENCE_SAMPLES),
+    confidenceFrom: 'agreement',
+  };
 }
 
 /**
@@ -114,7 +125,7 @@ export async function answer(procedure: Procedure, input: string, ask: Ask): Pro
     return { prediction, reasoning };
   }
 
-  const given = await withConfidence(procedure, question, ask);
+  const given = await withConfidence(procedure, input, question, ask);
   const isSure = given.prediction !== null && (given.confidence ?? 0) >= (threshold?.confidence ?? 0);
   if (isSure || !unsure) return given;
   if (unsure === 'blank') return { ...given, prediction: null, answeredBy: 'nobody' };

@@ -154,3 +154,13 @@ export async function similarExamples(examples: Examples, input: string, ask: As
       : nearest();
   return chosen.flatMap((row) => rows[row] ?? []).reverse();
 }
+
+/**
+ * How far the examples themselves back an answer, from 0 to 1. A student that is shown only the likeliest class
+ * is sure of it even where the linear model that chose it was not, so that model's doubt must count too.
+ */
+export function supportFor(examples: Examples | undefined, input: string, answer: string): number {
+  if (examples?.choose !== 'likeliest') return 1;
+  const { linear, grams } = poolOf(examples.rows);
+  return linear.probabilities(grams.vectorOf(excerpt(input)))[linear.labels.indexOf(answer)] ?? 0;
+}

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { answer } from '../../lib/procedures/answer.ts';
+import { topicRows } from '../support/fake-student.ts';
 
 const TASK = { task: 'Which?', labels: ['ant', 'bee'] };
 const reply = (...tokens) => ({
@@ -46,4 +47,15 @@ test.each([
     ...expected,
     confidence,
   });
+});
+
+test("with the likeliest examples, the linear model's doubt lowers the confidence of a student that has none", async () => {
+  const rows = topicRows(20).filter(({ label }) => label !== 'cow');
+  const confidenceOn = async (input, choose) => {
+    const procedure = { ...TASK, confidence: true, examples: { show: 2, choose, rows } };
+    return (await answer(procedure, input, async () => reply(['bee', 1]))).confidence;
+  };
+  expect(await confidenceOn('honey pollen', 'likeliest')).toBeGreaterThan(0.95);
+  expect(await confidenceOn('zzz', 'likeliest')).toBeCloseTo(0.5, 1);
+  expect(await confidenceOn('zzz', 'nearest')).toBe(1);
 });
