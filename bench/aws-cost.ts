@@ -99,7 +99,7 @@ async function measure(rows: number, { input, output, seconds }: (typeof PROMPTS
   };
 }
 
-const price = await knownPrice('gpt-6-luna', 'https://api.openai.com/v1');
+const price = await knownPrice('gpt-6-luna', 'https://api.openai.com/v1', 'openai', false);
 const lines = [
   ['Prompt', 'Rows', 'Transitions', 'Write units', 'Read units', 'Lambda (s)', 'AWS', 'Model', 'Added'],
 ];

@@ -1,9 +1,9 @@
 import { InputError } from '../errors.ts';
 import type { Config } from '../models/config.ts';
-import type { Endpoints } from '../models/endpoints.ts';
 import type { Role } from '../models/model.ts';
 import { parsePrice } from '../models/prices.ts';
 import { chooseModel } from '../models/providers/choose.ts';
+import type { Endpoints } from '../models/providers/endpoints.ts';
 import { isInProcess } from '../models/providers/index.ts';
 import { type Ceilings, checkBudget } from './ceilings.ts';
 import type { Host } from './host.ts';

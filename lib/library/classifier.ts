@@ -1,10 +1,10 @@
 import type { Ask } from '../models/chat.ts';
 import { openDirectClient } from '../models/client/send.ts';
 import { Config } from '../models/config.ts';
-import { Endpoints } from '../models/endpoints.ts';
 import { FREE } from '../models/prices.ts';
+import { Endpoints } from '../models/providers/endpoints.ts';
 import { connectProviders, providerOf } from '../models/providers/index.ts';
-import { DEFAULT_MODELS } from '../models/providers/openai/parameters.ts';
+import { DEFAULT_MODELS } from '../models/providers/openai/profile.ts';
 import { answer } from '../procedures/answer.ts';
 import { checkProcedure, thresholdWarnings } from '../procedures/check.ts';
 import { readStepsFile } from '../procedures/steps-file.ts';

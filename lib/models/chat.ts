@@ -65,6 +65,8 @@ export interface ChatRequest extends Prompt {
 export interface ChatResponse extends Reply {
   /** Absent when the provider did not say. */
   usage?: Usage;
+  /** The model reasoned before it wrote `text`. A provider sets this if the reasoning came in a field of its own. */
+  thought?: true;
 }
 
 /** Keeps its usage and time, so that an experiment can report a method's cost even from reused replies. */
@@ -73,5 +75,3 @@ export interface StoredReply extends ChatResponse {
   /** It came through the Batch API, at half price and with no time of its own. */
   batched?: true;
 }
-
-export const replyOf = ({ usage, ms, batched, ...reply }: StoredReply): Reply => reply;

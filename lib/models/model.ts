@@ -22,6 +22,8 @@ export interface Profile {
   reasoningEffort?: string;
   /** It spends output tokens on hidden reasoning, so its cap needs room for that. */
   reasons: boolean;
+  /** That reasoning is billed, and the cap does not bound it. */
+  reasonsBeyondCap?: true;
   /** It gives a vector for each message, and writes no tokens. */
   embeds?: boolean;
   /** It can be held to a question's `choices`. */

@@ -9,12 +9,30 @@ export interface Provider {
   /** The list price, if it is known. */
   price(id: string, role: Role, endpoint: Endpoint): Promise<Price | undefined>;
   connect(access: Access): Promise<Connection>;
+  /** With this, `PROVIDER/MODEL` needs no config, and an endpoint that names the provider needs no `baseUrl`. */
+  address?: Address;
+  /** What a run uses when the `default` endpoint has this provider and no model is named. */
+  defaultModels?: { teacher: string; student: string };
   /** Set if its models run in this process, and so need no key and no endpoint in the config. */
   inProcess?: { endpoint: Endpoint; models: string[]; mostOutputTokens: number };
 }
 
+/** Reads an environment variable. One that is blank counts as not set. */
+export type Variables = (name: string) => string | undefined;
+
+/** Where a provider usually is, and where its own tools look for a key. */
+export interface Address {
+  /** The base URL. Throws an `InputError` that says what to set, if it cannot tell. */
+  url(variable: Variables): string;
+  /** The variable that moves the URL, for messages. */
+  urlVariable: string;
+  /** The first that is set holds the key. There are none if the provider signs requests in another way. */
+  keyVariables: string[];
+  needsKey(baseUrl: string): boolean;
+}
+
 export interface Connection {
-  /** Signs and sends one request, once. A failure is a `RequestError`. */
+  /** Signs and sends one request, once. A failure is a `RequestError`. Reasoning may be left in the text. */
   send(model: Model, request: ChatRequest, warn: Warn): Promise<ChatResponse>;
   batches?(model: Model): Promise<Batches>;
   close?(): Promise<unknown>;

@@ -4,7 +4,7 @@ import { startServer } from '../../lib/api/server.ts';
 import { uploadService } from '../../lib/client/service.ts';
 import { uploadFolder } from '../../lib/files/upload-folder.ts';
 import { Config } from '../../lib/models/config.ts';
-import { Endpoints } from '../../lib/models/endpoints.ts';
+import { Endpoints } from '../../lib/models/providers/endpoints.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { FAKE_PRICE } from '../support/fake-provider.ts';
 import { tempFolder, testHarness } from '../support/harness.ts';

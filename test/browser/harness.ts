@@ -11,7 +11,7 @@ import { uploadService } from '../../lib/client/service.ts';
 import { uploadFolder } from '../../lib/files/upload-folder.ts';
 import { localHost } from '../../lib/hosts/local/host.ts';
 import { Config } from '../../lib/models/config.ts';
-import { Endpoints } from '../../lib/models/endpoints.ts';
+import { Endpoints } from '../../lib/models/providers/endpoints.ts';
 import { connectProviders } from '../../lib/models/providers/index.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { FAKE_PRICE, type Respond, startProvider } from '../support/fake-provider.ts';

@@ -5,7 +5,7 @@ import { inspect } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { planScriptRows } from '../../lib/features/script/plan.ts';
 import { Config } from '../../lib/models/config.ts';
-import { Endpoints } from '../../lib/models/endpoints.ts';
+import { Endpoints } from '../../lib/models/providers/endpoints.ts';
 import { connectProviders } from '../../lib/models/providers/index.ts';
 import { hiding } from '../../lib/models/providers/openai/secrets.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';

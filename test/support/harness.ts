@@ -15,7 +15,7 @@ import { nodesOf } from '../../lib/features/script/stored-nodes.ts';
 import { openDataset } from '../../lib/files/dataset.ts';
 import { localHost } from '../../lib/hosts/local/host.ts';
 import { Config } from '../../lib/models/config.ts';
-import { Endpoints } from '../../lib/models/endpoints.ts';
+import { Endpoints } from '../../lib/models/providers/endpoints.ts';
 import { connectProviders } from '../../lib/models/providers/index.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
 import { toyModels } from './fake-models.ts';

@@ -1,5 +1,5 @@
 import { statedPrice } from '../../lib/models/prices.ts';
-import { profileOf } from '../../lib/models/providers/openai/parameters.ts';
+import { profileOf } from '../../lib/models/providers/openai/profile.ts';
 import { FAKE_PRICE } from './fake-provider.ts';
 
 export function fakeModel(role, baseUrl, endpoint = {}) {

@@ -2,7 +2,7 @@ import { defaultProvider } from '@aws-sdk/credential-provider-node';
 import { Hash } from '@smithy/hash-node';
 import { SignatureV4 } from '@smithy/signature-v4';
 import { InputError } from '../../errors.ts';
-import type { Env } from '../../models/endpoints.ts';
+import type { Env } from '../../models/providers/endpoints.ts';
 
 type Headers = Record<string, string>;
 type Sign = (method: string, url: URL, headers: Headers, body?: string) => Promise<Headers>;

@@ -1,7 +1,7 @@
 import type { Setup } from '../../engine/prepare.ts';
 import { InputError } from '../../errors.ts';
-import { Endpoints } from '../../models/endpoints.ts';
 import type { Endpoint } from '../../models/model.ts';
+import { Endpoints } from '../../models/providers/endpoints.ts';
 import type { Deployment } from './deployment.ts';
 
 /** The deployment's endpoints and no others. Only the handlers that call models can read the keys. */
@@ -9,7 +9,7 @@ class DeployedEndpoints extends Endpoints {
   readonly #deployed: Deployment['endpoints'];
 
   constructor(deployed: Deployment['endpoints']) {
-    super({ endpoints: {}, models: {} }, {});
+    super({ endpoints: deployed }, {});
     this.#deployed = deployed;
   }
 
@@ -20,7 +20,7 @@ class DeployedEndpoints extends Endpoints {
   override get(name: string): Endpoint {
     const found = Object.hasOwn(this.#deployed, name) ? this.#deployed[name] : undefined;
     if (!found) {
-      const message = `The deployment has no endpoint "${name}". Choose a model that its "models" setting names.`;
+      const message = `The deployment has no endpoint "${name}". Choose a model that its "models" setting names, or deploy with that endpoint.`;
       throw new InputError('unknown_endpoint', message);
     }
     const { secretId: _, ...endpoint } = found;

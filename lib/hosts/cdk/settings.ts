@@ -1,6 +1,8 @@
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import { z } from 'zod';
 import { Budget, invalidConfig } from '../../models/config.ts';
+import { providerNamed } from '../../models/providers/endpoints.ts';
+import { addressOf } from '../../models/providers/index.ts';
 import { Choices, DeployedEndpoint, type Deployment } from '../aws/deployment.ts';
 
 /** The settings that the construct and the ready stack share. */
@@ -35,7 +37,9 @@ export function describeSettings(given: z.input<typeof RunSettings>, endpoints: 
   return { choices, ceilings: { run, day }, requestsPerSecond };
 }
 
-export interface EndpointProps extends Omit<z.input<typeof DeployedEndpoint>, 'secretId'> {
+export interface EndpointProps extends Omit<z.input<typeof DeployedEndpoint>, 'secretId' | 'baseUrl'> {
+  /** Default: the usual URL of its `provider`. */
+  baseUrl?: string;
   /** Holds the key as plain text. It is sent to `baseUrl` and nowhere else. */
   secret?: ISecret;
 }
@@ -44,7 +48,11 @@ export interface EndpointProps extends Omit<z.input<typeof DeployedEndpoint>, 's
 export function describeEndpoints(endpoints: Record<string, EndpointProps>): Deployment['endpoints'] {
   const described = Object.entries(endpoints).map(([name, { secret, ...settings }]) => {
     const secretId = secret && (secret.secretFullArn ?? secret.secretName);
-    const { data, error } = DeployedEndpoint.safeParse({ ...settings, secretId });
+    const provider = providerNamed(name, settings);
+    // A key must not go to OpenAI only because its endpoint's URL was left out.
+    const address = (settings.provider ?? name) === provider ? addressOf(provider) : undefined;
+    const usual = !settings.baseUrl && { provider, baseUrl: address?.url(() => undefined) };
+    const { data, error } = DeployedEndpoint.safeParse({ ...settings, ...usual, secretId });
     if (error) throw invalidConfig(`endpoints.${name}: ${z.prettifyError(error)}`);
     const { protocol, hostname } = new URL(data.baseUrl);
     if (secret && protocol !== 'https:' && hostname !== '127.0.0.1') {

@@ -9,6 +9,7 @@ import { RunSettings } from './settings.ts';
 import { Thinksteps } from './thinksteps.ts';
 
 const Endpoint = DeployedEndpoint.omit({ secretId: true }).extend({
+  baseUrl: DeployedEndpoint.shape.baseUrl.optional(),
   secretName: z.string().min(1).optional(),
 });
 

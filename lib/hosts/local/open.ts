@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Config } from '../../models/config.ts';
-import { Endpoints, type Env } from '../../models/endpoints.ts';
 import type { OnDownload } from '../../models/provider.ts';
+import { Endpoints, type Env } from '../../models/providers/endpoints.ts';
 import { connectProviders } from '../../models/providers/index.ts';
 import { SqliteStore } from '../../store/sqlite.ts';
 import { homeOf } from './home.ts';

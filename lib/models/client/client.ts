@@ -1,8 +1,9 @@
 import { type Ledger, ledgerKey } from '../budget/ledger.ts';
-import { type Ask, replyOf } from '../chat.ts';
+import type { Ask } from '../chat.ts';
 import { costOf, halfPrice, worstCostOf } from '../cost.ts';
 import { OutOfTime, RunHalted } from '../errors.ts';
 import { timeoutMs } from '../model.ts';
+import { replyOf } from '../plain-reply.ts';
 import type { Caller } from './caller.ts';
 import { limitsOf } from './limits.ts';
 import { type Call, callFor, type Outcome, retry, sendOnce } from './send.ts';
@@ -28,7 +29,7 @@ export function openModelClient(caller: Caller): Ask {
     const price = reply.batched ? halfPrice(model.price) : model.price;
     const cost = reply.usage ? costOf(price, reply.usage) : worstCostOf(price, call.request);
     caller.onReply?.(stored.key.partition, cost, reply.ms);
-    return replyOf(reply);
+    return replyOf(reply, question);
   };
 }
 

@@ -1,9 +1,10 @@
 /** The model client's first layer: send a request, and retry it. It needs no store. */
 import { ThinkstepsError } from '../../errors.ts';
 import { backoff, type Sleep } from '../../time.ts';
-import { type Ask, type ChatRequest, type Question, replyOf, type StoredReply } from '../chat.ts';
+import type { Ask, ChatRequest, Question, StoredReply } from '../chat.ts';
 import { CallError, type Charge, RequestError } from '../errors.ts';
 import type { Model, Role } from '../model.ts';
+import { replyOf } from '../plain-reply.ts';
 import type { Connection, Warn } from '../provider.ts';
 import { requestFor, unheldRequest } from './request.ts';
 
@@ -85,6 +86,6 @@ export async function retry(attempt: () => Promise<Outcome>, wait: Sleep): Promi
 export function openDirectClient(connection: Connection, model: Model, sleep: Sleep): Ask {
   return async (role, question) => {
     const call = callFor(model, role, question);
-    return replyOf(await retry(() => sendOnce(connection, call, async () => {}), sleep));
+    return replyOf(await retry(() => sendOnce(connection, call, async () => {}), sleep), question);
   };
 }

@@ -1,32 +1,43 @@
 import { InputError } from '../../errors.ts';
-import { type Config, invalidConfig } from '../config.ts';
-import type { Endpoints } from '../endpoints.ts';
+import type { Config } from '../config.ts';
 import type { Endpoint, Model, Price, Role } from '../model.ts';
 import { FREE, statedPrice } from '../prices.ts';
 import { DEFAULT_EMBEDDED_MODEL } from './embedded/catalog.ts';
-import { PROVIDERS, providerOf } from './index.ts';
-import { DEFAULT_MODELS } from './openai/parameters.ts';
+import type { Endpoints } from './endpoints.ts';
+import { addressOf, PROVIDERS, providerOf } from './index.ts';
 
 function isOnThisMachine({ baseUrl }: Endpoint): boolean {
   return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(baseUrl).hostname);
 }
 
-/** The endpoint that the config gives a model. Without one, a model that can run in this process does. */
-function endpointFor(id: string, name: string | undefined, endpoints: Endpoints): Endpoint {
-  const own = Object.values(PROVIDERS).find(({ inProcess }) => inProcess?.models.includes(id))?.inProcess;
-  if (own && name === undefined) return own.endpoint;
-  const endpoint = { provider: 'openai', ...endpoints.get(name ?? 'default') };
-  if (!providerOf(endpoint).inProcess) return endpoint;
-  const message = `The provider "${endpoint.provider}" takes no endpoint. Remove endpoints.${endpoint.name}, and just name its model.`;
-  throw invalidConfig(message);
+/** The endpoint that the config gives a model. Without one, the model's name decides. */
+function locate(name: string, listed: string | undefined, endpoints: Endpoints) {
+  const own = Object.values(PROVIDERS).find(({ inProcess }) => inProcess?.models.includes(name))?.inProcess;
+  if (own && listed === undefined) return { id: name, endpoint: own.endpoint };
+  const route = listed === undefined ? endpoints.route(name) : { endpoint: listed, id: name };
+  return { id: route.id, endpoint: { provider: 'openai', ...endpoints.get(route.endpoint) } };
 }
 
 function defaultModel(role: Role, config: Config, endpoints: Endpoints): string {
-  if (role !== 'embedder')
-    return config[role] ?? (endpoints.hasDefault ? DEFAULT_MODELS[role] : DEFAULT_EMBEDDED_MODEL);
-  const message =
-    'This needs an embedding model, and there is no default. Name one, such as text-embedding-3-small, as the embedder.';
-  throw new InputError('no_embedder', message);
+  if (role === 'embedder') {
+    const message =
+      'This needs an embedding model, and there is no default. Name one, such as text-embedding-3-small, as the embedder.';
+    throw new InputError('no_embedder', message);
+  }
+  if (config[role]) return config[role];
+  if (!endpoints.hasDefault) return DEFAULT_EMBEDDED_MODEL;
+  const { endpoint } = locate('', 'default', endpoints);
+  const name = providerOf(endpoint).defaultModels?.[role];
+  if (name) return name;
+  throw new InputError('no_model', `${endpoint.provider} has no default ${role}. Name one with --${role}.`);
+}
+
+/** Says so if a name starts with a provider's, and yet goes to a default endpoint that may not be a gateway. */
+function detourNote(name: string, { name: endpoint, baseUrl, provider }: Endpoint): string | undefined {
+  const [meant = '', model] = name.split('/');
+  if (!model || !addressOf(meant) || meant === 'openai' || endpoint !== 'default') return undefined;
+  if (provider === 'openrouter' || baseUrl.startsWith('https://openrouter.ai/')) return undefined;
+  return `${name} goes to the default endpoint, ${baseUrl}. To call ${meant} itself, unset OPENAI_BASE_URL or add endpoints.${meant}.provider: ${meant} to thinksteps.config.yaml.`;
 }
 
 /** Settles which model plays a role, where it is served and what it costs. */
@@ -38,8 +49,8 @@ export async function chooseModel(
   const name = wanted.name ?? defaultModel(role, config, endpoints);
   if (name.trim() === '') throw new InputError('invalid_option', `--${role} needs a model's name.`);
   const settings = (Object.hasOwn(config.models, name) && config.models[name]) || {};
-  const { id = name, maxOutputTokens } = settings;
-  const endpoint = endpointFor(id, settings.endpoint, endpoints);
+  const { id, endpoint } = locate(settings.id ?? name, settings.endpoint, endpoints);
+  const detour = settings.endpoint === undefined ? detourNote(id, endpoint) : undefined;
   const provider = providerOf(endpoint);
   if (provider.inProcess && role === 'embedder') {
     const message = `${name} gives no embeddings. Name an embedding model that an endpoint serves.`;
@@ -51,10 +62,10 @@ export async function chooseModel(
   const price = stated ?? (await provider.price(id, role, endpoint));
   if (!price && !provider.inProcess && !isOnThisMachine(endpoint)) {
     const message = `The price of ${name} is not known, so no budget could hold. Give it in dollars per million tokens: --price ${name}=IN/${role === 'embedder' ? 0 : 'OUT'}.`;
-    throw new InputError('unknown_price', message);
+    throw new InputError('unknown_price', detour ? `${detour} ${message}` : message);
   }
 
-  const warnings: string[] = [];
+  const warnings = detour ? [detour] : [];
   if (!price) warnings.push(`${name} runs on this machine and has no price, so it counts as $0.`);
   if (provider.inProcess && role === 'teacher') {
     warnings.push(
@@ -62,6 +73,11 @@ export async function chooseModel(
     );
   }
   const profile = provider.profile(id, role, settings.reasoningEffort);
+  if (profile.reasonsBeyondCap) {
+    warnings.push(
+      `${name} is billed for reasoning that no output cap bounds, so the calls in flight can pass the budget. Lower --concurrency, or choose a model that does not reason.`,
+    );
+  }
   return {
     model: {
       id,
@@ -69,7 +85,7 @@ export async function chooseModel(
       endpoint,
       profile,
       price: price ?? FREE,
-      maxOutputTokens,
+      maxOutputTokens: settings.maxOutputTokens,
     },
     warnings,
   };

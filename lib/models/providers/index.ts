@@ -3,12 +3,16 @@ import { batchesOf, WITHOUT_BATCHES } from '../batches.ts';
 import { invalidConfig } from '../config.ts';
 import { RequestError, refusal } from '../errors.ts';
 import type { Endpoint, Model } from '../model.ts';
-import type { Access, Connection, Provider } from '../provider.ts';
+import { plainReplies } from '../plain-reply.ts';
+import type { Access, Address, Connection, Provider } from '../provider.ts';
 import { embedded } from './embedded/index.ts';
-import { openai } from './openai/index.ts';
+import { openAiProviders } from './openai/index.ts';
 
-/** By the name that an endpoint gives as its `provider`. */
-export const PROVIDERS: Record<string, Provider> = { openai, embedded };
+/** By the name that an endpoint gives as its `provider`, and that stands first in `PROVIDER/MODEL`. */
+export const PROVIDERS: Record<string, Provider> = { ...openAiProviders, embedded };
+
+export const addressOf = (provider: string): Address | undefined =>
+  Object.hasOwn(PROVIDERS, provider) ? PROVIDERS[provider]?.address : undefined;
 
 export function providerOf({ name, baseUrl, provider }: Endpoint): Provider {
   // Runs that the first release stored name no provider.
@@ -16,7 +20,7 @@ export function providerOf({ name, baseUrl, provider }: Endpoint): Provider {
   const found = Object.hasOwn(PROVIDERS, provider) && PROVIDERS[provider];
   if (found) return found;
   const known = Object.keys(PROVIDERS).filter((key) => !PROVIDERS[key]?.inProcess);
-  const message = `endpoints.${name}.provider is "${provider}", which is not known. Use ${known.join(' or ')}.`;
+  const message = `endpoints.${name}.provider is "${provider}", which is not known. Use ${known.join(', ')}.`;
   throw invalidConfig(message);
 }
 
@@ -45,7 +49,9 @@ export function connectProviders({ keyFor, onDownload }: Access): Required<Conne
     return connection;
   }
   return {
-    send: async (model, request, warn) => (await connectionTo(model)).send(model, request, warn),
+    send: plainReplies(async (model, request, warn) =>
+      (await connectionTo(model)).send(model, request, warn),
+    ),
     batches: async (model) => batchesOf((await connectionTo(model)).batches, model),
     close: () => Promise.allSettled([...connections.values()].map(async (open) => (await open).close?.())),
   };

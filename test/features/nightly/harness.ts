@@ -3,7 +3,7 @@ import { scheduleService } from '../../../lib/features/nightly/schedules.ts';
 import { startNight } from '../../../lib/features/nightly/start-night.ts';
 import { localTimer } from '../../../lib/features/nightly/timer.ts';
 import { Config } from '../../../lib/models/config.ts';
-import { Endpoints } from '../../../lib/models/endpoints.ts';
+import { Endpoints } from '../../../lib/models/providers/endpoints.ts';
 import { textOf, toyModels, toyRows } from '../../support/fake-models.ts';
 import { FAKE_PRICE } from '../../support/fake-provider.ts';
 import { testHarness, writeJsonl } from '../../support/harness.ts';

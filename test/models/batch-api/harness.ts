@@ -3,7 +3,7 @@ import { onTestFinished, vi } from 'vitest';
 import { runService } from '../../../lib/client/service.ts';
 import { localHost } from '../../../lib/hosts/local/host.ts';
 import { Config } from '../../../lib/models/config.ts';
-import { Endpoints } from '../../../lib/models/endpoints.ts';
+import { Endpoints } from '../../../lib/models/providers/endpoints.ts';
 import { connectProviders } from '../../../lib/models/providers/index.ts';
 import { SqliteStore } from '../../../lib/store/sqlite.ts';
 import { startBatchProvider } from '../../support/fake-batches.ts';

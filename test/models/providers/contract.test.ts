@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { mostTokens, requestSize } from '../../../lib/models/cost.ts';
+import { FREE } from '../../../lib/models/prices.ts';
 import { EMBEDDED_MODELS } from '../../../lib/models/providers/embedded/catalog.ts';
 import { connectProviders, PROVIDERS, providerOf } from '../../../lib/models/providers/index.ts';
 import { apiError, promptOf, startProvider } from '../../support/fake-provider.ts';
@@ -11,17 +12,17 @@ import { yesModel } from './embedded/yes-model.ts';
  * prompt of 1,000 bytes.
  */
 const ENDPOINTS = {
-  async openai() {
+  async openai(provider) {
     const { url, stop } = await startProvider((body) => {
       if (body.model !== 'yes') return apiError(404, { code: 'model_not_found' });
       if (promptOf(body).length >= 1000) return apiError(400, { code: 'context_length_exceeded' });
-      const tokens = ['ye', 's'].slice(0, body.max_tokens);
+      const tokens = ['ye', 's'].slice(0, body.max_tokens ?? body.max_completion_tokens);
       const logprobs = body.logprobs && { content: tokens.map((token) => ({ token, logprob: -0.5 })) };
       const finish_reason = tokens.length < 2 ? 'length' : 'stop';
       return { text: 'yes', choices: [{ message: { content: tokens.join('') }, finish_reason, logprobs }] };
     });
     onTestFinished(stop);
-    return { name: 'lab', provider: 'openai', baseUrl: url };
+    return { name: 'lab', provider, baseUrl: url };
   },
   async embedded() {
     await startHub();
@@ -33,10 +34,10 @@ const ENDPOINTS = {
 
 describe.each(Object.keys(PROVIDERS))('the provider %s', (name) => {
   async function open() {
-    const endpoint = await ENDPOINTS[name]();
+    const endpoint = await (ENDPOINTS[name] ?? ENDPOINTS.openai)(name);
     const connection = connectProviders({ keyFor: async () => 'none' });
     onTestFinished(() => connection.close());
-    const modelOf = (id) => ({ id, endpoint, profile: PROVIDERS[name].profile(id, 'student') });
+    const modelOf = (id) => ({ id, endpoint, price: FREE, profile: PROVIDERS[name].profile(id, 'student') });
     const send = (request, id = 'yes') => connection.send(modelOf(id), request, async () => {});
     return { endpoint, send };
   }

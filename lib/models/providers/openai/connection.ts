@@ -8,7 +8,8 @@ import { readCompletion } from './completion.ts';
 import { embeddingsBody, readEmbeddings } from './embeddings.ts';
 import { apiErrorOf, explainFailure, rejectedParameter } from './errors.ts';
 import { post } from './http.ts';
-import { chatBody, type OpenAiProfile, without } from './parameters.ts';
+import { chatBody, without } from './parameters.ts';
+import type { OpenAiProfile } from './profile.ts';
 import { apartFromOpenAi, hiding } from './secrets.ts';
 
 /** The SDK builds the request, and undici sends it. Gives the body of a 2xx response. */
@@ -33,13 +34,14 @@ export function connect({ keyFor }: Access): Connection {
   /** Profiles without the parameters that a model has rejected. */
   const learned = new Map<string, OpenAiProfile>();
 
-  function clientFor({ name, baseUrl }: Endpoint, apiKey = 'none'): OpenAI {
+  function clientFor({ name, baseUrl, provider = 'openai' }: Endpoint, apiKey = 'none'): OpenAI {
     const id = JSON.stringify([name, baseUrl, apiKey]);
     let client = clients.get(id);
     if (!client) {
       // The model client retries, since only it can count what a retry costs.
       const options = { baseURL: baseUrl, apiKey, maxRetries: 0, logLevel: 'off' } as const;
-      client = new OpenAI(name === 'default' ? options : { ...options, ...apartFromOpenAi(apiKey) });
+      const isOpenAi = name === 'default' && provider === 'openai';
+      client = new OpenAI(isOpenAi ? options : { ...options, ...apartFromOpenAi(apiKey) });
       clients.set(id, client);
     }
     return client;

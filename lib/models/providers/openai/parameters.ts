@@ -1,53 +1,59 @@
-import type { ChatRequest } from '../../chat.ts';
-import type { Model, Profile, Role } from '../../model.ts';
+import type { ChatRequest, Message } from '../../chat.ts';
+import type { Model, Price } from '../../model.ts';
+import { type Dialect, dialectOf } from './dialects.ts';
+import type { OpenAiProfile } from './profile.ts';
 
-export const DEFAULT_MODELS = { teacher: 'gpt-6.2-sol', student: 'gpt-6-luna' };
+/** JSON mode shows the model no schema, and is refused unless the prompt itself asks for JSON. */
+const suitsJsonMode = ({ schema, messages }: ChatRequest) =>
+  schema?.type === 'object' && messages.some(({ content }) => /json/i.test(content));
 
-/** OpenAI's reasoning models, and those of them whose reasoning can be turned off. */
-const REASONING = /^(gpt-[5-9]|o\d)/;
-const CAN_STOP_REASONING = /^gpt-6(\.\d+)?-(luna|terra)/;
-
-export interface OpenAiProfile extends Profile {
-  capParameter?: 'max_tokens' | 'max_completion_tokens';
-  rejectsSchema?: true;
-  rejectsLogprobs?: true;
-}
-
-/**
- * A student answers without hidden reasoning where the model allows that: the steps are its reasoning.
- * A model that we know nothing about gets the plainest request, which every compatible server reads.
- */
-export function profileOf(id: string, role: Role, effort?: string): OpenAiProfile {
-  if (role === 'embedder')
-    return { capParameter: 'max_tokens', takesTemperature: false, reasons: false, embeds: true };
-  const reasoningEffort = effort ?? (role === 'student' && CAN_STOP_REASONING.test(id) ? 'none' : undefined);
-  const known = REASONING.test(id);
-  const reasons = reasoningEffort === undefined ? known : reasoningEffort !== 'none';
-  return {
-    capParameter: known ? 'max_completion_tokens' : 'max_tokens',
-    takesTemperature: !(known && reasons),
-    reasoningEffort,
-    reasons,
-  };
+function responseFormat({ format }: OpenAiProfile, request: ChatRequest) {
+  const { schema } = request;
+  if (!schema) return undefined;
+  if (!format) return { type: 'json_schema', json_schema: { name: 'reply', strict: true, schema } };
+  return format === 'json_object' && suitsJsonMode(request) ? { type: format } : undefined;
 }
 
 /** The fields of a chat request other than the model and the messages. */
-export function parametersOf(profile: OpenAiProfile, request: ChatRequest) {
-  const format = {
-    type: 'json_schema',
-    json_schema: { name: 'reply', strict: true, schema: request.schema },
-  };
+export function parametersOf(
+  profile: OpenAiProfile,
+  request: ChatRequest,
+  { noThinking }: Partial<Dialect> = {},
+) {
+  const { reasoningEffort: effort } = profile;
+  const format = responseFormat(profile, request);
   return {
     [profile.capParameter ?? 'max_tokens']: request.maxOutputTokens,
     ...(profile.takesTemperature && { temperature: request.temperature }),
-    ...(profile.reasoningEffort && { reasoning_effort: profile.reasoningEffort }),
-    ...(request.schema && !profile.rejectsSchema && { response_format: format }),
+    ...(effort && ((effort === 'none' && noThinking) || { reasoning_effort: effort })),
+    ...(format && { response_format: format }),
     ...(request.logprobs && !profile.rejectsLogprobs && { logprobs: true }),
   };
 }
 
-export function chatBody({ id, profile }: Model, request: ChatRequest) {
-  return { model: id, messages: request.messages, ...parametersOf(profile, request) };
+/** For a model with no system role, the system's text opens the first message of the user. */
+function withoutSystem(messages: Message[]): Message[] {
+  const [first, second, ...rest] = messages;
+  if (first?.role !== 'system') return messages;
+  if (second?.role !== 'user') return [{ ...first, role: 'user' }, ...messages.slice(1)];
+  return [{ role: 'user', content: `${first.content}\n\n${second.content}` }, ...rest];
+}
+
+/** Keeps a request from hosts that charge more than the budget counts. */
+function priceCeiling(price: Price) {
+  const { input, output } = price.tiers?.at(-1) ?? price;
+  return input + output > 0 && { provider: { max_price: { prompt: input, completion: output } } };
+}
+
+export function chatBody(model: Model & { profile: OpenAiProfile }, request: ChatRequest) {
+  const { id, profile, price, endpoint } = model;
+  const dialect = dialectOf(endpoint);
+  return {
+    model: id,
+    messages: profile.rejectsSystem ? withoutSystem(request.messages) : request.messages,
+    ...parametersOf(profile, request, dialect),
+    ...(dialect.takesMaxPrice && priceCeiling(price)),
+  };
 }
 
 /** The profile without a parameter that the model rejected, if we can do without it. The cap always stays. */
@@ -59,7 +65,7 @@ export function without(
   if (parameter === 'temperature' && profile.takesTemperature) return { ...profile, takesTemperature: false };
   if (parameter === 'reasoning_effort' && profile.reasoningEffort)
     return { ...profile, reasoningEffort: undefined };
-  if (parameter === 'response_format' && !profile.rejectsSchema) return { ...profile, rejectsSchema: true };
+  if (parameter === 'response_format' && profile.format !== 'text') return { ...profile, format: 'text' };
   if (parameter === 'logprobs' && !profile.rejectsLogprobs) return { ...profile, rejectsLogprobs: true };
   // The cap's other name is tried once.
   if (!parameter || parameter !== profile.capParameter || parameter !== first.capParameter) return undefined;

@@ -19,8 +19,15 @@ const SHIPPED = new Map([
   ['gpt-6.2-sol', openAiPrice(2, 0.1, 10)],
 ]);
 
-export async function knownPrice(model: string, baseUrl: string, embeds = false): Promise<Price | undefined> {
+export async function knownPrice(
+  model: string,
+  baseUrl: string,
+  seller: string | undefined,
+  embeds: boolean,
+) {
+  // What one runs oneself has no list price.
+  if (!seller) return undefined;
   const shipped = SHIPPED.get(model);
   if (shipped && baseUrl.startsWith('https://api.openai.com/')) return shipped;
-  return (await cataloguePrice(model, baseUrl, 'openai', embeds)) ?? shipped;
+  return (await cataloguePrice(model, baseUrl, seller, embeds)) ?? shipped;
 }

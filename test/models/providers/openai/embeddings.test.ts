@@ -2,9 +2,9 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { Config } from '../../../../lib/models/config.ts';
-import { Endpoints } from '../../../../lib/models/endpoints.ts';
 import { parsePrice } from '../../../../lib/models/prices.ts';
 import { chooseModel } from '../../../../lib/models/providers/choose.ts';
+import { Endpoints } from '../../../../lib/models/providers/endpoints.ts';
 import { listenOnLoopback, stopServer } from '../../../support/aws-servers.ts';
 import { clientsOf, inTurn } from '../../harness.ts';
 

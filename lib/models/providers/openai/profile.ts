@@ -1,0 +1,49 @@
+import type { Profile, Role } from '../../model.ts';
+import type { Dialect } from './dialects.ts';
+
+export const DEFAULT_MODELS = { teacher: 'gpt-6.2-sol', student: 'gpt-6-luna' };
+
+/** What a gateway puts before the name of one of OpenAI's models. */
+const PREFIX = /^.*\b(openai|azure)[./]/;
+/** OpenAI's reasoning models, and those of them whose reasoning can be turned off. */
+const REASONING = /^(gpt-[5-9]|o\d)/;
+const CAN_STOP_REASONING = /^gpt-6(\.\d+)?-(luna|terra)/;
+
+export interface OpenAiProfile extends Profile {
+  capParameter?: 'max_tokens' | 'max_completion_tokens';
+  /** What is asked for in place of a schema. */
+  format?: Dialect['format'];
+  rejectsLogprobs?: true;
+  rejectsSystem?: true;
+}
+
+/**
+ * A student answers without hidden reasoning where the model allows that: the steps are its reasoning.
+ * A model that we know nothing about gets the plainest request, which every compatible server reads.
+ */
+export function profileOf(
+  id: string,
+  role: Role,
+  effort?: string,
+  dialect: Partial<Dialect> = {},
+): OpenAiProfile {
+  if (role === 'embedder')
+    return { capParameter: 'max_tokens', takesTemperature: false, reasons: false, embeds: true };
+  const [bare, lower] = [id.replace(PREFIX, ''), id.toLowerCase()];
+  const known = REASONING.test(bare);
+  const thinks = known || (dialect.thinks?.test(lower) ?? false);
+  const least = CAN_STOP_REASONING.test(bare)
+    ? 'none'
+    : dialect.studentEffort?.find(([models]) => thinks && models.test(lower))?.[1];
+  const reasoningEffort = effort ?? (role === 'student' ? least : undefined);
+  const reasons = reasoningEffort === undefined ? thinks : reasoningEffort !== 'none';
+  return {
+    capParameter: dialect.capParameter ?? (known ? 'max_completion_tokens' : 'max_tokens'),
+    takesTemperature: !(known && reasons) && !dialect.refusesTemperature?.test(lower),
+    reasoningEffort,
+    reasons,
+    ...(reasons && dialect.thinksBeyondCap && { reasonsBeyondCap: true }),
+    ...(dialect.format && { format: dialect.format }),
+    ...(dialect.noLogprobs && { rejectsLogprobs: true }),
+  };
+}
