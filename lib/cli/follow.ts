@@ -2,11 +2,13 @@ import type { Connected } from '../client/index.ts';
 import type { RunReport, RunSummary } from '../client/read.ts';
 import { followEvents } from '../engine/events.ts';
 import { messageOf } from '../errors.ts';
+import type { RunFiles } from '../files/write/records.ts';
 import { formatUsd } from '../models/cost.ts';
-import { counted } from '../text/layout.ts';
+import { counted, paragraphs } from '../text/layout.ts';
 import { sleep } from '../time.ts';
 import { EXIT, type Outcome } from './outcome.ts';
-import { rememberOutputs, saveResult, wouldSpoil } from './outputs.ts';
+import { rememberFiles } from './outputs.ts';
+import { saveResult } from './save-result.ts';
 import { say, showStatus } from './terminal.ts';
 import { Narrator } from './views/events.ts';
 import { endingOf, reportText, viewOf } from './views/index.ts';
@@ -28,7 +30,7 @@ function cancelOnSignal(client: Connected, runId: string): () => void {
   return () => process.off('SIGINT', onSignal).off('SIGTERM', onSignal);
 }
 
-async function narrate(client: Connected, runId: string): Promise<void> {
+async function narrate(client: Connected, { runId, resumes }: RunSummary): Promise<void> {
   const news = followEvents((after) => client.events(runId, { after }));
   const narrator = new Narrator();
   const drained = new AbortController();
@@ -36,8 +38,8 @@ async function narrate(client: Connected, runId: string): Promise<void> {
   let lastSaid = Date.now();
   for (let running = true; running; ) {
     await sleep(client.drain ? POLL_MS.local : POLL_MS.remote, drained.signal).catch(() => {});
-    const { status, cost } = await client.status(runId);
-    running = status === 'running';
+    const { status, cost, ...now } = await client.status(runId);
+    running = status === 'running' && now.resumes === resumes;
     if (!running) await draining;
     const lines = (await news()).flatMap((event) => narrator.describe(event) ?? []);
     const spent = `${counted(cost.calls, 'call')}, ${formatUsd(cost.usd)} of ${formatUsd(cost.budget)}`;
@@ -54,33 +56,34 @@ function exitCodeOf({ status, result }: RunReport): number {
   return viewOf(result.kind).gateFailed?.(result) ? EXIT.gate : EXIT.done;
 }
 
+/** Whoever resumed the run writes its result, so that a file has one writer. */
+function takenOver(report: RunReport): Outcome {
+  const { runId } = report;
+  const message = `Run ${runId} was cancelled or stopped, and then resumed elsewhere, so nothing is written here. To see how it goes: thinksteps runs show ${runId}`;
+  const json = { ...report, error: { code: 'resumed_elsewhere', message } };
+  return { json, text: '', complaint: `error: ${message}`, exitCode: EXIT.failed };
+}
+
 /** Shows a run as it goes, then writes and reports what it has, finished or not. */
-export async function follow(
-  client: Connected,
-  { runId, models }: RunSummary,
-  outputs: string[],
-): Promise<Outcome> {
+export async function follow(client: Connected, run: RunSummary, files: RunFiles): Promise<Outcome> {
+  const { runId, models } = run;
   const stopListening = cancelOnSignal(client, runId);
   const roles = Object.entries(models).map(([key, id]) => `${key.split(':')[0]} ${id}`);
   say(`Run ${runId}: ${roles.join(', ')}`);
-  await narrate(client, runId).finally(stopListening);
+  await rememberFiles(runId, files);
+  await narrate(client, run).finally(stopListening);
 
   const report = await client.get(runId);
-  const saved: string[] = [];
-  try {
-    for (const path of outputs.filter((path) => !wouldSpoil(report, path))) {
-      if (await saveResult(client, report, path)) saved.push(path);
-    }
-    rememberOutputs(runId, outputs);
-  } catch (cause) {
-    const message = `${messageOf(cause)} Nothing is lost: thinksteps runs export ${runId} --out FILE`;
-    const json = { ...report, error: { code: 'not_writable', message } };
-    return { json, text: reportText(report, saved), complaint: `error: ${message}`, exitCode: EXIT.failed };
-  }
+  if (report.resumes !== run.resumes) return takenOver(report);
+  const { saved, failure } = await saveResult(client, report, files);
+  const paths = saved.map(({ path }) => path);
+  const [json, text] = [{ ...report, saved }, reportText(report, paths)];
+  if (!failure) return { json, text, complaint: endingOf(report), exitCode: exitCodeOf(report) };
+  const { message, exitCode } = failure;
   return {
-    json: report,
-    text: reportText(report, saved),
-    complaint: endingOf(report),
-    exitCode: exitCodeOf(report),
+    json: { ...json, error: { code: 'not_writable', message } },
+    text,
+    complaint: paragraphs(endingOf(report), `error: ${message}`),
+    exitCode,
   };
 }

@@ -1,49 +1,43 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { extname, join, resolve } from 'node:path';
-import type { Client } from '../client/client.ts';
-import type { RunReport } from '../client/read.ts';
-import { InputError } from '../errors.ts';
-import type { Result } from '../features/index.ts';
+import { existsSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { InputError, messageOf } from '../errors.ts';
+import type { Result, RunRequest } from '../features/index.ts';
 import { filesIn } from '../files/data-path.ts';
-import { checkWritable, writeRows, writeTextFile } from '../files/write.ts';
-import { homeOf } from '../hosts/local/home.ts';
+import { hashOf, targetOf } from '../files/write/paths.ts';
+import { fileRecords, type Output, type RunFiles } from '../files/write/records.ts';
+import { rowFormatOf } from '../files/write/rows.ts';
+import { cannotWrite, whyRefused } from '../files/write/save.ts';
+import { configPathOf, homeOf } from '../hosts/local/home.ts';
 import { say } from './terminal.ts';
 import { viewOf } from './views/index.ts';
 
-const realPathOf = (path: string) => (existsSync(path) ? realpathSync(path) : resolve(path));
+export function openRecords() {
+  const folder = join(homeOf(process.env), 'outputs');
+  return fileRecords(folder, (error) =>
+    say(
+      `warning: Cannot keep a record of this run's files in ${folder} (${messageOf(error).replace(/,.*/s, '')}). A resume will need --out.`,
+    ),
+  );
+}
 
-/** Checks, before a run, that its result can be written and would overwrite no input. */
-export async function checkOutputs(
-  kind: Result['kind'],
-  paths: string[],
-  inputs: (string | undefined)[] = [],
-): Promise<void> {
+/** Throws unless this kind of result can be written at `path`, which must be none of the inputs. */
+async function checkPath(kind: Result['kind'], path: string, inputs: string[]): Promise<void> {
   const { extensions, hasRows } = viewOf(kind);
-  const read = inputs.flatMap((input) => (input === undefined ? [] : filesIn(input)));
-  for (const path of paths) {
-    if (read.some((input) => realPathOf(input) === realPathOf(path))) {
-      throw new InputError(
-        'not_writable',
-        `${path} is also an input, and would be overwritten. Choose another path.`,
-      );
-    }
-    if (extensions && !extensions.includes(extname(path).toLowerCase())) {
-      throw new InputError(
-        'not_writable',
-        `Cannot write a report as ${path}. End its name in one of ${extensions.join(', ')}.`,
-      );
-    }
-    await checkWritable(path, hasRows ? 'rows' : 'text');
+  if (/(?:^|[/\\])$/.test(path)) throw cannotWrite(path || '""', 'it names no file');
+  const because = await whyRefused(await targetOf(path), inputs);
+  if (because) throw cannotWrite(path, because);
+  if (hasRows) rowFormatOf(path);
+  if (extensions && !extensions.includes(extname(path).toLowerCase())) {
+    throw new InputError(
+      'not_writable',
+      `Cannot write a report as ${path}. End its name in one of ${extensions.join(', ')}.`,
+    );
   }
 }
 
-/** Unfinished steps must not replace finished ones. */
-export const wouldSpoil = ({ result, status }: RunReport, path: string): boolean =>
-  viewOf(result.kind).keepsFile === 'unfinished' && status !== 'succeeded' && existsSync(path);
-
 /** Throws if a file exists where someone may have typed labels. */
 export function checkUnlabelled(kind: Result['kind'], paths: string[]): void {
-  const taken = paths.find((path) => viewOf(kind).keepsFile === 'always' && existsSync(path));
+  const taken = paths.find((path) => viewOf(kind).keepsFile && existsSync(path));
   if (taken === undefined) return;
   throw new InputError(
     'not_writable',
@@ -51,56 +45,58 @@ export function checkUnlabelled(kind: Result['kind'], paths: string[]): void {
   );
 }
 
-const recordPathOf = (runId: string) => join(homeOf(process.env), 'outputs', `${runId}.json`);
-
-function stampOf(path: string): string | null {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats ? `${stats.size} ${stats.mtimeMs}` : null;
+/** Throws if the rows of a run's input would not fit a workbook that it is to write. */
+export async function checkWorkbook(work: RunRequest, paths: string[]): Promise<void> {
+  const data = 'data' in work ? work.data : 'rows' in work && work.rows;
+  if (!data || !paths.some((path) => rowFormatOf(path) === '.xlsx')) return;
+  const { workbookLimits } = await import('../files/write/workbook.ts');
+  const { openTable } = await import('../files/table.ts');
+  const table = await openTable(data.file, { header: data.header, expect: data.textColumns });
+  const check = workbookLimits();
+  check(table.columns);
+  for await (const { values } of table.rows()) check(Object.values(values));
 }
 
-/** Records a run's output paths for a later resume. They belong to this machine, so they are not in the store. */
-export function rememberOutputs(runId: string, paths: string[]): void {
-  if (paths.length === 0) return;
-  mkdirSync(join(recordPathOf(runId), '..'), { recursive: true, mode: 0o700 });
-  const files = paths.map((path) => ({ path: resolve(path), stamp: stampOf(path) }));
-  writeFileSync(recordPathOf(runId), JSON.stringify({ version: 1, files }));
-}
-
-/** A run's recorded output paths, without any file that has since been changed: it may hold someone's edits. */
-export function recallOutputs(runId: string): string[] {
-  let files: { path: string; stamp: string | null }[];
-  try {
-    files = JSON.parse(readFileSync(recordPathOf(runId), 'utf8')).files;
-  } catch {
-    return [];
+/** Checks a new run's outputs before anything is spent, and notes what they hold. */
+export async function filesOfNewRun(
+  kind: Result['kind'],
+  paths: string[],
+  reads: (string | undefined)[],
+): Promise<RunFiles> {
+  const named = [...reads, configPathOf(process.env), join(homeOf(process.env), 'store.db')];
+  const files = named.flatMap((path) => (path === undefined ? [] : filesIn(path))).filter(existsSync);
+  const inputs = await Promise.all(files.map((file) => targetOf(file)));
+  const outputs: Output[] = [];
+  for (const path of paths) {
+    await checkPath(kind, path, inputs);
+    outputs.push({ path, hash: await hashOf(path) });
   }
-  const edited = files.filter(({ path, stamp }) => existsSync(path) && stampOf(path) !== stamp);
-  for (const { path } of edited)
-    say(`warning: ${path} has changed, so it is left alone. --out names a file to write.`);
-  return files.filter((file) => !edited.includes(file)).map(({ path }) => path);
+  return { inputs, outputs };
 }
 
-async function saveRows(client: Client, runId: string, path: string): Promise<void> {
-  let page = await client.rows(runId);
-  async function* rows() {
-    yield* page.rows;
-    while (page.next !== undefined) {
-      page = await client.rows(runId, { after: page.next });
-      yield* page.rows;
-    }
+/** The same for a run that exists. Without `paths`, its outputs are those that it was started with. */
+export async function filesOfRun(runId: string, kind: Result['kind'], paths?: string[]): Promise<RunFiles> {
+  const records = openRecords();
+  const { inputs, outputs: planned } = await records.ofRun(runId);
+  for (const path of paths ?? planned.map(({ path }) => path)) await checkPath(kind, path, inputs ?? []);
+  if (!paths) return { inputs, outputs: planned };
+
+  checkUnlabelled(kind, paths);
+  const outputs: Output[] = [];
+  for (const path of paths) {
+    const [target, hash] = [await targetOf(path), await hashOf(path)];
+    const earlier = planned.find((output) => output.path === target);
+    const foreign = hash !== null && hash !== (await records.writtenAt(target))?.hash;
+    if (foreign && !earlier && !inputs)
+      throw cannotWrite(path, "it exists, and there is no record here of which files were the run's inputs");
+    // A person's edits to the run's own output still count as a change, though the path is named again.
+    outputs.push(foreign && earlier ? { path, hash: earlier.hash } : { path, hash });
   }
-  await writeRows(path, page.columns, rows());
+  return { inputs, outputs };
 }
 
-/** Writes a run's steps, script, rows or report. Gives false, and leaves the file alone, if the run has none. */
-export async function saveResult(client: Client, report: RunReport, path: string): Promise<boolean> {
-  const { runId, result } = report;
-  const { hasRows, file } = viewOf(result.kind);
-  if (hasRows?.(result)) {
-    await saveRows(client, runId, path);
-    return true;
-  }
-  const text = await file?.(report, path);
-  if (text !== undefined) await writeTextFile(path, text);
-  return text !== undefined;
+/** Records a run's files for a later resume or export, which may be run from another folder. */
+export async function rememberFiles(runId: string, { inputs, outputs }: RunFiles): Promise<void> {
+  const absolute = outputs.map(async ({ path, hash }) => ({ path: await targetOf(path), hash }));
+  await openRecords().setRun(runId, { inputs, outputs: await Promise.all(absolute) });
 }

@@ -3,7 +3,7 @@ import { connected } from './connection.ts';
 import { follow } from './follow.ts';
 import type { ModelFlags } from './options.ts';
 import type { Outcome } from './outcome.ts';
-import { checkOutputs, rememberOutputs } from './outputs.ts';
+import { checkWorkbook, filesOfNewRun } from './outputs.ts';
 import { say } from './terminal.ts';
 import { estimateView } from './views/cost.ts';
 
@@ -19,15 +19,14 @@ export async function submit(work: RunRequest, flags: ModelFlags, files: Files):
   const { teacher, student, budget, price: prices, concurrency, cache } = flags;
   const request = { ...work, teacher, student, budget, prices, concurrency, cache };
   const outputs = files.writes.filter((path) => path !== undefined);
-  await checkOutputs(files.result, outputs, files.reads);
+  const checked = await filesOfNewRun(files.result, outputs, files.reads);
+  if (files.result === 'rows') await checkWorkbook(work, outputs);
   return connected(flags, async (client) => {
     if (flags.dryRun) {
       const quote = await client.estimate(request);
       for (const warning of quote.warnings) say(`warning: ${warning}`);
       return { json: { dryRun: true, ...quote }, text: estimateView(quote.estimate, quote.budget) };
     }
-    const run = await client.start(request);
-    rememberOutputs(run.runId, outputs);
-    return follow(client, run, outputs);
+    return follow(client, await client.start(request), checked);
   });
 }

@@ -15,6 +15,8 @@ export const RunSummary = z
     error: z.object({ code: z.string(), message: z.string() }).optional(),
     createdAt: z.string(),
     endedAt: z.string().optional(),
+    /** How often it has been resumed, if ever. */
+    resumes: z.number().int().optional(),
     models: z.record(z.string(), z.string()),
     schedule: z.string().optional(),
     cost: Cost,
@@ -37,6 +39,7 @@ async function summarise(host: Host, run: Run): Promise<RunSummary> {
     error,
     createdAt,
     endedAt,
+    resumes: run.epoch > 1 ? run.epoch - 1 : undefined,
     schedule,
     models,
     cost: costFrom(await ledgerOf(host.store, runId), host.isLive),

@@ -1,4 +1,5 @@
 import { findDialect, SEPARATOR_LINE } from './dialect.ts';
+import { withoutGuards } from './formula-guard.ts';
 import { tableOfGrid } from './grid.ts';
 import { excerpt, type Source, type Table } from './row.ts';
 import { Splitter } from './splitter.ts';
@@ -42,5 +43,5 @@ export async function openDelimited(source: Source, head: string, extension: str
     blocks,
     usuallyHasHeader: extension === '.csv' || extension === '.tsv',
     advice: `Put a cell that holds ${separator === '\t' ? 'a tab' : excerpt(separator)} in double quotes. If each line is one text, name the file .txt.`,
-  });
+  }).then(withoutGuards);
 }

@@ -3,6 +3,7 @@ import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { InputError, messageOf } from '../errors.ts';
 import type { Json } from '../json.ts';
+import { OUR_SHEET, withoutGuards } from './formula-guard.ts';
 import { tableOfGrid } from './grid.ts';
 import { findNamedHeader } from './header.ts';
 import { fitsDouble } from './json-value.ts';
@@ -28,7 +29,14 @@ export async function openXlsx(source: Source): Promise<Table> {
   const rows = sheets.find((sheet) => sheet.name === name)?.rows ?? [];
   const long = rows.find((row) => row.cells.join('').length > FILE_LIMITS.rowCharacters);
   if (long) throw rowTooLong(path, long.line);
-  return tableOfGrid(source, { format: 'xlsx', unit: 'row', blocks: () => [rows], usuallyHasHeader: true });
+  const table = await tableOfGrid(source, {
+    format: 'xlsx',
+    unit: 'row',
+    blocks: () => [rows],
+    usuallyHasHeader: true,
+  });
+  // Any other sheet may be our CSV, saved as a workbook.
+  return name === OUR_SHEET ? table : withoutGuards(table);
 }
 
 /** The sheets that could hold the data. If only the longest has usual column names, the others are taken as notes. */

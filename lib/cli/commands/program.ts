@@ -74,7 +74,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     )
     .option('--reasoning', "add the student's reasoning as a column")
     .option('--batch-api', "use the provider's Batch API: half the price, and up to a day")
-    .option('--out <file>', 'write the rows with their predictions (.jsonl, .json, .csv or .tsv)');
+    .option('--out <file>', 'write the rows with their predictions (.csv, .tsv, .xlsx, .jsonl or .json)');
   modelOptions(columnOptions(classify)).action(act(async () => (await import('./classify.ts')).classify));
 
   const pick = program

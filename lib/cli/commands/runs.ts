@@ -8,14 +8,8 @@ import { connected } from '../connection.ts';
 import { follow } from '../follow.ts';
 import type { GlobalFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import {
-  checkOutputs,
-  checkUnlabelled,
-  recallOutputs,
-  rememberOutputs,
-  saveResult,
-  wouldSpoil,
-} from '../outputs.ts';
+import { filesOfRun } from '../outputs.ts';
+import { checkReplaceable, saveResult } from '../save-result.ts';
 import { nodesText } from '../views/answer.ts';
 import { Narrator } from '../views/events.ts';
 import { endingOf, reportText, viewOf } from '../views/index.ts';
@@ -69,12 +63,8 @@ export const resume = (
   connected(flags, async (client) => {
     const { budget, failed, concurrency } = flags;
     const { result } = await client.get(runId);
-    const outputs = flags.out ?? recallOutputs(runId);
-    await checkOutputs(result.kind, outputs);
-    checkUnlabelled(result.kind, flags.out ?? []);
-    const run = await client.resume(runId, { budget, failed, concurrency });
-    rememberOutputs(runId, outputs);
-    return follow(client, run, outputs);
+    const files = await filesOfRun(runId, result.kind, flags.out);
+    return follow(client, await client.resume(runId, { budget, failed, concurrency }), files);
   });
 
 export const cancel = (runId: string, flags: GlobalFlags): Promise<Outcome> =>
@@ -90,23 +80,27 @@ export const cancel = (runId: string, flags: GlobalFlags): Promise<Outcome> =>
 
 export const exportRun = (runId: string, flags: GlobalFlags & { out: string }): Promise<Outcome> =>
   connected(flags, async (client) => {
-    const { out } = flags;
     const report = await client.get(runId);
-    await checkOutputs(report.result.kind, [out]);
-    checkUnlabelled(report.result.kind, [out]);
-    if (wouldSpoil(report, out)) {
-      throw new InputError(
-        'not_writable',
-        `Run ${runId} has not finished, and its steps would replace ${out}. Choose another path.`,
-      );
+    const files = await filesOfRun(runId, report.result.kind, [flags.out]);
+    await checkReplaceable(report, files);
+    const { saved, failure } = await saveResult(client, report, files);
+    if (failure) {
+      const { message, exitCode } = failure;
+      return {
+        json: { error: { code: 'write_failed', message } },
+        text: '',
+        complaint: `error: ${message}`,
+        exitCode,
+      };
     }
-    if (!(await saveResult(client, report, out))) {
+    const out = saved[0]?.path;
+    if (out === undefined) {
       throw new InputError(
         'nothing_to_export',
         `Run ${runId} (${report.status}) has no result yet. Resume it first.`,
       );
     }
-    return { json: { ...report, out }, text: `Wrote ${out}.` };
+    return { json: { ...report, out, saved }, text: `Wrote ${out}.` };
   });
 
 export const remove = (runId: string, flags: GlobalFlags): Promise<Outcome> =>

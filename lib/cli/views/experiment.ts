@@ -13,6 +13,7 @@ export const experimentView: ResultView<ExperimentResult> = {
     return `warning: ${counted(lost.answers, 'answer')} failed at the provider and count as wrong. To try them again: ${resume} --failed`;
   },
   gateFailed: ({ gate }) => gate?.passed === false,
+  missing: ({ status, result: { lost } }) => (status === 'succeeded' ? lost.answers / (lost.of || 1) : 1),
   extensions: [...Object.keys(REPORTS), '.json'],
   async file(report, path) {
     const { runId, status, result, warnings: notes } = report;

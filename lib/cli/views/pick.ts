@@ -15,5 +15,5 @@ export const pickView: ResultView<PickResult> = {
   },
   hasRows: ({ picked }) => picked > 0,
   // The file is where a person's labels go.
-  keepsFile: 'always',
+  keepsFile: true,
 };

@@ -21,6 +21,8 @@ export interface ResultView<R extends Result = Result> {
   file?(report: ReportOf<R>, path: string): Promise<string | undefined>;
   /** The endings that `--out` may have. Default: any. */
   extensions?: string[];
-  /** An existing file is not replaced: `always`, or while the run is `unfinished`. */
-  keepsFile?: 'always' | 'unfinished';
+  /** The share of the result that failed or was not reached. Default: 0 if the run succeeded, and otherwise 1. */
+  missing?(report: ReportOf<R>): number;
+  /** Whether `--out` must be a new file. */
+  keepsFile?: boolean;
 }

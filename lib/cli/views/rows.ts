@@ -104,4 +104,5 @@ export const rowsView: ResultView<RowsResult> = {
   },
   retry: ({ result }) => (result.failed > 0 ? ' --failed' : ''),
   hasRows: ({ rows, pending }) => pending < rows,
+  missing: ({ result: { rows, pending, failed } }) => (pending + failed) / rows,
 };

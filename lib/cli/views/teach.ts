@@ -63,7 +63,6 @@ function teachText(result: TeachResult): string {
 export const teachView: ResultView<TeachResult> = {
   text: ({ result }) => teachText(result),
   retry: ({ error }) => (error?.code === 'no_steps' ? false : ''),
-  keepsFile: 'unfinished',
   async file({ runId, status, models, result }) {
     if (result.steps === null) return undefined;
     if (result.subject === 'script') return `${result.steps}\n`;

@@ -1,19 +1,16 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Config } from '../../models/config.ts';
 import type { OnDownload } from '../../models/provider.ts';
 import { Endpoints, type Env } from '../../models/providers/endpoints.ts';
 import { connectProviders } from '../../models/providers/index.ts';
 import { SqliteStore } from '../../store/sqlite.ts';
-import { homeOf } from './home.ts';
+import { configPathOf, homeOf } from './home.ts';
 import { localHost } from './host.ts';
 import { enter } from './presence.ts';
 
-const CONFIG_FILES = ['thinksteps.config.yaml', 'thinksteps.config.yml'];
-
 /** The config file in the working folder, and the endpoints that it and the environment give. */
 export async function readSetup(env: Env): Promise<{ config: Config; endpoints: Endpoints }> {
-  const path = env.THINKSTEPS_CONFIG || CONFIG_FILES.find((name) => existsSync(name));
+  const path = configPathOf(env);
   let config = Config.parse({});
   if (path) {
     const { readSettingsFile } = await import('../../files/settings-file.ts');

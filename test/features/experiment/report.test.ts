@@ -42,7 +42,7 @@ test('the terminal gets scores, comparisons, rounds and the gate', () => {
 });
 
 test('the CSV has a line for each cell', () => {
-  expect(parse(toCsv(plain), { columns: true })).toMatchObject([
+  expect(parse(toCsv(plain), { columns: true, bom: true })).toMatchObject([
     { method: 'm1', score: '1', high: '1', setting: '', gate: 'passed' },
     { method: 'm2', score: '0.333333', usd: '0.008', gate: 'drop' },
   ]);

@@ -1,6 +1,7 @@
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { saveResult } from '../../../lib/cli/outputs.ts';
+import { encodeRows } from '../../../lib/files/write/rows.ts';
 import { textOf, toyModels, toyRows } from '../../support/fake-models.ts';
 import { rowsOf, tempFolder, testHarness, writeJsonl } from '../../support/harness.ts';
 
@@ -57,7 +58,7 @@ test("the teacher's labels are marked model-labelled, and teach takes the file",
   }
 
   const file = join(tempFolder(), 'to-label.csv');
-  await saveResult(client, picked, file);
+  await writeFile(file, encodeRows('.csv', await client.rows(picked.runId)));
   expect((await request({ command: 'teach', train: { file }, method: 'prts' })).result.steps).toContain(
     'Mind',
   );

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { BYTE_ORDER_MARK, guarded } from '../../../files/formula-guard.ts';
 import type { CellResult } from '../../../stats/analysis-cell.ts';
 import { inline } from '../../../text/format.ts';
 import type { ExperimentReport } from './tables.ts';
@@ -35,12 +36,12 @@ const COLUMNS: Record<string, (cell: CellResult, report: ExperimentReport) => Va
 };
 
 const tidy = (value: Value) =>
-  typeof value === 'number' ? Number(value.toPrecision(6)) : value && inline(value);
+  typeof value === 'number' ? Number(value.toPrecision(6)) : value && guarded(inline(value));
 
 /** A line for each cell. Text is always quoted, and marked as text where a spreadsheet would run it as a formula. */
 export function toCsv(report: ExperimentReport): string {
   const rows = report.cells.map((cell) => Object.values(COLUMNS).map((read) => tidy(read(cell, report))));
   const quotes = (value: Value) => typeof value === 'string';
-  const lines = rows.map((row) => Papa.unparse([row], { quotes, escapeFormulae: /^[-+=@－＋＝＠﹣﹢﹦﹫]/ }));
-  return `${[Object.keys(COLUMNS).join(','), ...lines].join('\n')}\n`;
+  const lines = rows.map((row) => Papa.unparse([row], { quotes }));
+  return `${BYTE_ORDER_MARK}${[Object.keys(COLUMNS).join(','), ...lines].join('\n')}\n`;
 }

@@ -1,18 +1,16 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm, stat } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { messageOf, ThinkstepsError } from '../../../errors.ts';
-import { PARTIAL, writeWhole } from '../../../write-whole.ts';
+import { removeAbandoned, writeWhole } from '../../../write-whole.ts';
 import type { EmbeddedModelSpec } from './catalog.ts';
 import { convert } from './convert.ts';
 import { download } from './download.ts';
 import { configSchema, tokenizerSchema } from './metadata.ts';
 
 export type OnProgress = (doneBytes: number, totalBytes: number) => void;
-
-const ABANDONED_AFTER_MS = 15 * 60_000;
 
 /** The path of the model's GGUF file, which is downloaded and converted on first use. */
 export async function modelFile(model: EmbeddedModelSpec, onProgress?: OnProgress): Promise<string> {
@@ -66,15 +64,5 @@ async function* fetchAsGguf(model: EmbeddedModelSpec, onProgress?: OnProgress): 
     );
   } finally {
     for (const shard of shards) await shard.return(undefined);
-  }
-}
-
-async function removeAbandoned(folder: string): Promise<void> {
-  for (const name of await readdir(folder)) {
-    if (!name.endsWith(PARTIAL)) continue;
-    // Its writer may rename it at any moment.
-    const status = await stat(join(folder, name)).catch(() => undefined);
-    if (status && Date.now() - status.mtimeMs > ABANDONED_AFTER_MS)
-      await rm(join(folder, name), { force: true });
   }
 }
