@@ -1,6 +1,7 @@
 import { parse } from 'yaml';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../errors.ts';
+import { isObject } from '../json.ts';
 import { readTextFile } from './text.ts';
 
 /** Removes what pasting from a page or a chat adds: a code fence, no-break spaces, `//` lines. Line numbers stay. */
@@ -33,18 +34,21 @@ export async function readSettingsFile<T>(path: string, schema: z.ZodType<T>, ki
       parse(text, (key, found) => (key === '' ? found : (found ?? empty)), {
         prettyErrors: false,
         logLevel: 'error',
-      }) ?? {};
+      }) ?? undefined;
   } catch (error) {
     const [offset = 0] = (error as { pos?: number[] }).pos ?? [];
     const line = text.slice(0, offset).split('\n').length;
     throw new InputError(code, `${path}, line ${line}: ${messageOf(error)}.\n${form}`);
   }
-  const version = (value as { version?: unknown }).version;
-  if (typeof version === 'number' && version > newest) {
-    throw new InputError(code, `${path} is version ${version}, from a newer thinksteps. Upgrade to read it.`);
+  if (isObject(value) && typeof value.version === 'string' && /^\s*v?\d+(?:\.0)?\s*$/i.test(value.version))
+    value.version = Number(value.version.replace(/v/i, ''));
+  if (isObject(value) && typeof value.version === 'number' && value.version > newest) {
+    const message = `${path} is version ${value.version}, from a newer thinksteps. Upgrade to read it.`;
+    throw new InputError(code, message);
   }
-  const parsed = await schema.safeParseAsync(value);
+  const parsed = await schema.safeParseAsync(value ?? {});
   if (parsed.success) return parsed.data;
+  if (value === undefined) throw new InputError(code, `${path} is empty. ${form}`);
   const wrongFields = parsed.error.issues.map(
     (issue) => `  ${issue.path.join('.') || 'the file'}: ${issue.message}`,
   );

@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
+import { sum } from 'd3-array';
 import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { InputError, messageOf } from '../errors.ts';
@@ -52,6 +53,9 @@ async function readSheets(source: Source): Promise<Sheet[]> {
   try {
     const parseNumber = (digits: string) => (fitsDouble(digits) ? Number(digits) : digits);
     const sheets = await readWorkbook(await checkedWorkbook(source), { trim: false, parseNumber });
+    // A workbook stores a repeated text once, so its cells can hold far more than its parts do.
+    const bytes = sum(sheets, ({ data }) => sum(data, (cells) => sum(cells, lengthOf)));
+    checkUnpacked(`The text in the cells of ${source.path}`, { bytes }, ADVICE);
     return sheets.map(({ sheet, data }) => ({
       name: sheet,
       rows: data.map((cells, index) => ({ line: index + 1, cells: cells.map(cellOf) })),
@@ -62,6 +66,8 @@ async function readSheets(source: Source): Promise<Sheet[]> {
     throw new InputError('unknown_format', message, { cause });
   }
 }
+
+const lengthOf = (cell: unknown) => (typeof cell === 'string' ? cell.length : 0);
 
 function cellOf(cell: unknown): Json {
   if (cell instanceof Date) return dateText(cell);
@@ -83,7 +89,10 @@ async function checkedWorkbook({ path, notes }: Source): Promise<Buffer> {
       return true;
     },
   });
-  if (!parts['xl/workbook.xml']) throw new Error('it is a ZIP archive of something else');
+  if (!parts['xl/workbook.xml']) {
+    const message = `${path} is a ZIP archive, not an .xlsx workbook. Unpack it and name a file in it, or save it as .xlsx or CSV.`;
+    throw new InputError('unknown_format', message);
+  }
 
   let cells = 0;
   for (const part of Object.values(parts)) {

@@ -44,6 +44,21 @@ test('a steps file may have comment lines and padded labels', async () => {
   });
 });
 
+test('a version in quotes is read as its number', async () => {
+  const steps = (version) =>
+    readStepsFile(saved('s.json', JSON.stringify({ version, task: 'T', labels: ['a', 'b'], steps: 'S' })));
+  expect(await steps('1')).toEqual(await steps(1));
+  await expect(steps('99')).rejects.toThrow(/version 99, from a newer thinksteps/);
+});
+
+test.each(['', ' \n', '# To do\n'])(
+  'a steps file of %j is said to be empty, and a config may be',
+  async (text) => {
+    await expect(readStepsFile(saved('s.json', text))).rejects.toThrow(/s\.json is empty\. A steps file/);
+    expect(await config(text)).toEqual(await config('{}'));
+  },
+);
+
 test.each([
   ['c.yaml', 'bug: broken\nidea:\n'],
   ['c.csv', 'class,description\nbug,broken\nidea,\n'],
