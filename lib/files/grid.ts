@@ -38,6 +38,9 @@ export async function tableOfGrid(source: Source, grid: Grid): Promise<Table> {
   for (const title of sample.slice(0, layout.titles)) {
     notes.add(`Skipped ${unit} ${title.line}, above the table: ${excerptOfRow(title)}.`);
   }
+  for (const row of below.slice(0, layout.subheaders ?? 0)) {
+    notes.add(`Skipped ${unit} ${row.line}, which is part of Qualtrics' header: ${excerptOfRow(row)}.`);
+  }
   if (layout.guessed && header) {
     notes.add(
       `Took ${unit} ${first.line} as the header: ${excerptOfRow(first)}. If it is data, pass --no-header.`,
@@ -47,13 +50,14 @@ export async function tableOfGrid(source: Source, grid: Grid): Promise<Table> {
   }
 
   // Titles and the header are skipped by count, since line numbers need not differ from row to row.
-  const above = layout.titles + (header ? 1 : 0);
+  const above = layout.titles + (header ? 1 : 0) + (layout.subheaders ?? 0);
+  const headers = sample.slice(layout.titles, above);
   async function* dataRows(skip?: (what: string) => void) {
     let seen = 0;
     const isData = (row: RawRow) => {
       const blank = row.cells.every(isBlank);
       if (blank ? seen < above : ++seen <= above) return false;
-      const repeated = header && width > 1 && sameCells(row, header);
+      const repeated = width > 1 && headers.some((one) => sameCells(row, one));
       if (blank || repeated) skip?.(blank ? 'blank row' : 'repeated header');
       return !blank && !repeated;
     };

@@ -1,4 +1,5 @@
 import { mode } from 'd3-array';
+import { findQualtricsHeader } from './export-qualtrics.ts';
 import { isIdName, isLabelName, isTextName, nameKey } from './names.ts';
 import { cellText, isBlank, isNumeric, type RawRow, type TableOptions } from './row.ts';
 
@@ -9,6 +10,8 @@ export interface Layout {
   /** How many rows stand above the table. */
   titles: number;
   header: boolean;
+  /** How many rows below the header describe the columns further. */
+  subheaders?: number;
   /** Whether `header` is a guess, which the user gets a note about. */
   guessed: boolean;
 }
@@ -19,6 +22,8 @@ export type SampleRow = RawRow & { gap?: boolean };
 /** Finds where the table starts among a file's first rows. */
 export function findLayout(sample: SampleRow[], options: TableOptions, usuallyHasHeader: boolean): Layout {
   if (options.header === false) return { titles: 0, header: false, guessed: false };
+  const survey = findQualtricsHeader(sample.slice(0, TITLE_ROWS + 3));
+  if (survey) return { ...survey, header: true, guessed: false };
   const named = findNamedHeader(sample, options.expect);
   if (named) return { titles: named.at, header: true, guessed: !named.sure && !options.header };
 

@@ -38,7 +38,7 @@ export function fitsDouble(number: string): boolean {
   return Number.isFinite(value) && digits.length <= 17 && (value !== 0 || digits === '');
 }
 
-function nestsDeeper(value: Json, levels: number): boolean {
+export function nestsDeeper(value: Json, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1));
 }

@@ -7,6 +7,9 @@ export function nameKey(name: string): string {
     .trim();
 }
 
+/** The key of a nested field's own name: `text` for `data.text`. */
+export const fieldName = (name: string): string => nameKey(name.replace(/^\S*\.(?=\S)/, ''));
+
 const tiers = (...lists: string[]) => lists.map((list) => list.split(', '));
 
 /** Usual names in tiers, the surest first. The first tier that matches decides, and two matches in it are an error. */
@@ -36,6 +39,6 @@ export const isLabelName = (name: string): boolean => labelNames.has(nameKey(nam
 
 /** `Unnamed: 0` and `__index_level_0__` are what pandas calls a saved index. */
 export const isIdName = (name: string): boolean =>
-  /^(?:.* )?(?:id|idx|uuid)$|^(?:index|index level 0|row|no\.?|#|unnamed: 0)$/.test(nameKey(name));
+  /^(?:.* )?(?:id|idx|uuid)$|^(?:index|index level 0|row|no\.?|#|unnamed: 0)$/.test(fieldName(name));
 
 export const positionalName = (index: number): string => `column${index + 1}`;

@@ -1,8 +1,9 @@
 import { asyncBufferFromFile, type FileMetaData, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { InputError, messageOf } from '../errors.ts';
-import type { Json } from '../json.ts';
+import { isObject, type Json } from '../json.ts';
 import { checkUnpacked, FILE_LIMITS, rowTooLong } from './limits.ts';
+import { objectIn } from './nested.ts';
 import { choosePart } from './parts.ts';
 import { tableOfRecords } from './records.ts';
 import { cellText, dateText, excerpt, type Source, type Table } from './row.ts';
@@ -34,8 +35,7 @@ export async function openParquet(source: Source): Promise<Table> {
     const cells = Object.entries(record).map(([name, raw]): [string, Json] => {
       const cell = jsonOf(raw);
       const names = classNames.get(name);
-      // Hugging Face marks a row without a label as -1.
-      return [name, names && typeof cell === 'number' ? (names[cell] ?? (cell < 0 ? null : cell)) : cell];
+      return [name, names ? withNames(cell, names) : cell];
     });
     const length = cells.reduce((sum, [, cell]) => sum + cellText(cell).length, 0);
     if (length > FILE_LIMITS.rowCharacters) throw rowTooLong(path, line);
@@ -69,17 +69,27 @@ function jsonOf(value: unknown): Json {
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, jsonOf(inner)]));
 }
 
+function withNames(cell: Json, names: string[]): Json {
+  if (Array.isArray(cell)) return cell.map((item) => withNames(item, names));
+  // Hugging Face marks a row without a label as -1.
+  return typeof cell === 'number' ? (names[cell] ?? (cell < 0 ? null : cell)) : cell;
+}
+
 /** Hugging Face's `datasets` stores a class as a number, and its name in the file's metadata. */
 function classNamesOf(metadata: FileMetaData): Map<string, string[]> {
   const text = metadata.key_value_metadata?.find(({ key }) => key === 'huggingface')?.value;
-  try {
-    const features: Record<string, { names?: unknown }> = JSON.parse(text ?? '{}').info?.features ?? {};
-    return new Map(
-      Object.entries(features).flatMap(([column, { names }]) =>
-        Array.isArray(names) ? [[column, names.map(String)]] : [],
-      ),
-    );
-  } catch {
-    return new Map();
-  }
+  const features = objectIn(objectIn(objectIn(text).info).features);
+  return new Map(
+    Object.entries(features).flatMap(([column, feature]) => {
+      const names = namesOf(feature);
+      return names ? [[column, names]] : [];
+    }),
+  );
+}
+
+/** The names of a class, or of the classes in a list, which is written as `[feature]` or as `{feature}`. */
+function namesOf(feature: Json | undefined): string[] | undefined {
+  if (Array.isArray(feature)) return namesOf(feature[0]);
+  if (!isObject(feature)) return undefined;
+  return Array.isArray(feature.names) ? feature.names.map(cellText) : namesOf(feature.feature);
 }

@@ -1,10 +1,12 @@
 import type { Json } from '../json.ts';
 
+export type Values = Record<string, Json>;
+
 export interface Row {
   /** The row's line or row number (see `Table.unit`), counted from 1. */
   line: number;
   /** As in the file. JSON types are kept; a number too long for a double is its digits as text. */
-  values: Record<string, Json>;
+  values: Values;
 }
 
 /** Any file of rows and columns. Opening it has checked every row. */
@@ -19,14 +21,25 @@ export interface Table {
   count: number;
   /** What was assumed or skipped. */
   notes: string[];
+  /** Set if the file is a tool's export. Columns that it does not list are the tool's bookkeeping. */
+  roles?: Roles;
   /** Reads the file again from its start. */
   rows(): AsyncIterable<Row>;
+}
+
+export type AnswerKind = 'class' | 'number' | 'fields' | 'text';
+
+export interface Roles {
+  /** What was given to be labelled. */
+  inputs: string[];
+  /** A column for each question that was answered. */
+  answers: { name: string; kind: AnswerKind }[];
 }
 
 export interface TableOptions {
   /** Whether the first row names the columns. Judged from the rows when left out. */
   header?: boolean;
-  /** Names that the caller will ask for, which help to find the header. */
+  /** Names that the caller will ask for, which help to find the header. A nested field's path adds a column. */
   expect?: string[];
 }
 

@@ -3,8 +3,11 @@ import { dirname, extname, isAbsolute, join } from 'node:path';
 import { InputError } from '../errors.ts';
 import { splitPath } from './data-path.ts';
 import { openDelimited } from './delimited.ts';
+import { readExport } from './exports.ts';
+import { isFastText, openFastText } from './fasttext.ts';
 import { openJson } from './json.ts';
 import { joinLabels } from './label-file.ts';
+import { withFields } from './nested.ts';
 import { choosePart } from './parts.ts';
 import type { Source, Table, TableOptions } from './row.ts';
 import { checkReadable, readHead } from './text.ts';
@@ -13,6 +16,7 @@ import { checkReadable, readHead } from './text.ts';
 const UNSUPPORTED: [RegExp, string][] = [
   [/^d0cf11e0/, 'is an old .xls workbook or has a password. Save it as .xlsx or CSV, without a password.'],
   [/^(?:1f8b|28b52ffd|fd377a58|425a683\d3141)/, 'is compressed. Unpack it first.'],
+  [/^(?:ffffffff|4152524f5731)/, "is an Arrow file. Save it with Hugging Face's to_parquet or to_json."],
   [/^255044462d/, 'is a PDF. Export the rows as CSV.'],
 ];
 
@@ -22,13 +26,14 @@ const UNSUPPORTED: [RegExp, string][] = [
  */
 export async function openTable(path: string, options: TableOptions = {}): Promise<Table> {
   const { file, part, labels, names } = splitPath(path);
-  const table = await openFile({ ...options, path: file, part, notes: new Set() });
-  if (table.count === 0) {
+  const opened = await openFile({ ...options, path: file, part, notes: new Set() });
+  if (opened.count === 0) {
     throw new InputError(
       'no_rows',
       `${path} has a header but no rows. If its one row is data, pass --no-header.`,
     );
   }
+  const table = await withFields(await readExport(opened), options.expect ?? []);
   if (labels === undefined && names !== undefined) {
     throw new InputError('label_file_mismatch', `${path}: "#names=" needs "#labels=FILE" beside it.`);
   }
@@ -69,5 +74,6 @@ async function openFile(source: Source): Promise<Table> {
     return openJson(source, head, extension);
   }
   choosePart(source, 'part', [], []);
+  if (isFastText(head)) return openFastText(source);
   return openDelimited(source, head, extension);
 }

@@ -13,13 +13,15 @@ function sheetXml(rows) {
   return rows.map((cells, index) => `<row r="${index + 1}">${row(cells, index + 1)}</row>`).join('');
 }
 
-function workbook(sheets) {
+function workbook(sheets, sharedText?) {
   const each = (write) => Object.keys(sheets).map(write).join('');
   const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet';
+  const shared = `<Relationship Id="s" Type="${type.replace('worksheet', 'sharedStrings')}" Target="sharedStrings.xml"/>`;
   const parts = {
     'xl/workbook.xml': `<workbook><sheets>${each((name) => `<sheet name="${name}" r:id="${name}"/>`)}</sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': `<Relationships>${each((name) => `<Relationship Id="${name}" Type="${type}" Target="${name}.xml"/>`)}</Relationships>`,
+    'xl/_rels/workbook.xml.rels': `<Relationships>${each((name) => `<Relationship Id="${name}" Type="${type}" Target="${name}.xml"/>`)}${sharedText ? shared : ''}</Relationships>`,
   };
+  if (sharedText) parts['xl/sharedStrings.xml'] = `<sst><si><t>${sharedText}</t></si></sst>`;
   for (const [name, rows] of Object.entries(sheets)) {
     parts[`xl/${name}.xml`] =
       `<worksheet><sheetData>${Array.isArray(rows) ? sheetXml(rows) : rows}</sheetData></worksheet>`;
@@ -68,6 +70,25 @@ test('refuses a workbook that is damaged or would not fit in memory', async () =
   }
 });
 
+test('a text that many rows share counts once for each', async () => {
+  const sharing = (count) => {
+    const row = (_, index) => `<row r="${index + 1}"><c r="A${index + 1}" t="s"><v>0</v></c></row>`;
+    return save(
+      'a.xlsx',
+      workbook({ Data: Array.from({ length: count }, row).join('') }, 'A line.&#13;&#10;'.repeat(20_000)),
+    );
+  };
+  expect(await valuesOf(sharing(2))).toEqual(Array(2).fill({ column1: 'A line.\n'.repeat(20_000) }));
+  await expect(openTable(sharing(1000))).rejects.toMatchObject(
+    refusal('file_too_large', /text in the cells.*128 MiB/),
+  );
+});
+
+test('a ZIP archive, as doccano and Qualtrics give, is to be unpacked', async () => {
+  const path = save('a.zip', zipSync({ 'all.jsonl': strToU8('{"text":"a"}') }));
+  await expect(openTable(path)).rejects.toMatchObject(refusal('unknown_format', /ZIP archive.*Unpack it/));
+});
+
 const parquet = (kvMetadata?) =>
   Buffer.from(
     parquetWriteBuffer({
@@ -94,6 +115,21 @@ test("Hugging Face's class numbers are read as their names", async () => {
   const pairs = await pairsOf(save('a.parquet', parquet([{ key: 'huggingface', value }])));
   expect(pairs.map(([, label]) => label)).toEqual(['pos', 'neg', 'pos']);
 });
+
+test.each([[{ feature: { names: ['a', 'b'] } }], [[{ names: ['a', 'b'] }]]])(
+  'so are those in a list: %j',
+  async (labels) => {
+    const kvMetadata = [{ key: 'huggingface', value: JSON.stringify({ info: { features: { labels } } }) }];
+    const file = parquetWriteBuffer({
+      kvMetadata,
+      columnData: [{ name: 'labels', type: 'JSON', data: [[1, 0], []] }],
+    });
+    expect(await valuesOf(save('a.parquet', Buffer.from(file)))).toEqual([
+      { labels: ['b', 'a'] },
+      { labels: [] },
+    ]);
+  },
+);
 
 test('refuses a Parquet file that is cut short', async () => {
   const path = save('a.parquet', parquet().subarray(0, -10));

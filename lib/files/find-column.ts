@@ -1,0 +1,73 @@
+import { InputError } from '../errors.ts';
+import { fieldName, LABEL_NAMES, nameKey } from './names.ts';
+import type { Profile } from './profile.ts';
+import { type AnswerKind, excerpt, listOf, type Roles, type Table } from './row.ts';
+
+export function findColumn({ path, columns }: Table, given: string, flag: string): string {
+  const inner = columns.filter((name) => fieldName(name) === nameKey(given));
+  const found =
+    columns.find((name) => name === given) ??
+    columns.find((name) => nameKey(name) === nameKey(given)) ??
+    (inner.length === 1 ? inner[0] : undefined) ??
+    (/^\s*\d+\s*$/.test(given) ? columns[Number(given) - 1] : undefined);
+  if (found !== undefined) return found;
+  throw new InputError(
+    'unknown_column',
+    `${path} has no column ${excerpt(given)}. Give ${flag} one of ${listOf(columns)}, or a position from 1 to ${columns.length}.`,
+  );
+}
+
+/** An export's columns go by their last part, as `data.review` does. Elsewhere only `.text` and `.label` count. */
+export function byName({ path, roles }: Table, columns: string[], tiers: string[][], flag: string) {
+  const matches = (tier: string[] = [], key = nameKey) => columns.filter((name) => tier.includes(key(name)));
+  const byTier = tiers.flatMap((tier) => [matches(tier), roles ? matches(tier, fieldName) : []]);
+  const found = [...byTier, matches(tiers[0], fieldName)].find((names) => names.length > 0) ?? [];
+  if (found.length <= 1) return found[0];
+  throw new InputError(
+    'ambiguous_columns',
+    `${path}: each of ${listOf(found)} could be meant. Choose with ${flag} NAME.`,
+  );
+}
+
+/** The kinds of an export's answers that can serve a task, the likeliest first. */
+const SERVING: Record<AnswerKind, AnswerKind[]> = {
+  class: ['class', 'number'],
+  number: ['number', 'class'],
+  fields: ['fields'],
+  text: ['text'],
+};
+
+export function likeliestAnswer(
+  table: Table,
+  answers: Roles['answers'],
+  wanted: AnswerKind,
+  required: boolean,
+) {
+  const byKind = SERVING[wanted].map((kind) => answers.filter((answer) => answer.kind === kind));
+  const names = (byKind.find((some) => some.length > 0) ?? (required ? answers : [])).map(({ name }) => name);
+  if (names.length === 1) return names[0];
+  const named = names.filter((name) => LABEL_NAMES.flat().includes(fieldName(name)));
+  const chosen = named.length === 1 ? named[0] : names.find((name) => name === 'label');
+  if (chosen !== undefined || !required) return chosen;
+  throw new InputError(
+    'ambiguous_columns',
+    `${table.path} has answers to ${listOf(names)}. Choose the one to learn with --label-column NAME.`,
+  );
+}
+
+export function likeliestText(
+  { path, columns, named }: Table,
+  profiles: Profile[],
+  withheld: string[],
+): string {
+  const words = profiles.filter(({ numeric }) => !numeric);
+  const varied = words.filter(({ repeats }) => !repeats);
+  const [first, second] = (varied.length > 0 ? varied : words).sort((a, b) => b.length - a.length);
+  if (first && (second ? first.length >= 2 * second.length : !(named && first.repeats))) return first.name;
+  if (columns.length === 1 && columns[0] !== undefined && !named) return columns[0];
+  const why = withheld.length > 0 ? ` ${listOf(withheld)} may give the label away.` : '';
+  throw new InputError(
+    'no_text_column',
+    `${path}: cannot tell which of ${listOf(words.length > 1 ? words.map(({ name }) => name) : columns)} holds the text.${why} Pass --text-column NAME, once for each column that the model should see.`,
+  );
+}
