@@ -19,7 +19,9 @@ export function findColumn({ path, columns }: Table, given: string, flag: string
 
 /** An export's columns go by their last part, as `data.review` does. Elsewhere only `.text` and `.label` count. */
 export function byName({ path, roles }: Table, columns: string[], tiers: string[][], flag: string) {
-  const matches = (tier: string[] = [], key = nameKey) => columns.filter((name) => tier.includes(key(name)));
+  // A model's answer is no truth, even if it is called `prediction.label`.
+  const given = columns.filter((name) => !/(?:predict|suggest|guess).*\./i.test(name));
+  const matches = (tier: string[] = [], key = nameKey) => given.filter((name) => tier.includes(key(name)));
   const byTier = tiers.flatMap((tier) => [matches(tier), roles ? matches(tier, fieldName) : []]);
   const found = [...byTier, matches(tiers[0], fieldName)].find((names) => names.length > 0) ?? [];
   if (found.length <= 1) return found[0];

@@ -24,6 +24,11 @@ test('an object that holds both the text and the label is opened up', async () =
   expect(await pairsOf(rowsOf((doc, label) => ({ input: { doc, label } })))).toEqual(PAIRS);
 });
 
+test("a model's answer is never taken for the label", async () => {
+  const path = rowsOf((doc, label) => ({ doc, prediction: { label } }));
+  expect((await pairsOf(path))[0]).toEqual(['note 0', undefined]);
+});
+
 test('a conversation is an input as it is', async () => {
   const path = rowsOf((content, label) => ({ turns: [{ role: 'user', content }], label }));
   expect((await pairsOf(path))[0]).toEqual(['[{"role":"user","content":"note 0"}]', 'bug']);
