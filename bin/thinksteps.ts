@@ -1,15 +1,22 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from 'node:v8';
 import { main } from '../lib/cli/index.ts';
+import { EXIT } from '../lib/cli/outcome.ts';
+import { say } from '../lib/cli/terminal.ts';
 
 // On a machine with much memory, V8 would let garbage grow to several times the live heap in a long run.
 setFlagsFromString('--heap-growing-percent=50');
 
-// A reader that has seen enough, such as `head`, must not end a run that is spending money.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
-  });
-}
+// Nothing that goes wrong with printing may end a run that is spending money.
+process.stderr.on('error', () => {});
+let printFailed = false;
+process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+  // A reader such as `head` has seen enough, or the terminal has closed.
+  if (printFailed || code === 'EPIPE' || code === 'EIO') return;
+  printFailed = true;
+  say(`error: Cannot write to standard output (${message}). "thinksteps runs show" prints a run again.`);
+  process.exitCode = EXIT.failed;
+});
 
-process.exitCode = await main(process.argv.slice(2));
+const status = await main(process.argv.slice(2));
+process.exitCode ??= status;

@@ -1,8 +1,9 @@
 import { CommanderError } from 'commander';
 import { InputError, messageOf, ThinkstepsError } from '../errors.ts';
+import { withEscapes } from '../text/format.ts';
 import { buildProgram } from './commands/program.ts';
 import { EXIT, type Outcome } from './outcome.ts';
-import { printable, say } from './terminal.ts';
+import { print, say } from './terminal.ts';
 
 function failure(error: unknown): Outcome {
   if (error instanceof CommanderError) {
@@ -33,8 +34,8 @@ export async function main(argv: string[]): Promise<number> {
   }
   if (!outcome) return EXIT.done;
   const options = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
-  if (options.includes('--json')) process.stdout.write(`${JSON.stringify(outcome.json, null, 2)}\n`);
-  else if (outcome.text) process.stdout.write(`${printable(outcome.text)}\n`);
+  if (options.includes('--json')) print(withEscapes(JSON.stringify(outcome.json, null, 2)));
+  else if (outcome.text) print(outcome.text);
   if (outcome.complaint) say(outcome.complaint);
   return outcome.exitCode ?? EXIT.done;
 }

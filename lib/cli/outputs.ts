@@ -11,14 +11,7 @@ import { configPathOf, homeOf } from '../hosts/local/home.ts';
 import { say } from './terminal.ts';
 import { viewOf } from './views/index.ts';
 
-export function openRecords() {
-  const folder = join(homeOf(process.env), 'outputs');
-  return fileRecords(folder, (error) =>
-    say(
-      `warning: Cannot keep a record of this run's files in ${folder} (${messageOf(error).replace(/,.*/s, '')}). A resume will need --out.`,
-    ),
-  );
-}
+export const openRecords = () => fileRecords(join(homeOf(process.env), 'outputs'));
 
 /** Throws unless this kind of result can be written at `path`, which must be none of the inputs. */
 async function checkPath(kind: Result['kind'], path: string, inputs: string[]): Promise<void> {
@@ -98,5 +91,11 @@ export async function filesOfRun(runId: string, kind: Result['kind'], paths?: st
 /** Records a run's files for a later resume or export, which may be run from another folder. */
 export async function rememberFiles(runId: string, { inputs, outputs }: RunFiles): Promise<void> {
   const absolute = outputs.map(async ({ path, hash }) => ({ path: await targetOf(path), hash }));
-  await openRecords().setRun(runId, { inputs, outputs: await Promise.all(absolute) });
+  await openRecords()
+    .setRun(runId, { inputs, outputs: await Promise.all(absolute) })
+    .catch((error) =>
+      say(
+        `warning: Cannot keep a record of this run's files (${messageOf(error)}). A resume will need --out.`,
+      ),
+    );
 }

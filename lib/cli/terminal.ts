@@ -1,11 +1,14 @@
+import { printable } from '../text/format.ts';
 import { progressBar } from '../text/layout.ts';
 
-/** Text from users and models must not drive the terminal. */
-export function printable(text: string): string {
-  return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
-}
-
 let statusShown = false;
+
+/** A command's result, on standard output. */
+export function print(text: string): void {
+  process.stdout.write(printable(text));
+  // Node says nothing when a file takes only part of a write. The write after it fails, and is reported.
+  process.stdout.write('\n');
+}
 
 /** A line of progress or a warning, on standard error. */
 export function say(text: string): void {

@@ -4,6 +4,14 @@ import { percent } from './layout.ts';
 const UNSAFE = /(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
 
 export const printable = (text: string): string => text.replace(/\r\n?/g, '\n').replace(UNSAFE, '\ufffd');
+
+/** For JSON, or YAML's double quotes: writes the same characters, and Unicode's line ends, as escapes. */
+export const withEscapes = (quoted: string): string =>
+  quoted.replace(
+    new RegExp(`${UNSAFE.source}|[\\u2028\\u2029\\ufeff]`, 'gu'),
+    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
 export const inline = (text: string): string => printable(text).replace(/\s+/g, ' ').trim();
 
 export const score = (share: number | null): string => percent(share ?? undefined);

@@ -19,7 +19,7 @@ import { save } from './files.ts';
 
 function setUp() {
   const [folder, home] = [tempFolder(), tempFolder()];
-  const records = fileRecords(home, expect.unreachable);
+  const records = fileRecords(home);
   let runs = 0;
   /** Begins a run, and gives the function that saves its result. */
   async function begin(name = 'a.csv', inputs = []) {

@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { printable } from '../../text/format.ts';
 import {
   classOptions,
   columnOptions,
@@ -26,6 +27,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .option('--json', 'print one JSON object on standard output, also on failure')
     .option('--remote <url>', "use a deployment's API, with your AWS credentials, rather than this machine")
     .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(printable(text)) })
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
 

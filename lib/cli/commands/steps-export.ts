@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { Document, Scalar, visit } from 'yaml';
 import { InputError } from '../../errors.ts';
 import { requestFor } from '../../models/client/request.ts';
 import { FREE } from '../../models/prices.ts';
@@ -7,7 +7,21 @@ import { DEFAULT_MODELS, profileOf } from '../../models/providers/openai/profile
 import { asPrompt, asPromptfoo, examplesFor, templateOf } from '../../procedures/export.ts';
 import { replyTokensOf, studentMessages } from '../../procedures/prompt.ts';
 import { readStepsFile } from '../../procedures/steps-file.ts';
+import { printable, withEscapes } from '../../text/format.ts';
+import { paragraphs } from '../../text/layout.ts';
 import type { Outcome } from '../outcome.ts';
+
+/** YAML that is safe to print. Only double quotes can hold the escape of a control character. */
+function toYaml(value: object): string {
+  const document = new Document(value);
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value === 'string' && withEscapes(node.value) !== node.value)
+        node.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  return withEscapes(document.toString({ lineWidth: 0 }).trimEnd());
+}
 
 export async function exportSteps(
   path: string,
@@ -25,7 +39,11 @@ export async function exportSteps(
       throw new InputError('usage', 'A prompt takes one --text. --format promptfoo takes several.');
     const messages =
       text === undefined ? templateOf(steps) : studentMessages(steps, text, await examplesFor(steps, text));
-    return { json: { messages }, text: asPrompt(messages), complaint };
+    const prompt = asPrompt(messages);
+    const inexact =
+      printable(prompt) !== prompt &&
+      'warning: The prompt has control characters, which are not printed as they are. --json keeps them.';
+    return { json: { messages }, text: prompt, complaint: paragraphs(complaint, inexact) };
   }
 
   const id = flags.student ?? DEFAULT_MODELS.student;
@@ -35,5 +53,5 @@ export async function exportSteps(
   const config = parametersOf(profile, requestFor(model, 'student', { messages: [], replyTokens }));
   const tested = texts.length > 0 ? texts : ['Put a text to classify here.'];
   const json = await asPromptfoo(steps, { id: `openai:chat:${id}`, config }, tested);
-  return { json, text: stringify(json, { lineWidth: 0 }).trimEnd(), complaint };
+  return { json, text: toYaml(json), complaint };
 }

@@ -31,16 +31,15 @@ async function upgraded({ path, stamp }: z.infer<typeof FirstRelease>['files'][n
  * Which files each run read and wrote. Paths belong to this machine, so they are in a folder and not in the store.
  * Losing a record loses nothing else: a file that we do not know is treated as a person's.
  */
-export function fileRecords(folder: string, onFailure: (error: unknown) => void) {
+export function fileRecords(folder: string) {
   const read = (name: string): Promise<unknown> =>
     readFile(join(folder, name), 'utf8')
       .then(JSON.parse)
       .catch(() => undefined);
   async function write(name: string, record: object): Promise<void> {
     const path = join(folder, name);
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 })
-      .then(() => writeWhole(path, JSON.stringify({ version: 2, ...record })))
-      .catch(onFailure);
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await writeWhole(path, JSON.stringify({ version: 2, ...record }));
   }
   const nameOf = (target: string) => join('written', `${digest(target)}.json`);
   return {
@@ -51,7 +50,7 @@ export function fileRecords(folder: string, onFailure: (error: unknown) => void)
     },
     setRun: (runId: string, files: RunFiles) => write(`${runId}.json`, files),
     writtenAt: async (target: string) => Written.safeParse(await read(nameOf(target))).data,
-    setWritten: (target: string, written: Written) => write(nameOf(target), written),
+    setWritten: (target: string, written: Written) => write(nameOf(target), written).catch(() => {}),
   };
 }
 
