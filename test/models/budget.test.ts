@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { statedPrice } from '../../lib/models/prices.ts';
+import { apiError } from '../support/fake-provider.ts';
 import { fakeModel } from '../support/harness.ts';
 import { clientHarness, held, inTurn, intercepted, until } from './harness.ts';
 
@@ -37,8 +38,26 @@ test('the last call that fits does not stop the run by being wanted twice', asyn
 test('calls with an unknown outcome use the budget up', async () => {
   const { open, meter } = await clientHarness(() => ({ fault: 'reset' }));
   const { ask } = await open({ budget: 3.5 * WORST });
-  await expect(ask('a')).rejects.toMatchObject({ code: 'budget_reached' });
+  await expect(ask('a')).rejects.toMatchObject({ name: 'RunHalted' });
   expect(meter.requests).toHaveLength(3);
+});
+
+test.each([1.5, 3.5])(
+  'an outage that uses up a budget of %d calls is reported as the outage',
+  async (calls) => {
+    const { open } = await clientHarness(() => apiError(503, { message: 'Overloaded.' }));
+    const { ask, ledger } = await open({ budget: calls * WORST });
+    const halt = { code: 'provider_down', message: expect.stringMatching(/503 Overloaded.*higher --budget/) };
+    await expect(ask('a')).rejects.toMatchObject(halt);
+    expect((await ledger()).halt).toEqual(halt);
+  },
+);
+
+test('failures that the provider got over are not blamed for a spent budget', async () => {
+  const { open } = await clientHarness(inTurn(...Array(3).fill(() => apiError(503, {})), 'yes'));
+  const { ask } = await open({ budget: 4 * WORST });
+  await ask('a');
+  await expect(ask('b')).rejects.toMatchObject({ code: 'budget_reached' });
 });
 
 test("a dead process's calls stay counted in full, and another makes them", async () => {

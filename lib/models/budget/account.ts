@@ -2,10 +2,20 @@ import type { Store } from '../../store/store.ts';
 import { backoff, type Sleep } from '../../time.ts';
 import type { Nanos } from '../cost.ts';
 import { RunHalted } from '../errors.ts';
-import { draft, type Entry, LEASE_MS, type LedgerWrite, type Reservation, type Waiter } from './draft.ts';
+import {
+  draft,
+  type Entry,
+  LEASE_MS,
+  type LedgerWrite,
+  type Reservation,
+  type Turn,
+  type Waiter,
+} from './draft.ts';
 import { type Halt, type IsLive, type Ledger, ledgerKey } from './ledger.ts';
 
 const POLL_MS = 100;
+/** A call that waits for its pace still hears this soon that the run was cancelled. */
+const LONGEST_NAP_MS = 1000;
 const STORE_TRIES = 8;
 
 const DELETED: Halt = { code: 'run_not_found', message: 'The run was deleted.' };
@@ -25,16 +35,27 @@ export class Account {
   #writes = 0;
   #state: 'idle' | 'busy' | 'stale' = 'idle';
   #timer: NodeJS.Timeout | undefined;
+  /** Set while calls wait only for their pace. */
+  #askAt: number | undefined;
+  #napping = false;
+  #sleptUntil = 0;
 
   constructor(runId: string, host: { store: Store; worker: string; isLive: IsLive; sleep: Sleep }) {
     this.#runId = runId;
     this.#host = host;
   }
 
+  /** A timer can fire early, and a wait that is over must not be waited again. */
+  get clock(): number {
+    return Math.max(Date.now(), this.#sleptUntil);
+  }
+
   /** Resolves once the amount is held, and throws `RunHalted` if it never can be. It does not halt the run. */
-  reserve(reservation: Reservation): Promise<void> {
+  reserve(reservation: Reservation): Promise<Turn> {
     return new Promise((resolve, reject) => {
-      this.#waiters.push({ ...reservation, resolve, reject });
+      // The most refused go first, so that a provider that refuses everything ends the run in minutes.
+      const place = this.#waiters.findLastIndex(({ slowDowns }) => slowDowns >= reservation.slowDowns) + 1;
+      this.#waiters.splice(place, 0, { ...reservation, resolve, reject });
       this.#wake();
     });
   }
@@ -74,18 +95,30 @@ export class Account {
     }
     this.#state = 'idle';
     const unsettled = this.#inFlight.calls + this.#unconfirmed.size > 0;
-    if (this.#waiters.length > 0) this.#timer = setTimeout(() => this.#wake(), POLL_MS);
+    if (this.#waiters.length > 0 && this.#askAt) await this.#nap(this.#askAt);
+    else if (this.#waiters.length > 0) this.#timer = setTimeout(() => this.#wake(), POLL_MS);
     else if (unsettled) this.#timer = setTimeout(() => this.#wake(), LEASE_MS / 3).unref();
+  }
+
+  async #nap(askAt: number): Promise<void> {
+    if (this.#napping) return;
+    this.#napping = true;
+    const until = Math.min(askAt, this.clock + LONGEST_NAP_MS);
+    await this.#host.sleep(Math.max(0, until - this.clock));
+    this.#sleptUntil = until;
+    this.#napping = false;
+    this.#wake();
   }
 
   /** Fails all that wait on the store. Entries record money spent, so they stay queued for the next write. */
   #giveUp(error: unknown): void {
     for (const pending of [...this.#waiters.splice(0), ...this.#entries]) pending.reject(error);
     for (const write of this.#unconfirmed.values()) {
-      for (const waiter of write.granted.splice(0)) {
+      for (const waiter of write.granted.keys()) {
         write.calls -= 1;
         write.held -= waiter.amount;
       }
+      write.granted.clear();
     }
   }
 
@@ -97,7 +130,7 @@ export class Account {
     if (!item) {
       const gone = new RunHalted(DELETED.code, DELETED.message);
       const refused = new Map(this.#waiters.map((waiter) => [waiter, gone]));
-      this.#finish({ entries: [...this.#entries], granted: [], refused, calls: 0, held: 0 });
+      this.#finish({ entries: [...this.#entries], granted: new Map(), refused, calls: 0, held: 0 });
       return true;
     }
     const ledger = item.value;
@@ -112,9 +145,10 @@ export class Account {
       waiters: this.#waiters,
       inFlight: this.#inFlight,
       write: ++this.#writes,
+      clock: this.clock,
     });
     const leaseIsOld = mine && mine.calls > 0 && mine.until - Date.now() < LEASE_MS * 0.75;
-    const changed = write.entries.length + write.granted.length > 0 || write.calls !== (mine?.calls ?? 0);
+    const changed = write.entries.length + write.granted.size > 0 || write.calls !== (mine?.calls ?? 0);
     if (changed || leaseIsOld || this.#unconfirmed.size > 0) {
       this.#unconfirmed.set(this.#writes, write);
       if (!(await store.swap(key, item.version, ledger))) return false;
@@ -123,13 +157,15 @@ export class Account {
     return true;
   }
 
-  #finish({ entries, granted, refused, calls, held }: LedgerWrite): void {
+  #finish({ entries, granted, refused, calls, held, askAt }: LedgerWrite): void {
+    this.#askAt = askAt;
     this.#unconfirmed.clear();
     this.#inFlight = { calls, held };
     this.#entries.splice(0, entries.length);
-    const answered = new Set([...granted, ...refused.keys()]);
+    const answered = new Set([...granted.keys(), ...refused.keys()]);
     if (answered.size > 0) this.#waiters = this.#waiters.filter((waiter) => !answered.has(waiter));
-    for (const pending of [...entries, ...granted]) pending.resolve();
+    for (const entry of entries) entry.resolve();
+    for (const [waiter, turn] of granted) waiter.resolve(turn);
     for (const [waiter, error] of refused) waiter.reject(error);
   }
 }

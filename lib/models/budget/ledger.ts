@@ -4,6 +4,7 @@ import type { Usage } from '../chat.ts';
 import { formatUsd, type Nanos, toUsd } from '../cost.ts';
 import type { Charge } from '../errors.ts';
 import type { Role } from '../model.ts';
+import type { Pace } from './pace.ts';
 
 /** Why a run makes no more calls. */
 export interface Halt {
@@ -55,6 +56,10 @@ export interface Ledger {
   /** Chunks that have yet to save a batch's replies as rows. A stop at the budget waits until these times. */
   unread?: Record<string, number>;
   handlers: { invocations: number; ms: number };
+  /** By endpoint and model. Each execution finds its own. */
+  paces?: Record<string, Pace>;
+  /** The requests since this execution's last reply that failed and count at their worst case. */
+  outage?: { calls: number; cost: Nanos; message: string };
 }
 
 /** Says whether the process behind a holding may still settle it. */
@@ -122,8 +127,9 @@ export async function openLedger(
     holdings: {},
     handlers: { invocations: 0, ms: 0 },
   };
+  const forgotten = { halt: undefined, paces: undefined, outage: undefined };
   await update<Ledger>(store, ledgerKey(runId), (ledger) =>
-    ledger && ledger.epoch >= limits.epoch ? undefined : { ...fresh, ...ledger, ...limits, halt: undefined },
+    ledger && ledger.epoch >= limits.epoch ? undefined : { ...fresh, ...ledger, ...limits, ...forgotten },
   );
 }
 

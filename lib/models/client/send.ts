@@ -23,15 +23,16 @@ export interface Call {
   request: ChatRequest;
   /** A reply that is stored for this request is used if the call has no record of its own. */
   unheld?: ChatRequest;
-  /** So far. Each kind has its own number of tries. */
-  failures: { slowDowns: number; faults: number };
+  /** So far. Each kind has its own number of tries. `replies` is how many the model had given by the last. */
+  failures: { slowDowns: number; faults: number; replies?: number };
 }
 
 /** How one attempt ends. A `CallError` gives up on the call, and any other error ends the run. */
 export type Outcome =
   { reply: StoredReply } | { waitMs: number; retryAfterMs?: number } | { error: ThinkstepsError };
 
-export type Sent = Outcome & { charge: Charge };
+/** `failure` is what the provider did, also when the call is to be tried again. */
+export type Sent = Outcome & { charge: Charge; failure?: RequestError };
 
 export function callFor(model: Model, role: Role, question: Question, repeat?: number): Call {
   const request = requestFor(model, role, question, repeat);
@@ -42,6 +43,13 @@ export function callFor(model: Model, role: Role, question: Question, repeat?: n
     unheld: unheldRequest(question, request),
     failures: { slowDowns: 0, faults: 0 },
   };
+}
+
+/** While other calls get replies, the provider is only slow, so a call that it refuses keeps half of its tries. */
+export function forgiveSlowDowns({ failures }: Call, replies: number): void {
+  if (replies !== (failures.replies ?? 0))
+    failures.slowDowns = Math.min(failures.slowDowns, RATE_LIMITED_TRIES / 2);
+  failures.replies = replies;
 }
 
 function afterFailure({ code, message, reach, retryAfterMs = 0 }: RequestError, failures: number): Outcome {
@@ -69,7 +77,7 @@ export async function sendOnce(connection: Connection, call: Call, warn: Warn): 
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     const failures = ++call.failures[error.code === 'rate_limited' ? 'slowDowns' : 'faults'];
-    return { ...afterFailure(error, failures), charge: error.charge };
+    return { ...afterFailure(error, failures), charge: error.charge, failure: error };
   }
 }
 
