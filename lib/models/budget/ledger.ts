@@ -4,7 +4,7 @@ import type { Usage } from '../chat.ts';
 import { formatUsd, type Nanos, toUsd } from '../cost.ts';
 import type { Charge } from '../errors.ts';
 import type { Role } from '../model.ts';
-import type { Pace } from './pace.ts';
+import type { Pace } from './pace-review.ts';
 
 /** Why a run makes no more calls. */
 export interface Halt {

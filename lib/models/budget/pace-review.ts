@@ -64,7 +64,7 @@ export function review(pace: Pace, rate: number, now: number): void {
   const waiting = Math.max(0, Math.ceil(((pace.next - now) * rate) / 1000) - 1);
   const [sent, seconds] = [round.sent - waiting, (now - round.start) / 1000];
   const wasShut = cut !== undefined && cut.share >= SHUT;
-  const enough = cut?.probe ? PROBE_REQUESTS : wasShut ? 2 : ROUND_REQUESTS;
+  const enough = cut?.probe ? PROBE_REQUESTS : wasShut || pace.clean >= DOUBLING ? 2 : ROUND_REQUESTS;
   if (now - round.start < ROUND_MS || sent < enough) return;
   const share = Math.min(1, round.refused / sent);
   // A run may send less than it is allowed to, and then the allowance has not been tested.
@@ -81,7 +81,8 @@ export function review(pace: Pace, rate: number, now: number): void {
   } else if (wasShut && (share === 0 || rate < usual / 2)) {
     // The provider takes requests again, as when a limit by the minute starts its next minute.
     pace.perSecond = Math.max(rate, 1.25 * usual);
-    pace.clean = pace.lately.accepted <= sent ? DOUBLING : 0;
+    // With hardly any accepted before, there is no rate to go back to, so it must be found quickly.
+    pace.clean = pace.lately.accepted <= sent + ROUND_REQUESTS ? DOUBLING : 0;
   } else if (cut?.probe) {
     // If refusals go on at so low a rate, the rate is not their cause.
     const helped = share < cut.share / 4;
