@@ -106,6 +106,12 @@ test('a provider that refuses nothing is not held back', async () => {
   expect(seconds).toBeLessThan(5 * 2 + 1.1);
 });
 
+test('five seconds of refusals at the start cost little more than that', async () => {
+  const opensAt = Date.now() + 5000;
+  const { seconds } = await simulate(() => Date.now() > opensAt, { rows: 160, concurrency: 16 });
+  expect(seconds).toBeLessThan(20);
+});
+
 test('the run speeds up again when the limit is lifted', async () => {
   const [limited, liftedAt] = [THROTTLES['token bucket'](5, 1000), Date.now() + 10_000];
   const { seconds } = await simulate(() => Date.now() > liftedAt || limited(), {

@@ -76,8 +76,9 @@ export function review(pace: Pace, rate: number, now: number): void {
 
   if (share >= SHUT) {
     pace.noise /= 2;
-    // Keep asking now and then, to notice when it opens again.
-    slowDown(pace, Math.max(accepted, used / 3, Math.min(1, rate, usual)), { from: used, share }, now);
+    // Keep asking now and then, to notice when it opens again: more often while the run is young.
+    const asking = Math.max(Math.min(1, usual), 10_000 / pace.lately.ms);
+    slowDown(pace, Math.max(accepted, used / 3, Math.min(used, asking)), { from: used, share }, now);
   } else if (wasShut && (share === 0 || rate < usual / 2)) {
     // The provider takes requests again, as when a limit by the minute starts its next minute.
     pace.perSecond = Math.max(rate, 1.25 * usual);
