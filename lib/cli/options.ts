@@ -65,14 +65,27 @@ export function columnOptions(command: Command): Command {
     .option('--no-header', 'the first row is data');
 }
 
-export function classOptions(command: Command): Command {
+export function shapeOptions(command: Command): Command {
   return command
+    .option('--multi-label', 'the answer is any number of the classes')
+    .option('--scale <1..5>', 'the answer is a grade from the first number to the second')
+    .addOption(
+      new Option('--schema <file>', 'the answer is the fields of this JSON Schema').conflicts([
+        'labels',
+        'classes',
+      ]),
+    );
+}
+
+export function classOptions(command: Command): Command {
+  command
     .addOption(
       new Option('--steps <file>', 'steps from teach --out').conflicts(['labels', 'classes', 'task']),
     )
     .addOption(new Option('--labels <a,b,c>', 'the classes').conflicts('classes'))
     .option('--classes <file>', 'the classes and their descriptions, as YAML, JSON or a table')
     .option('--task <text>', 'what to decide, in a sentence');
+  return shapeOptions(command);
 }
 
 export function teachingOptions(command: Command): Command {

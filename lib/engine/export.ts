@@ -1,4 +1,6 @@
+import type { Shape } from '../answers/shape.ts';
 import { InputError } from '../errors.ts';
+import { cellColumns } from '../files/cells.ts';
 import type { Json } from '../json.ts';
 import type { RowResult } from './items.ts';
 import { MAIN_JOB, type RowsJob } from './jobs.ts';
@@ -9,6 +11,8 @@ type Values = Record<string, Json>;
 export interface RowsPage {
   columns: string[];
   rows: Values[];
+  /** The columns whose answers are lists or objects, each with its fields if it has them. */
+  nested?: Record<string, string[]>;
   /** The cursor of the next page, if there is one. */
   next?: string;
 }
@@ -20,6 +24,8 @@ const PAGE_CHARACTERS = 1_000_000;
 export interface Table {
   columns: string[];
   added: string[];
+  /** Those of `added` that hold answers, as text in the shape's spelling. */
+  answers?: { columns: string[]; shape: Shape };
   chunks: number;
   read(chunk: number): Promise<{ values: Values; added: Values }[]>;
 }
@@ -65,15 +71,24 @@ export async function rowsPage(
   { after = '0-0', limit = 1000 } = {},
 ): Promise<RowsPage> {
   if (!table) throw new InputError('no_rows', 'This run has no rows. Its result is all that it has.');
-  const { columns, added, chunks } = table;
-  const names = new Map(columns.map((column) => [column, keptName(column, columns, added)]));
+  const { columns, added, answers, chunks } = table;
+  const { nested: isNested, fields = [] } = answers?.shape.inFile ?? {};
+  const nested = isNested && Object.fromEntries(answers?.columns.map((column) => [column, fields]) ?? []);
+  const taken = [...added, ...cellColumns({ columns: added, nested })];
+  const names = new Map(columns.map((column) => [column, keptName(column, columns, taken)]));
+  const asJson = (values: Values) =>
+    answers?.columns.map((column) => {
+      const answer = values[column];
+      return [column, typeof answer === 'string' ? answers.shape.toJson(answer) : null];
+    }) ?? [];
   const read = async (chunk: number): Promise<Values[]> =>
     (await table.read(chunk)).map((row) => ({
       ...Object.fromEntries(Object.entries(row.values).map(([column, value]) => [names.get(column), value])),
       ...row.added,
+      ...Object.fromEntries(asJson(row.added)),
     }));
 
-  const page: RowsPage = { columns: [...names.values(), ...added], rows: [] };
+  const page: RowsPage = { columns: [...names.values(), ...added], ...(nested && { nested }), rows: [] };
   const [first = 0, skipped = 0] = after.split('-').map(Number);
   let characters = 0;
   for (let chunk = first; chunk < chunks; chunk++) {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../errors.ts';
+import { scored } from '../stats/analysis-data.ts';
 import type { Items } from './items.ts';
 import type { RowsJob } from './jobs.ts';
 import { cursor } from './requests.ts';
@@ -28,6 +29,8 @@ const AnsweredRow = z.object({
   prediction: z.string().nullable(),
   /** Absent if the row has no label. */
   right: z.boolean().optional(),
+  /** For an answer that is partly right: how much, between 0 and 1. */
+  partly: z.number().optional(),
   reasoning: z.string().optional(),
   error: z.string().optional(),
   warning: z.string().optional(),
@@ -49,8 +52,8 @@ export interface Answered {
   jobs: string[];
   /** Whether their results hold the rows' labels. If so, a row's text is read only when it is shown. */
   labelsStored: boolean;
-  /** Gives the test of whether one job's output is right. */
-  judge(job: RowsJob): (output: string, truth: string) => boolean;
+  /** Gives the scoring of one job's outputs: right or wrong, or from 0 to 1. */
+  judge(job: RowsJob): (output: string, truth: string) => boolean | number;
 }
 
 const textOf = (inputs: Record<string, string>) =>
@@ -74,7 +77,7 @@ export async function answersOf(
   for (let repeat = firstRepeat; repeat < names.length; repeat++, chunk = 0) {
     const name = names[repeat] ?? '';
     const job = await items.job<RowsJob>(name).need();
-    const isRight = answered.judge(job);
+    const judge = answered.judge(job);
     for (; chunk < job.data.chunks; chunk++, first = 0) {
       if (chunksRead++ === MOST_CHUNKS) return { rows, next: `${repeat}-${chunk}-0` };
       const results = (await items.results(name, chunk).get()) ?? [];
@@ -86,10 +89,10 @@ export async function answersOf(
         const result = { ...stored, label: stored.label ?? data?.[i]?.label };
         if (label !== undefined && result.label !== label) continue;
         if (prediction !== undefined && result.output !== prediction) continue;
-        const right =
+        const { right, partly }: { right?: boolean; partly?: number } =
           result.label === undefined
-            ? undefined
-            : result.output !== null && isRight(result.output, result.label);
+            ? {}
+            : scored(result.output !== null && judge(result.output, result.label));
         if (only === 'wrong' ? right !== false : only && result.output !== null) continue;
         if (rows.length === limit) return { rows, next: `${repeat}-${chunk}-${i}` };
         data ??= await read();
@@ -100,6 +103,7 @@ export async function answersOf(
           label: result.label,
           prediction: result.output && cut(result.output),
           right,
+          partly,
           reasoning: result.reasoning && cut(result.reasoning),
           error: result.failure?.message,
           warning: result.warning,

@@ -1,12 +1,12 @@
 import type { Shape } from '../answers/shape.ts';
-import type { Scores } from '../stats/confusion.ts';
+import type { Figures } from '../stats/measures.ts';
 import type { EngineEvent } from './events.ts';
 import type { Items, RowResult } from './items.ts';
 import type { Data, RowsJob } from './jobs.ts';
 import type { ErrorInfo } from './run.ts';
 import type { OpenRun, Progress } from './run-kind.ts';
 
-export interface RowsResult extends Partial<Scores> {
+export interface RowsResult extends Partial<Figures> {
   kind: 'rows';
   rows: number;
   /** Not reached yet. They are in no score. */
@@ -46,7 +46,8 @@ export async function rowsResult(items: Items, job: string, data: Data, shape?: 
     } else if (output === null && answeredBy !== 'nobody') result.unreadable++;
     if (answeredBy) {
       const { rows = 0, right } = result.answeredBy?.[answeredBy] ?? {};
-      const scored = shape && label !== undefined ? (right ?? 0) + shape.score(output, label) : right;
+      const scored =
+        shape && label !== undefined ? (right ?? 0) + Number(shape.score(output, label) === 1) : right;
       result.answeredBy = { ...result.answeredBy, [answeredBy]: { rows: rows + 1, right: scored } };
     }
     if (label === undefined || !shape) continue;

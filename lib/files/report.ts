@@ -1,10 +1,9 @@
-import type { ColumnOptions } from './columns.ts';
-import { openDataset } from './dataset.ts';
+import { type DatasetOptions, openDataset } from './dataset.ts';
 
 /** How a file was read. */
 export type DataReport = Awaited<ReturnType<typeof checkData>>;
 
-export async function checkData(path: string, options: ColumnOptions) {
+export async function checkData(path: string, options: DatasetOptions) {
   const dataset = await openDataset(path, options);
   const { count: rows, textColumns, labelColumn = null, notes } = dataset;
   const { format, columns } = dataset.table;

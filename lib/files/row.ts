@@ -89,3 +89,9 @@ export function listOf(names: string[]): string {
 /** Where a row is, for a message. */
 export const locate = ({ path, unit }: Pick<Table, 'path' | 'unit'>, line: number): string =>
   `${path}, ${unit} ${line}`;
+
+/** What the model sees of a row. Several columns are shown with their names. */
+export function inputOf(values: Row['values'], columns: string[]): string {
+  const named = columns.length > 1;
+  return columns.map((name) => (named ? `${name}: ` : '') + cellText(values[name])).join('\n');
+}

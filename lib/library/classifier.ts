@@ -1,3 +1,5 @@
+import { isOneClass, shapeOf } from '../answers/index.ts';
+import type { Json } from '../json.ts';
 import type { Ask } from '../models/chat.ts';
 import { openDirectClient } from '../models/client/send.ts';
 import { Config } from '../models/config.ts';
@@ -7,6 +9,7 @@ import { connectProviders, providerOf } from '../models/providers/index.ts';
 import { DEFAULT_MODELS } from '../models/providers/openai/profile.ts';
 import { answer } from '../procedures/answer.ts';
 import { checkProcedure, thresholdWarnings } from '../procedures/check.ts';
+import { textOf } from '../procedures/input.ts';
 import { readStepsFile } from '../procedures/steps-file.ts';
 import { sleep } from '../time.ts';
 
@@ -26,8 +29,10 @@ export interface ClassifierOptions {
 }
 
 export interface Classification {
-  /** Null if the reply named no class, even when asked again. */
+  /** The class. For any other shape, `answer` as JSON text. Null if the reply could not be read, even when asked again. */
   label: string | null;
+  /** Only for tags, a grade or fields: a list, a number or an object, or null. */
+  answer?: Json;
   reasoning: string;
   /** These two come with `confidence` or `unsure`. The confidence is the student's, from 0 to 1. */
   confidence?: number;
@@ -35,13 +40,13 @@ export interface Classification {
 }
 
 /**
- * Gives a function that classifies one text with a steps file. It sends what `thinksteps classify` sends and
+ * Gives a function that classifies one text, or one row of columns, with a steps file. It sends what `thinksteps classify` sends and
  * retries as that does, but there is no store, so no reply is reused and no budget applies.
  */
 export async function loadClassifier(
   stepsFile: string,
   options: ClassifierOptions = {},
-): Promise<(text: string) => Promise<Classification>> {
+): Promise<(input: string | Record<string, Json>) => Promise<Classification>> {
   const {
     model: id = DEFAULT_MODELS.student,
     baseUrl = process.env.OPENAI_BASE_URL,
@@ -67,8 +72,20 @@ export async function loadClassifier(
     return openDirectClient(connection, model, sleep)(role, question);
   };
 
-  return async (text) => {
-    const { prediction, reasoning, confidence, answeredBy } = await answer(procedure, text, ask);
-    return { label: prediction, reasoning, ...(answeredBy && { confidence, answeredBy }) };
+  const { toJson } = shapeOf(procedure);
+  const valued = (text: string | null) =>
+    !isOneClass(procedure) && { answer: text === null ? null : toJson(text) };
+  return async (input) => {
+    const { prediction, reasoning, confidence, answeredBy } = await answer(
+      procedure,
+      textOf(procedure, input),
+      ask,
+    );
+    return {
+      label: prediction,
+      ...valued(prediction),
+      reasoning,
+      ...(answeredBy && { confidence, answeredBy }),
+    };
   };
 }

@@ -1,11 +1,14 @@
 import { range, sum } from 'd3-array';
 import { shapeOf } from '../answers/index.ts';
+import type { Shape } from '../answers/shape.ts';
+import { vote } from '../answers/vote.ts';
 import { ThinkstepsError } from '../errors.ts';
 import type { Ask, Question, Reply } from '../models/chat.ts';
 import { mapPool } from '../pool.ts';
+import { oneLine } from '../text/layout.ts';
 import { similarExamples, supportFor } from './examples.ts';
 import { type Procedure, reasons, type Threshold } from './procedure.ts';
-import { followUpMessages, REPLY_TOKENS, replyTokensOf, studentMessages } from './prompt.ts';
+import { followUpMessages, replyTokensOf, studentMessages } from './prompt.ts';
 
 export interface Answer {
   /** Null if the reply could not be read, even when the model was asked again, or if the row is left for a person. */
@@ -25,12 +28,22 @@ const SAMPLING_TEMPERATURE = 1;
 /** Without log probabilities, an answer is compared with so many more samples. */
 export const CONFIDENCE_SAMPLES = 4;
 
-/** The probability that the model gave to its answer: the rest of the line after its last "Answer:", or else its last line. */
+/** The most of a follow-up question that says why a reply could not be read. */
+export const REASON_CHARACTERS = 400;
+
+/** Where a reply's answer is: from its last line that opens JSON, or the line after its last "Answer:", or its last line. */
+function spanOfAnswer(text: string): [start: number, end: number] {
+  const json = [...text.matchAll(/^\{/gm)].at(-1);
+  const marker = [...text.matchAll(/answer\W{0,3}:\s*/gi)].at(-1);
+  if (json && !marker) return [json.index, text.length];
+  const start = marker ? marker.index + marker[0].length : text.trimEnd().lastIndexOf('\n') + 1;
+  return [start, /[[{]/.test(text.charAt(start)) ? text.length : `${text}\n`.indexOf('\n', start)];
+}
+
+/** The probability that the model gave to its answer. */
 function probabilityOf({ text, logprobs }: Reply): number | undefined {
   if (!logprobs?.length) return undefined;
-  const marker = [...text.matchAll(/answer\W{0,3}:\s*/gi)].at(-1);
-  const start = marker ? marker.index + marker[0].length : text.trimEnd().lastIndexOf('\n') + 1;
-  const end = `${text}\n`.indexOf('\n', start);
+  const [start, end] = spanOfAnswer(text);
   let [position, sum] = [0, 0];
   for (const { token, logprob } of logprobs) {
     if (position < end && position + token.length > start) sum += logprob;
@@ -39,25 +52,37 @@ function probabilityOf({ text, logprobs }: Reply): number | undefined {
   return Math.min(1, Math.exp(sum));
 }
 
-/** A reply that was cut off or cannot be read gets one follow-up question. */
-async function askOnce(procedure: Procedure, question: Question, ask: Ask) {
-  const { readReply, choices } = shapeOf(procedure);
+/**
+ * Asks the student for an answer of a shape, held to its choices or its schema where the model can be. A reply that
+ * was cut off or cannot be read gets one follow-up question. With `afterReasoning`, the model first writes freely.
+ */
+export async function askFor(shape: Shape, question: Question, ask: Ask, { afterReasoning = false } = {}) {
+  const { readReply, whyUnread, choices, schema, tokens } = shape;
   const read = ({ text, cutOff }: Reply) => (cutOff ? null : readReply(text));
 
-  const held = choices && reasons(procedure) ? ({ ...choices, afterReasoning: true } as const) : choices;
-  const first = await ask('student', { ...question, choices: held });
+  const held = afterReasoning ? { choices: choices && { ...choices, afterReasoning } } : { choices, schema };
+  const first = await ask('student', { ...question, ...held });
   const prediction = read(first);
   if (prediction !== null) return { prediction, reasoning: first.text, reply: first };
 
-  const messages = followUpMessages(procedure, question.messages, first.text);
+  const reason = whyUnread && (first.cutOff ? 'That reply was too long.' : whyUnread(first.text));
   const reply = await ask('student', {
-    messages,
-    replyTokens: REPLY_TOKENS.label,
+    messages: followUpMessages(
+      shape,
+      question.messages,
+      first.text,
+      oneLine(reason ?? '', REASON_CHARACTERS),
+    ),
+    replyTokens: tokens.most,
     choices,
+    schema,
     logprobs: question.logprobs,
   });
   return { prediction: read(reply), reasoning: first.text, reply };
 }
+
+const askOnce = (procedure: Procedure, question: Question, ask: Ask) =>
+  askFor(shapeOf(procedure), question, ask, { afterReasoning: reasons(procedure) });
 
 const askSamples = (procedure: Procedure, question: Question, ask: Ask, count: number) =>
   mapPool(range(count), count, (sample) =>
@@ -113,7 +138,10 @@ export async function answer(procedure: Procedure, input: string, ask: Ask): Pro
 
   if (samples !== undefined) {
     const answers = await askSamples(procedure, question, ask, samples);
-    const { answer: prediction, agreement } = shapeOf(procedure).vote(answers.map((one) => one.prediction));
+    const { answer: prediction, agreement } = vote(
+      shapeOf(procedure),
+      answers.map((one) => one.prediction),
+    );
     return {
       prediction,
       agreement,

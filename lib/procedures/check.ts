@@ -6,17 +6,18 @@ import type { Procedure } from './procedure.ts';
 /** Refuses a procedure that cannot be followed. Gives it with its examples' labels spelled as its classes are. */
 export function checkProcedure<P extends Procedure>(procedure: P, where: string): P {
   const { examples, unsure, threshold } = procedure;
+  const { check, readTruth } = shapeOf(procedure);
+  check(where);
   if (unsure && !threshold) {
     const fix = 'Teach with --target 0.95, or add "threshold": { "confidence": 0.9 } to the steps file.';
     throw new InputError('no_threshold', `Without a threshold, no answer can be called unsure. ${fix}`);
   }
   if (!examples) return procedure;
 
-  const { readTruth } = shapeOf(procedure);
   const rows = examples.rows.map(({ text, label }, i) => {
     const spelled = readTruth(label);
     if (spelled !== undefined) return { text, label: spelled };
-    const message = `Example ${i + 1} of ${where} has the label "${oneLine(label, 60)}", which is not among its classes. Change the label, or add the class.`;
+    const message = `Example ${i + 1} of ${where} has the label "${oneLine(label, 60)}", which is no answer to its task. Change the label, or add the class.`;
     throw new InputError('invalid_steps', message);
   });
   return { ...procedure, examples: { ...examples, rows } };

@@ -1,21 +1,28 @@
 import { min, range } from 'd3-array';
+import { shapeOf } from '../answers/index.ts';
 import { InputError } from '../errors.ts';
 import type { Ask, Message } from '../models/chat.ts';
 import { similarExamples } from './examples.ts';
 import type { Example, StepsFile } from './procedure.ts';
-import { excerpt, studentMessages } from './prompt.ts';
+import { excerpt, studentMessages, user } from './prompt.ts';
 
 const TEXT_SLOT = '{{text}}';
 
 const slotsOf = (i: number) => ({ text: `example${i + 1}`, label: `label${i + 1}` });
 
+/** An example's slot holds its class or grade, or else its whole answer. */
+function slotted(steps: StepsFile) {
+  const { choices, print } = shapeOf(steps);
+  return { lead: choices?.lead ?? '', fill: (label: string) => (choices ? label : print(label)) };
+}
+
 /** The messages that `classify` sends, with slots for the text and for each example, since those depend on it. */
 export function templateOf(steps: StepsFile, shown = steps.examples?.show ?? 0): Message[] {
-  const examples = range(shown).map((i) => ({
-    text: `{{${slotsOf(i).text}}}`,
-    label: `{{${slotsOf(i).label}}}`,
-  }));
-  return studentMessages(steps, TEXT_SLOT, examples);
+  const turns = range(shown).flatMap((i): Message[] => [
+    user(`Text: {{${slotsOf(i).text}}}`),
+    { role: 'assistant', content: `${slotted(steps).lead}{{${slotsOf(i).label}}}` },
+  ]);
+  return studentMessages(steps, TEXT_SLOT).toSpliced(1, 0, ...turns);
 }
 
 /** The examples that `classify` shows before a text. */
@@ -44,7 +51,7 @@ export async function asPromptfoo(
   const tests = texts.map((text, test) => {
     const examples = (shown[test] ?? []).flatMap((example, i) => [
       [slotsOf(i).text, excerpt(example.text)],
-      [slotsOf(i).label, example.label],
+      [slotsOf(i).label, slotted(steps).fill(example.label)],
     ]);
     return { vars: { text, ...Object.fromEntries(examples) } };
   });

@@ -1,7 +1,14 @@
 import { z } from 'zod';
-import { ShapeSettings, type Task } from '../answers/task.ts';
+import { type Task, TaskSettings } from '../answers/task.ts';
+import { cellText } from '../files/row.ts';
+import type { Json } from '../json.ts';
 
-const Example = z.object({ text: z.string(), label: ShapeSettings.shape.labels.element });
+/** A label is a class, a grade, a list of tags or an object of fields. All are kept as text. */
+const Label = z
+  .union([z.string().trim(), z.number(), z.array(z.unknown()), z.record(z.string(), z.unknown())])
+  .transform((label) => cellText(label as Json));
+
+const Example = z.object({ text: z.string(), label: Label });
 export type Example = z.infer<typeof Example>;
 
 /** A solved example in the student's prompt. */
@@ -48,7 +55,12 @@ export function taughtOf({ steps, atOnce, examples, threshold }: Partial<Taught>
 }
 
 /** What a steps file holds. */
-export const StepsFile = z.object({ task: z.string().min(1), ...ShapeSettings.shape, ...Taught.shape });
+export const StepsFile = z.object({
+  task: z.string().min(1),
+  ...TaskSettings.shape,
+  labels: TaskSettings.shape.labels.default([]),
+  ...Taught.shape,
+});
 export type StepsFile = z.infer<typeof StepsFile>;
 
 /** All that decides how a text is answered, but for the model. With none of `Taught`, it is the plain prompt. */

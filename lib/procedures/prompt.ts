@@ -1,13 +1,17 @@
 import { shapeOf } from '../answers/index.ts';
+import { SHORT_ANSWER, type Shape } from '../answers/shape.ts';
 import type { Task } from '../answers/task.ts';
 import type { Message } from '../models/chat.ts';
-import { AUTO, type Demonstration, type Procedure, reasons, type Taught } from './procedure.ts';
+import { AUTO, type Demonstration, type Procedure, reasons } from './procedure.ts';
 
 /** Output caps, in tokens. */
-export const REPLY_TOKENS = { label: 256, reasoning: 1024 } as const;
+export const REPLY_TOKENS = { reasoning: 1024 } as const;
 
-export const replyTokensOf = (procedure: Partial<Taught>): number =>
-  REPLY_TOKENS[reasons(procedure) ? 'reasoning' : 'label'];
+/** The cap for reasoning has room for a short answer after it, and grows by what a longer one needs. */
+export function replyTokensOf(procedure: Procedure): number {
+  const { most } = shapeOf(procedure).tokens;
+  return reasons(procedure) ? REPLY_TOKENS.reasoning + most - SHORT_ANSWER.most : most;
+}
 
 /** A prompt may show many examples, so it shows only the start of a long one. */
 const EXCERPT_CHARACTERS = 2000;
@@ -46,6 +50,7 @@ export function studentMessages(procedure: Procedure, text: string, shown: Demon
   return [systemMessage(procedure), ...turns, user(`Text: ${text}`)];
 }
 
-export function followUpMessages(task: Task, asked: Message[], reply: string): Message[] {
-  return [...asked, { role: 'assistant', content: reply || '…' }, user(shapeOf(task).prompt.followUp)];
+/** Asks again after a reply that cannot be read, with the reason if there is one. */
+export function followUpMessages({ prompt }: Shape, asked: Message[], reply: string, reason = ''): Message[] {
+  return [...asked, { role: 'assistant', content: reply || '…' }, user(reason, prompt.followUp)];
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { taskOf } from '../answers/task.ts';
 import { readSettingsFile } from '../files/settings-file.ts';
 import { checkProcedure } from './check.ts';
 import { StepsFile } from './procedure.ts';
@@ -11,5 +12,5 @@ export async function readStepsFile(path: string): Promise<StepsFile> {
     steps,
     ...rest
   } = await readSettingsFile(path, schema, { code: 'invalid_steps', newest: 2, form });
-  return checkProcedure({ ...rest, steps: steps.trim() === '' ? '' : steps }, path);
+  return checkProcedure({ ...rest, ...taskOf(rest), steps: steps.trim() === '' ? '' : steps }, path);
 }

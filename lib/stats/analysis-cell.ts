@@ -1,7 +1,9 @@
 import { type CellData, type Coding, type NamedCell, nameOf } from './analysis-data.ts';
 import { type ClassScores, Confusion, type Scores } from './confusion.ts';
-import { estimateOf, type Interval, intervalOf, readingOf, unitsDone } from './estimate.ts';
-import { NO_CLASS, PENDING, Tally } from './tally.ts';
+import { estimateOf, type Interval, readingOf, scoreInterval, unitsDone } from './estimate.ts';
+import type { Figures } from './measures.ts';
+import { NO_CLASS, PENDING } from './rows.ts';
+import { tallyOf } from './tally.ts';
 
 export interface Mistake {
   truth: string;
@@ -12,7 +14,7 @@ export interface Mistake {
 export interface CellResult
   extends NamedCell,
     Pick<CellData, 'measure' | 'cost' | 'teaching' | 'promptTokens'> {
-  /** The mean of the repeats' scores, from 0 to 1. Null when no row is done. */
+  /** The mean of the repeats' scores, of which 1 is best. Null when no row is done. */
   score: number | null;
   /** 95%. */
   interval: Interval | null;
@@ -26,7 +28,8 @@ export interface CellResult
   /** Of one answer, without the teaching. */
   usdPerRow: number | null;
   msPerRow: number | null;
-  /** These three pool the answers of all repeats. Exact match has none of them. */
+  /** These four pool the answers of all repeats. Each shape of answer has those that suit it. */
+  fields?: Figures['fields'];
   classes?: ClassScores[];
   /** Left out for more than 30 classes. */
   confusion?: Scores['confusion'];
@@ -37,17 +40,20 @@ export interface CellResult
 const MOST_CLASSES_IN_MATRIX = 30;
 const MOST_MISTAKES = 20;
 
-export function pooledScores({ labels, rows }: Coding, repeats: Int32Array[]): Scores {
-  const confusion = new Confusion(labels);
+type Detail = Pick<CellResult, 'fields' | 'classes' | 'confusion' | 'mistakes'>;
+
+export function pooledScores({ labels, rows }: Coding, repeats: Int32Array[]): Detail {
+  const scorer = rows.summed?.metric.scorer() ?? new Confusion(labels);
   for (const answers of repeats) {
     answers.forEach((answer, i) => {
-      if (answer !== PENDING) confusion.add(labels[rows.truth[i] ?? 0] ?? '', labels[answer] ?? null);
+      if (answer !== PENDING) scorer.add(labels[rows.truth[i] ?? 0] ?? '', labels[answer] ?? null);
     });
   }
-  return confusion.scores();
+  return scorer.scores();
 }
 
-function classDetail({ classes, confusion }: Scores): Pick<CellResult, 'classes' | 'confusion' | 'mistakes'> {
+function detailOf({ fields, classes, confusion }: Detail): Detail {
+  if (!confusion) return fields ? { fields } : { classes };
   const { labels, counts } = confusion;
   const mistakes: Mistake[] = [];
   for (const [i, truth] of labels.entries()) {
@@ -66,7 +72,7 @@ export function cellResult(cell: CellData, coding: Coding, repeats: Int32Array[]
   const { measure, cost, teaching, promptTokens } = cell;
   const { rows } = coding;
   const all = repeats.map((answers) => {
-    const tally = new Tally(rows, answers);
+    const tally = tallyOf(rows, answers);
     return tally.done > 0 ? readingOf(rows, answers, tally) : null;
   });
   const readings = all.filter((reading) => reading !== null);
@@ -83,7 +89,7 @@ export function cellResult(cell: CellData, coding: Coding, repeats: Int32Array[]
     ...nameOf(cell),
     measure,
     score: estimate?.value ?? null,
-    interval: estimate && intervalOf(estimate, 0),
+    interval: estimate && scoreInterval(estimate, rows),
     repeatScores: all.map((reading) => reading?.value ?? null),
     rows: cell.rows.length,
     done,
@@ -95,6 +101,6 @@ export function cellResult(cell: CellData, coding: Coding, repeats: Int32Array[]
     msPerRow: done > 0 ? cost.modelMs / done : null,
     ...(teaching && { teaching }),
     ...(promptTokens !== undefined && { promptTokens }),
-    ...(measure === 'macro-f1' && done > 0 && classDetail(pooledScores(coding, repeats))),
+    ...(measure !== 'exact-match' && done > 0 && detailOf(pooledScores(coding, repeats))),
   };
 }

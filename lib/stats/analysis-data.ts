@@ -1,4 +1,5 @@
-import { type Measure, NO_CLASS, PENDING, type Rows } from './tally.ts';
+import type { Measure, Sums } from './measures.ts';
+import { NO_CLASS, PENDING, type Rows } from './rows.ts';
 
 export interface CellName {
   dataset: string;
@@ -16,13 +17,25 @@ export interface NamedCell extends CellName {
 export interface ScoredAnswer {
   output: string | null;
   right: boolean;
+  /** For an answer that is partly right: how much, between 0 and 1. */
+  partly?: number;
   failed: boolean;
 }
 
-/** How a set of answers is scored. Macro-F1 needs the classes. */
+/** The fields of a `ScoredAnswer` for a row's score. */
+export function scored(given: number | boolean): { right: boolean; partly?: number } {
+  const score = Number(given);
+  return score > 0 && score < 1 ? { right: false, partly: score } : { right: score === 1 };
+}
+
+export const creditOf = ({ right, partly }: { right: boolean; partly?: number }): number =>
+  partly ?? Number(right);
+
+/** How a set of answers is scored. Macro-F1 needs the classes, and a score with partial credit its sums. */
 export interface Metric {
   measure: Measure;
   labels?: string[];
+  sums?: Sums;
 }
 
 export interface CellData extends NamedCell, Metric {
@@ -63,13 +76,16 @@ export function titleAmong(cells: CellName[]): (cell: CellName) => string {
 /** Turns the rows and answers of cells that share their rows into the numbers that stats/ works on. */
 export class Coding {
   readonly rows: Rows;
+  /** The classes; or with partial credit, every truth and answer. */
   readonly labels: string[];
   readonly #numbers: Map<string, number>;
 
-  constructor({ measure, rows }: CellData, others: CellData[]) {
+  constructor({ measure, sums, rows }: CellData, others: CellData[]) {
     const classed = measure === 'macro-f1';
-    const named = others.flatMap(({ labels }) => labels ?? []);
-    this.labels = classed ? [...new Set([...named, ...rows.map(({ truth }) => truth)])] : [];
+    const named = others.flatMap(({ labels = [], repeats }) =>
+      sums ? repeats.flat().flatMap((answer) => answer?.output ?? []) : labels,
+    );
+    this.labels = classed || sums ? [...new Set([...named, ...rows.map(({ truth }) => truth)])] : [];
     this.#numbers = new Map(this.labels.map((label, i) => [label, i]));
     const units = new Map([...new Set(rows.map(({ key }) => key))].map((key, i) => [key, i]));
     this.rows = {
@@ -78,6 +94,7 @@ export class Coding {
       truth: Int32Array.from(rows, ({ truth }) => this.#numbers.get(truth) ?? 0),
       unit: Int32Array.from(rows, ({ key }) => units.get(key) ?? 0),
       units: units.size,
+      summed: sums && { metric: sums, texts: this.labels },
     };
   }
 

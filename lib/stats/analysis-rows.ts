@@ -1,8 +1,8 @@
-import { mean } from 'd3-array';
+import { greatest, mean } from 'd3-array';
 import { oneLine } from '../text/layout.ts';
-import type { CellData } from './analysis-data.ts';
+import { type CellData, creditOf } from './analysis-data.ts';
 
-/** How a cell did on a row. `output` is one of its answers: a right one if it beat the other cell, else a wrong one. */
+/** How a cell did on a row. `output` is one of its answers: the best if it beat the other cell, else the worst. */
 export interface RowOutcome {
   output: string | null;
   right: number;
@@ -19,7 +19,7 @@ export interface DifferingRow {
 }
 
 export interface Differences {
-  /** How many rows `to` gets right more often than `from`, and less often. */
+  /** On how many rows `to` scores higher than `from`, and lower. */
   better: number;
   worse: number;
   /** Some of them, clearest first, with long texts cut. */
@@ -29,15 +29,15 @@ export interface Differences {
 const MOST_TEXT = 240;
 const MOST_ANSWER = 120;
 
-/** For each row, the share of its answers that are right; NaN if it has none. `mean` skips missing ones. */
+/** For each row, the mean score of its answers; NaN if it has none. `mean` skips missing ones. */
 function rightShares({ rows, repeats }: CellData): Float64Array {
-  const shareOf = (i: number) => mean(repeats, (answers) => Number(answers[i]?.right));
+  const shareOf = (i: number) => mean(repeats, ({ [i]: answer }) => answer && creditOf(answer));
   return Float64Array.from(rows, (_, i) => shareOf(i) ?? Number.NaN);
 }
 
 function outcome({ repeats }: CellData, i: number, better: boolean): RowOutcome {
   const answers = repeats.flatMap((repeat) => repeat[i] ?? []);
-  const output = answers.find(({ right }) => right === better)?.output ?? null;
+  const output = greatest(answers, (answer) => (better ? 1 : -1) * creditOf(answer))?.output ?? null;
   return {
     output: output === null ? null : oneLine(output, MOST_ANSWER),
     right: answers.filter(({ right }) => right).length,

@@ -2,7 +2,7 @@ import { InputError } from '../errors.ts';
 import { type CellResult, cellResult } from './analysis-cell.ts';
 import { type CellData, type CellName, Coding, type NamedCell, nameOf } from './analysis-data.ts';
 import { type Differences, differences } from './analysis-rows.ts';
-import { type Interval, intervalOf } from './estimate.ts';
+import { differenceInterval, type Interval } from './estimate.ts';
 import { chanceOf, pair } from './paired.ts';
 import { holm } from './significance.ts';
 
@@ -77,7 +77,7 @@ export function analyse(cells: CellData[], { against }: { against?: string } = {
       to: nameOf(to.cell),
       rows: estimate.units,
       difference: estimate.value,
-      interval: intervalOf(estimate, -1),
+      interval: differenceInterval(estimate, to.coding.rows),
       p: Math.min(1, 2 * chanceOf(paired, estimate.value < 0 ? -1 : 1)),
       ...differences(from.cell, to.cell, examples),
     };

@@ -45,13 +45,7 @@ export class Confusion {
       support: sum(columns, (prediction) => count(label, prediction)),
       predicted: sum(labels, (truth) => count(truth, label)),
     }));
-    const classes = tallies.map(({ label, right, support, predicted }) => ({
-      label,
-      precision: ratio(right, predicted),
-      recall: ratio(right, support),
-      f1: ratio(2 * right, support + predicted),
-      support,
-    }));
+    const classes = tallies.map(classScores);
     const right = sum(tallies, (tally) => tally.right);
     const rows = sum(tallies, (tally) => tally.support);
     const totalF1 = sum(classes, ({ f1 }) => f1);
@@ -71,6 +65,21 @@ export class Confusion {
   }
 }
 
-function ratio(part: number, whole: number): number {
+export interface ClassCounts {
+  label: string;
+  right: number;
+  support: number;
+  predicted: number;
+}
+
+export const classScores = ({ label, right, support, predicted }: ClassCounts): ClassScores => ({
+  label,
+  precision: ratio(right, predicted),
+  recall: ratio(right, support),
+  f1: ratio(2 * right, support + predicted),
+  support,
+});
+
+export function ratio(part: number, whole: number): number {
   return whole === 0 ? 0 : part / whole;
 }

@@ -1,5 +1,6 @@
 import { betaQuantile, tCritical } from './distributions.ts';
-import { PENDING, type Rows, type Tally } from './tally.ts';
+import { PENDING, type Rows } from './rows.ts';
+import type { Tally } from './tally.ts';
 
 export type Interval = [low: number, high: number];
 
@@ -98,14 +99,14 @@ const TAIL = 0.025;
 const NORMAL = tCritical(TAIL, Number.POSITIVE_INFINITY);
 
 /**
- * A 95% interval for a value between `least` and 1. For each end, add one row that pulls the value that way,
+ * A 95% interval for a value between `least` and `most`. For each end, add one row that pulls the value that way,
  * and take a quantile of the beta distribution with the resulting mean and variance.
  * For a share of right rows this is Clopper-Pearson.
  */
-export function intervalOf(estimate: Estimate, least: 0 | -1): Interval {
+export function intervalOf(estimate: Estimate, least: number, most = 1): Interval {
   const { value, units: n, correction, rowVariance, repeatVariance } = estimate;
-  const width = 1 - least;
-  /** The gap between one end of the interval and the limit (`least` or 1) that is `distance` from the value. */
+  const width = most - least;
+  /** The gap between one end of the interval and the limit (`least` or `most`) that is `distance` from the value. */
   const nearest = (distance: number, step: number) => {
     const mean = (distance - step) / width;
     if (mean < 1e-12) return 0;
@@ -116,6 +117,14 @@ export function intervalOf(estimate: Estimate, least: 0 | -1): Interval {
   };
   return [
     Math.min(value, least + nearest(value - least + Math.min(0, correction), estimate.down)),
-    Math.max(value, 1 - nearest(1 - value - Math.max(0, correction), estimate.up)),
+    Math.max(value, most - nearest(most - value - Math.max(0, correction), estimate.up)),
   ];
 }
+
+const leastOf = ({ summed }: Rows) => summed?.metric.least ?? 0;
+
+export const scoreInterval = (estimate: Estimate, rows: Rows): Interval =>
+  intervalOf(estimate, leastOf(rows));
+
+export const differenceInterval = (estimate: Estimate, rows: Rows): Interval =>
+  intervalOf(estimate, leastOf(rows) - 1, 1 - leastOf(rows));

@@ -1,7 +1,8 @@
 import { tTail } from './distributions.ts';
 import { type Estimate, estimateOf, freedomOf, type Reading, readingOf, unitsDone } from './estimate.ts';
+import { PENDING, type Rows } from './rows.ts';
 import { signFlipTail, TINY } from './significance.ts';
-import { PENDING, type Rows, Tally } from './tally.ts';
+import { tallyOf } from './tally.ts';
 
 /** Two cells on the rows that both have done. */
 export interface Paired {
@@ -34,7 +35,7 @@ export function pair(rows: Rows, fromRepeats: Int32Array[], toRepeats: Int32Arra
   const sums = new Float64Array(rows.units);
   let [from, to, total] = [0, 0, 0];
   const readings = met.map(([a, b]): Reading => {
-    const [tallyA, tallyB] = [new Tally(rows, a), new Tally(rows, b)];
+    const [tallyA, tallyB] = [tallyOf(rows, a), tallyOf(rows, b)];
     const { done } = tallyA;
     const worth = tallyA.worth(tallyB);
     for (let i = 0; i < a.length; i++) {
@@ -68,7 +69,7 @@ export function pair(rows: Rows, fromRepeats: Int32Array[], toRepeats: Int32Arra
 /** One-sided: the chance of so large a rise (1) or drop (-1) between two cells that are alike. */
 export function chanceOf({ estimate, shares }: Paired, direction: 1 | -1): number {
   const total = direction * shares.reduce((sum, share) => sum + share, 0);
-  // For macro-F1 the shares only approximate the difference. If the two disagree in sign, there is no evidence.
+  // For F1 and kappa the shares only approximate the difference. If the two disagree in sign, there is no evidence.
   if (total > TINY && direction * estimate.value <= 0) return 1;
   const sizes = shares.map(Math.abs).filter((size) => size > TINY);
   const byRows = signFlipTail(sizes, total);

@@ -1,20 +1,29 @@
-export type Measure = 'macro-f1' | 'exact-match';
-
-/** An answer is the number of a class, or one of these. Exact match has one class, 0, for "right". */
-export const NO_CLASS = -1;
-export const PENDING = -2;
-
-/** Test rows as numbers. Copies of one row share a `unit`, because they are not independent. */
-export interface Rows {
-  measure: Measure;
-  classes: number;
-  truth: Int32Array;
-  unit: Int32Array;
-  units: number;
-}
+import type { Measure } from './measures.ts';
+import { NO_CLASS, PENDING, type Rows } from './rows.ts';
+import { SumTally } from './sum-tally.ts';
 
 /** One repeat's score, which can tell in constant time what one row does to it. */
-export class Tally {
+export interface Tally {
+  score: number;
+  done: number;
+  /** The change in the score from `count` more rows of `label` with this answer; -1 leaves one out. */
+  change(label: number, answer: number, count: number): number;
+  /**
+   * What one answer adds to the score: the score's slope at the midpoint of this tally and another of the same rows.
+   * Swapping answers between the two leaves the midpoint unchanged, which keeps the sign-flip test valid.
+   */
+  worth(other: Tally): (label: number, answer: number) => number;
+  /** How far one more row, like those seen, could lower the score and raise it. */
+  reach(weight: number): { down: number; up: number };
+}
+
+export const tallyOf = (rows: Rows, answers: Int32Array): Tally =>
+  rows.summed
+    ? new SumTally(rows, rows.summed.metric, rows.summed.texts, answers)
+    : new ClassTally(rows, answers);
+
+/** For macro-F1 and exact match. */
+class ClassTally implements Tally {
   readonly score: number;
   readonly done: number;
   readonly #measure: Measure;
@@ -47,7 +56,6 @@ export class Tally {
     this.score = measure === 'macro-f1' ? this.#sum / (this.#occurring || 1) : (right[0] ?? 0) / (done || 1);
   }
 
-  /** The change in the score from `count` more rows of `label` with this answer; -1 leaves one out. */
   change(label: number, answer: number, count: number): number {
     const right = answer === label ? count : 0;
     if (this.#measure === 'exact-match') {
@@ -63,11 +71,7 @@ export class Tally {
     return classes > 0 ? (sum - occurring * this.score) / classes : 0;
   }
 
-  /**
-   * What one answer adds to the score: the score's slope at the midpoint of this tally and another of the same rows.
-   * Swapping answers between the two leaves the midpoint unchanged, which keeps the sign-flip test valid.
-   */
-  worth(other: Tally): (label: number, answer: number) => number {
+  worth(other: this): (label: number, answer: number) => number {
     if (this.#measure === 'exact-match') return (label, answer) => Number(answer === label) / this.done;
     const named = this.#named.map((count, i) => (count + (other.#named[i] ?? 0)) / 2);
     const f1 = named.map((count, i) => ((this.#right[i] ?? 0) + (other.#right[i] ?? 0)) / count);
@@ -76,7 +80,6 @@ export class Tally {
       answer < 0 ? 0 : (2 * Number(answer === label) - (f1[answer] ?? 0)) / ((named[answer] ?? 0) * classes);
   }
 
-  /** How far one more row, of the classes seen, could lower the score and raise it. */
   reach(weight: number): { down: number; up: number } {
     let [up, unknown, worst, second] = [0, 0, 0, 0];
     for (let label = 0; label < this.#named.length; label++) {

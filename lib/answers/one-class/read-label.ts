@@ -41,7 +41,7 @@ export function readLabel(reply: string, labels: readonly string[]): string | nu
 }
 
 /** Classes such as 0 and 1 may be named by their descriptions, if those are all short and no two are alike. */
-export function readClass(reply: string, { labels, descriptions = {} }: ShapeSettings): string | null {
+export function readClass(reply: string, { labels = [], descriptions = {} }: ShapeSettings): string | null {
   const label = readLabel(reply, labels);
   if (label !== null || !labels.every((label) => Object.hasOwn(descriptions, label))) return label;
   const names = labels.map((label) => descriptions[label]?.trim().toLowerCase() ?? '');

@@ -23,5 +23,9 @@ export async function classify(path: string, flags: Flags): Promise<Outcome> {
     reasoning,
     batchApi,
   } as const;
-  return submit(request, flags, { reads: [path, steps, flags.classes], result: 'rows', writes: [flags.out] });
+  return submit(request, flags, {
+    reads: [path, steps, flags.classes, flags.schema],
+    result: 'rows',
+    writes: [flags.out],
+  });
 }

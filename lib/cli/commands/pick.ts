@@ -23,5 +23,9 @@ export async function pick(path: string, flags: Flags): Promise<Outcome> {
     samples,
     teacherLabels,
   } as const;
-  return submit(request, flags, { reads: [path, flags.steps, flags.classes], result: 'pick', writes: [out] });
+  return submit(request, flags, {
+    reads: [path, flags.steps, flags.classes, flags.schema],
+    result: 'pick',
+    writes: [out],
+  });
 }

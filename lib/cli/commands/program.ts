@@ -7,6 +7,7 @@ import {
   dollars,
   modelOptions,
   repeated,
+  shapeOptions,
   share,
   teachingOptions,
   wholeNumber,
@@ -36,7 +37,8 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .description('find the steps and examples with which a cheap model labels a file best')
     .argument('<train>', 'a file of texts and their labels')
     .option('--task <text>', 'what to decide, in a sentence')
-    .option('--classes <file>', 'the classes and their descriptions, as YAML, JSON or a table')
+    .option('--classes <file>', 'the classes and their descriptions, as YAML, JSON or a table');
+  shapeOptions(teach)
     .addOption(
       new Option('--method <name>', 'prts is the paper exactly (default: proven)').choices([
         'proven',

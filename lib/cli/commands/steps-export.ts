@@ -1,10 +1,12 @@
 import { Document, Scalar, visit } from 'yaml';
+import { shapeOf } from '../../answers/index.ts';
 import { InputError } from '../../errors.ts';
 import { requestFor } from '../../models/client/request.ts';
 import { FREE } from '../../models/prices.ts';
 import { parametersOf } from '../../models/providers/openai/parameters.ts';
 import { DEFAULT_MODELS, profileOf } from '../../models/providers/openai/profile.ts';
 import { asPrompt, asPromptfoo, examplesFor, templateOf } from '../../procedures/export.ts';
+import { reasons } from '../../procedures/procedure.ts';
 import { replyTokensOf, studentMessages } from '../../procedures/prompt.ts';
 import { readStepsFile } from '../../procedures/steps-file.ts';
 import { printable, withEscapes } from '../../text/format.ts';
@@ -29,6 +31,7 @@ export async function exportSteps(
 ): Promise<Outcome> {
   const steps = await readStepsFile(path);
   const { text: texts = [] } = flags;
+  const schema = reasons(steps) ? undefined : shapeOf(steps).schema;
   const complaint =
     steps.examples && texts.length === 0
       ? 'warning: The examples are chosen for each text. Add --text TEXT for the exact messages.'
@@ -43,14 +46,19 @@ export async function exportSteps(
     const inexact =
       printable(prompt) !== prompt &&
       'warning: The prompt has control characters, which are not printed as they are. --json keeps them.';
-    return { json: { messages }, text: prompt, complaint: paragraphs(complaint, inexact) };
+    return { json: { messages, schema }, text: prompt, complaint: paragraphs(complaint, inexact) };
   }
 
   const id = flags.student ?? DEFAULT_MODELS.student;
   const profile = profileOf(id, 'student');
   const model = { id, profile, price: FREE, endpoint: { name: 'default', baseUrl: '' } };
   const replyTokens = replyTokensOf(steps);
-  const config = parametersOf(profile, requestFor(model, 'student', { messages: [], replyTokens }));
+  const config = {
+    ...parametersOf(profile, requestFor(model, 'student', { messages: [], replyTokens })),
+    ...(schema && {
+      response_format: { type: 'json_schema', json_schema: { name: 'answer', strict: true, schema } },
+    }),
+  };
   const tested = texts.length > 0 ? texts : ['Put a text to classify here.'];
   const json = await asPromptfoo(steps, { id: `openai:chat:${id}`, config }, tested);
   return { json, text: toYaml(json), complaint };

@@ -47,7 +47,7 @@ export async function teach(path: string, flags: Flags): Promise<Outcome> {
         : earlier?.steps || undefined,
   } as const;
   return submit(request, flags, {
-    reads: [path, test, validation, flags.classes],
+    reads: [path, test, validation, flags.classes, flags.schema],
     result: 'teach',
     writes: [flags.out],
   });

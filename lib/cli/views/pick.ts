@@ -11,7 +11,7 @@ export const pickView: ResultView<PickResult> = {
       modelLabelled > 0
         ? `${modelLabelled} are model-labelled, by the teacher. Look them over`
         : 'Fill in their label column';
-    return `Picked the ${picked} of ${counted(sampled.rows, 'row')} that the student is least sure of. Its guesses: ${spread.join(', ')}.\n${next}, then give the file to teach.`;
+    return `Picked the ${picked} of ${counted(sampled.rows, 'row')} that the student is least sure of.${spread.length > 0 ? ` Its guesses: ${spread.join(', ')}.` : ''}\n${next}, then give the file to teach.`;
   },
   hasRows: ({ picked }) => picked > 0,
   // The file is where a person's labels go.

@@ -1,6 +1,7 @@
 import type { RowsResult } from '../../engine/rows-result.ts';
 import type { TeachResult } from '../../features/teach/result.ts';
 import type { Scores } from '../../stats/confusion.ts';
+import { headlineOf, inSentence, partsOf } from '../../stats/measures.ts';
 import { chance } from '../../text/format.ts';
 import { counted, figure, oneLine, paragraphs, percent, table } from '../../text/layout.ts';
 import type { ResultView } from './result-view.ts';
@@ -39,16 +40,15 @@ function answeredByText({ answeredBy: { student, teacher, nobody } = {} }: RowsR
 }
 
 export function rowsText(result: RowsResult): string {
-  const { rows, pending, failed, unreadable, warned, accuracy, macroF1, classes, confusion, firstFailure } =
-    result;
+  const { rows, pending, failed, unreadable, warned, fields, classes, confusion, firstFailure } = result;
   const counts = [
     pending > 0 ? `${figure(rows - pending)} of ${counted(rows, 'row')} done` : counted(rows, 'row'),
     failed > 0 && `${figure(failed)} failed`,
-    unreadable > 0 && `${figure(unreadable)} with no readable class`,
+    unreadable > 0 && `${figure(unreadable)} with no readable answer`,
     warned > 0 && `${figure(warned)} with a warning`,
   ];
-  const scores =
-    accuracy === undefined ? '' : ` Accuracy ${percent(accuracy)}, macro-F1 ${percent(macroF1)}.`;
+  const figures = headlineOf(result).map(([name, value], i) => `${i > 0 ? inSentence(name) : name} ${value}`);
+  const scores = figures.length > 0 ? ` ${figures.join(', ')}.` : '';
   return paragraphs(
     `${counts.filter(Boolean).join(', ')}.${scores}`,
     answeredByText(result),
@@ -57,6 +57,7 @@ export function rowsText(result: RowsResult): string {
         ['Class', 'Precision', 'Recall', 'F1', 'Rows'],
         ...classes.map((c) => [c.label, ...[c.precision, c.recall, c.f1].map(percent), figure(c.support)]),
       ]),
+    fields && table([['Field', 'Right'], ...fields.map(({ field, accuracy }) => [field, percent(accuracy)])]),
     confusion && confusionView(confusion),
     firstFailure && `The first failure: ${firstFailure.message}`,
   );
@@ -75,14 +76,13 @@ export function beforeAndAfterView({
     read(before),
     read(after),
   ];
-  const f1 = (label: string) => (result: RowsResult) =>
-    percent(result.classes?.find((c) => c.label === label)?.f1);
-  const classes = before.classes ?? [];
+  const parts = partsOf(before).length <= MOST_COLUMNS ? partsOf(before) : [];
+  const part = (label: string) => (result: RowsResult) =>
+    percent(partsOf(result).find((one) => one.label === label)?.score);
   const scores = table([
     [`On ${counted(before.rows, 'test row')}`, `Before (${from ?? 'plain'})`, 'After (taught)'],
-    line('Accuracy', ({ accuracy }) => percent(accuracy)),
-    line('Macro-F1', ({ macroF1 }) => percent(macroF1)),
-    ...(classes.length <= MOST_COLUMNS ? classes : []).map(({ label }) => line(`F1 ${label}`, f1(label))),
+    ...headlineOf(before).map(([name], i) => line(name, (result) => headlineOf(result)[i]?.[1] ?? '')),
+    ...parts.map(({ label }) => line(before.fields ? label : `F1 ${label}`, part(label))),
     line('No prediction', ({ failed, unreadable }) => figure(failed + unreadable)),
   ]);
   if (!change || change.fixed + change.broken === 0) return scores;
@@ -90,7 +90,8 @@ export function beforeAndAfterView({
     change.p >= 0.05
       ? 'which chance could explain'
       : `a significant ${change.fixed > change.broken ? 'gain' : 'loss'}`;
-  return `${scores}\nTeaching fixed ${counted(change.fixed, 'test row')} and broke ${figure(change.broken)}: ${meaning} (p ${chance(change.p)}).`;
+  const [better, worse] = before.exactMatch === undefined ? ['fixed', 'broke'] : ['improved', 'worsened'];
+  return `${scores}\nTeaching ${better} ${counted(change.fixed, 'test row')} and ${worse} ${figure(change.broken)}: ${meaning} (p ${chance(change.p)}).`;
 }
 
 export const rowsView: ResultView<RowsResult> = {

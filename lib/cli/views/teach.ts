@@ -2,26 +2,29 @@ import type { Proof } from '../../features/teach/loop/proof.ts';
 import type { TeachResult } from '../../features/teach/result.ts';
 import { formatUsd } from '../../models/cost.ts';
 import { formatSteps } from '../../procedures/format.ts';
+import { MEASURES, type Measure, printScore } from '../../stats/measures.ts';
 import { counted, figure, indent, oneLine, paragraphs, percent, table } from '../../text/layout.ts';
 import type { ResultView } from './result-view.ts';
 import { beforeAndAfterView } from './rows.ts';
 
-function proofView({ rows, contenders, best, message, target }: Proof, measure: string): string {
+function proofView({ rows, metric, contenders, best, message, target }: Proof, usual: Measure): string {
+  const measure = metric ?? usual;
+  const print = (value: number | null) => printScore(measure, value);
   if (rows === 0 || contenders.length === 0) return paragraphs(message, target?.message);
   const raced = contenders.some(({ accuracy }) => accuracy !== undefined);
   const lines = contenders.map(
     ({ name, score, interval, accuracy, usdPerThousandRows, rows: done, yardstick }) => [
       `${name === best ? '*' : ' '} ${yardstick ? `(${name})` : name}`,
       ...(raced ? [figure(done), percent(accuracy ?? undefined)] : []),
-      score === null && done > 0 ? `dropped at ${done}` : percent(score ?? undefined),
-      interval?.map(percent).join(' to ') ?? '',
+      score === null && done > 0 ? `dropped at ${done}` : print(score),
+      interval?.map(print).join(' to ') ?? '',
       usdPerThousandRows === null ? '' : formatUsd(usdPerThousandRows),
     ],
   );
   const head = [
     `On ${counted(rows, 'validation row')}`,
-    ...(raced ? ['Rows', 'Accuracy'] : []),
-    measure,
+    ...(raced ? ['Rows', measure === 'macro-f1' ? 'Accuracy' : 'Exact match'] : []),
+    MEASURES[measure],
     '95% interval',
     'Per 1,000 rows',
   ];
@@ -55,7 +58,7 @@ function teachText(result: TeachResult): string {
     procedureText(result),
     notes.filter(Boolean).join(' '),
     doubts.length > 0 && `Possible label errors\n${doubts.join('\n')}`,
-    validation && proofView(validation, subject === 'steps' ? 'Macro-F1' : 'Exact match'),
+    validation && proofView(validation, subject === 'steps' ? 'macro-f1' : 'exact-match'),
     test && beforeAndAfterView(test),
   );
 }

@@ -51,8 +51,5 @@ export const classifyResult = (items: Items, name: string, job: AnyClassifyJob):
 export const classified = (jobs: string[]): Answered => ({
   jobs,
   labelsStored: true,
-  judge(job) {
-    const { score } = shapeOf(job as AnyClassifyJob);
-    return (output, truth) => score(output, truth) === 1;
-  },
+  judge: (job) => shapeOf(job as AnyClassifyJob).score,
 });

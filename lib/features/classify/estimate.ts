@@ -1,19 +1,15 @@
 import { mean, range, sort, sum } from 'd3-array';
+import { shapeOf } from '../../answers/index.ts';
 import type { Task } from '../../answers/task.ts';
 import { type Calls, capOf, type Range } from '../../engine/estimate.ts';
 import { meanBytes, type RowSource } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
+import type { Message } from '../../models/chat.ts';
 import { sizeOf } from '../../models/cost.ts';
-import { CONFIDENCE_SAMPLES } from '../../procedures/answer.ts';
+import { CONFIDENCE_SAMPLES, REASON_CHARACTERS } from '../../procedures/answer.ts';
 import { EMBEDDED_AT_A_TIME } from '../../procedures/embeddings.ts';
 import { type Example, type Procedure, reasons } from '../../procedures/procedure.ts';
-import {
-  excerpt,
-  followUpMessages,
-  REPLY_TOKENS,
-  replyTokensOf,
-  studentMessages,
-} from '../../procedures/prompt.ts';
+import { excerpt, followUpMessages, replyTokensOf, studentMessages } from '../../procedures/prompt.ts';
 
 interface Answers extends Range {
   textBytes: number;
@@ -25,14 +21,22 @@ interface Answers extends Range {
   role?: 'teacher';
 }
 
-const LIKELY_TOKENS = { label: 6, reasoning: 150 };
+const LIKELY_TOKENS = { reasoning: 150 };
 
 /** The calls for so many answers, each of which may need a follow-up. */
 export function answerCalls(task: Task, models: Run['models'], answers: Answers): Calls[] {
   const { likely, most, textBytes, steps, shown = [], explained } = answers;
   const role = answers.role ?? 'student';
   const procedure = { ...task, steps: typeof steps === 'object' ? '…' : steps };
+  const shape = shapeOf(task);
   const asked = studentMessages(procedure, 'x'.repeat(Math.ceil(textBytes)), shown);
+  // A provider counts a schema as part of the prompt.
+  const schemaBytes = shape.schema ? Buffer.byteLength(JSON.stringify(shape.schema)) : 0;
+  const sized = (messages: Message[]) => ({
+    ...sizeOf(messages),
+    bytes: sizeOf(messages).bytes + schemaBytes,
+  });
+  const reason = shape.whyUnread && 'x'.repeat(3 * REASON_CHARACTERS);
   const replyTokens = replyTokensOf(procedure);
   const cap = capOf(models, role, replyTokens);
   const written = typeof steps === 'object' ? steps : { likely: 0, most: 0 };
@@ -41,17 +45,19 @@ export function answerCalls(task: Task, models: Run['models'], answers: Answers)
     likely: written.likely + explanations * LIKELY_TOKENS.reasoning,
     most: written.most + explanations * cap,
   };
-  const likelyReplyTokens = LIKELY_TOKENS[reasons(procedure) ? 'reasoning' : 'label'];
+  const likelyReplyTokens = reasons(procedure)
+    ? Math.max(LIKELY_TOKENS.reasoning, 2 * shape.tokens.likely)
+    : shape.tokens.likely;
   return [
-    { role, likely, most, size: sizeOf(asked), quotes, replyTokens, likelyReplyTokens },
+    { role, likely, most, size: sized(asked), quotes, replyTokens, likelyReplyTokens },
     {
       role,
       likely: 0,
       most,
-      size: sizeOf(followUpMessages(task, asked, '')),
+      size: sized(followUpMessages(shape, asked, '', reason)),
       quotes: { likely: 0, most: quotes.most + cap },
-      replyTokens: REPLY_TOKENS.label,
-      likelyReplyTokens: LIKELY_TOKENS.label,
+      replyTokens: shape.tokens.most,
+      likelyReplyTokens: shape.tokens.likely,
     },
   ];
 }
@@ -66,10 +72,14 @@ export function procedureCalls(
   inputs: Range & Pick<Answers, 'textBytes' | 'role'>,
 ): Calls[] {
   const { steps, examples, confidence, unsure, threshold } = procedure;
-  const sizes = examples?.rows.map(({ text, label }) => Buffer.byteLength(excerpt(text) + label)) ?? [];
-  const shown = range(examples?.show ?? 0).map(() => ({ text: 'x'.repeat(mean(sizes) ?? 0), label: '' }));
+  const { print } = shapeOf(procedure);
+  const sizes =
+    examples?.rows.map(({ text, label }) => Buffer.byteLength(excerpt(text) + print(label))) ?? [];
+  const label = examples?.rows[0]?.label ?? '';
+  const length = Math.max(0, (mean(sizes) ?? 0) - (examples ? Buffer.byteLength(print(label)) : 0));
+  const shown = range(examples?.show ?? 0).map(() => ({ text: 'x'.repeat(length), label }));
   // At worst, every input is shown the longest examples.
-  const longest = sum(sort(sizes).slice(-shown.length)) - sum(shown, ({ text }) => text.length);
+  const longest = sum(sort(sizes).slice(-shown.length)) - shown.length * (mean(sizes) ?? 0);
   const times = (likely: number, most: number, role = inputs.role) =>
     answerCalls(procedure, models, {
       ...inputs,

@@ -1,19 +1,20 @@
 import { z } from 'zod';
-import { ShapeSettings, taskOf } from '../../answers/task.ts';
+import { shapeOf } from '../../answers/index.ts';
+import { TaskSettings, taskOf } from '../../answers/task.ts';
 import { resultsTable } from '../../engine/export.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import { DataFile, requestFor, someText, withFile } from '../../engine/requests.ts';
 import { type RowsResult, rowsFailure, rowsProgress } from '../../engine/rows-result.ts';
 import type { RunKind } from '../../engine/run-kind.ts';
-import { openDataset } from '../../files/dataset.ts';
 import { Taught, taughtOf } from '../../procedures/procedure.ts';
 import { classified, classifyResult, classifyRows } from './batch.ts';
 import { addedColumns, type ClassifyJob } from './job.ts';
 import { planClassify } from './plan.ts';
+import { openRows } from './rows.ts';
 
 const request = requestFor('classify', {
   data: DataFile,
-  ...ShapeSettings.shape,
+  ...TaskSettings.shape,
   task: someText.optional(),
   ...Taught.partial().shape,
   confidence: z.boolean().optional(),
@@ -29,7 +30,7 @@ export const classify = {
   mapFiles: async (given, replace) => ({ ...given, data: await withFile(given.data, replace) }),
   async plan(given, { pathOf }) {
     const { data, confidence, unsure, reasoning, batchApi } = given;
-    const dataset = await openDataset(await pathOf(data.file), data);
+    const dataset = await openRows(await pathOf(data.file), given, data);
     return planClassify(dataset, {
       ...taskOf(given),
       ...taughtOf(given),
@@ -45,6 +46,9 @@ export const classify = {
   result: ({ items, job }) => classifyResult(items, MAIN_JOB, job),
   failure: rowsFailure,
   progress: rowsProgress,
-  table: (run) => resultsTable(run, addedColumns(run.job)),
+  table: (run) => ({
+    ...resultsTable(run, addedColumns(run.job)),
+    answers: { columns: ['prediction'], shape: shapeOf(run.job) },
+  }),
   answered: async () => classified([MAIN_JOB]),
 } satisfies RunKind<z.infer<typeof request>, ClassifyJob, RowsResult>;

@@ -1,47 +1,15 @@
 import { shapeOf } from '../../answers/index.ts';
-import type { ShapeSettings } from '../../answers/task.ts';
 import { batchInvocations, modelFor } from '../../engine/estimate.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
-import { checkCount, ROWS_A_CHUNK, type RowSource, renamedColumns, storeRows } from '../../engine/rows.ts';
+import { ROWS_A_CHUNK, renamedColumns, storeRows } from '../../engine/rows.ts';
 import type { Plan } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import type { Dataset } from '../../files/dataset.ts';
-import { listOf } from '../../files/row.ts';
 import { checkProcedure, embedderOf, modelsOf, thresholdWarnings } from '../../procedures/check.ts';
 import { AUTO, reasons } from '../../procedures/procedure.ts';
 import { meanTextBytes, procedureCalls } from './estimate.ts';
 import { addedColumns, type ClassifyJob } from './job.ts';
-
-/** A file's rows, with its labels spelled as the task spells them. */
-export function rowsToClassify(
-  dataset: Dataset,
-  settings: ShapeSettings,
-): RowSource & { warnings: string[] } {
-  const { labels } = settings;
-  const { readTruth } = shapeOf(settings);
-  const spelled = new Map([...dataset.labels.keys()].map((label) => [label, readTruth(label)]));
-  const strangers = [...spelled.keys()].filter((label) => spelled.get(label) === undefined);
-  const { path, columns } = dataset.table;
-  const mismatch = `${path} has the labels ${listOf(strangers)}, which are not among the classes (${listOf(labels)}).`;
-  if (strangers.length > 0 && strangers.length === spelled.size) {
-    throw new InputError(
-      'unknown_labels',
-      `${mismatch} No row could be right: rename them, or check --label-column.`,
-    );
-  }
-  const source = {
-    columns,
-    count: dataset.count,
-    warnings: [...dataset.notes, ...(strangers.length > 0 ? [`${mismatch} Those rows count as wrong.`] : [])],
-    async *rows() {
-      for await (const { values, text, label } of dataset.examples()) {
-        yield { values, inputs: { text }, label: label && (spelled.get(label) ?? label) };
-      }
-    },
-  };
-  checkCount(source, ROWS_A_CHUNK);
-  return source;
-}
+import { fittedTo, rowsToClassify } from './rows.ts';
 
 type Options = Omit<ClassifyJob, 'kind' | 'data'>;
 
@@ -60,7 +28,7 @@ function withReasoning(given: Options): { options: Options; warnings: string[] }
 
 export function planClassify(dataset: Dataset, given: Options): Plan {
   shapeOf(given).check('The list of classes');
-  const { options, warnings } = withReasoning(checkProcedure(given, 'the steps'));
+  const { options, warnings } = withReasoning(checkProcedure(fittedTo(dataset, given), 'the steps'));
   const source = rowsToClassify(dataset, options);
   return {
     command: 'classify',

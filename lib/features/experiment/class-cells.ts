@@ -1,17 +1,16 @@
-import { classesFrom, DEFAULT_TASK, type Task, taskOf } from '../../answers/task.ts';
+import { isOneClass, shapeOf } from '../../answers/index.ts';
+import { classesFrom, taskOf } from '../../answers/task.ts';
 import type { DataRow } from '../../engine/jobs.ts';
 import { ROWS_A_CHUNK } from '../../engine/rows.ts';
-import { openDataset } from '../../files/dataset.ts';
 import { checkProcedure, embedderOf } from '../../procedures/check.ts';
 import { POOL_ROWS } from '../../procedures/examples.ts';
 import { AUTO, type Example, taughtOf } from '../../procedures/procedure.ts';
-import { labelKey } from '../../text/labels.ts';
-import { rowsToClassify } from '../classify/plan.ts';
+import { openRows, rowsToClassify } from '../classify/rows.ts';
 import type { TeachingPlan } from '../teach/loop/job.ts';
 import { examplesOf, withoutTestRows } from '../teach/loop/plan.ts';
 import { inSeededOrder, sampleBy } from '../teach/loop/sample.ts';
 import { planTeaching } from '../teach/methods.ts';
-import { classesOf } from '../teach/plan.ts';
+import { spelledFor, taskFor } from '../teach/plan.ts';
 import { estimateClassCell } from './class-estimate.ts';
 import { type Depth, type Draft, someOf } from './draft.ts';
 import { type GridCell, invalid, isTaught } from './grid.ts';
@@ -20,16 +19,28 @@ import type { DatasetSpec, ExperimentSpec } from './spec.ts';
 
 async function openClasses(draft: Draft, name: string, source: DatasetSpec, cells: GridCell[], seed: number) {
   if (!source.test) throw invalid(`The data set "${name}" needs a test file, or a problem to generate.`);
-  const open = (path: string) => openDataset(path, { ...source, labels: 'required' });
+  const saved = cells.flatMap(({ method }) => method.steps ?? []);
+  // A data set that says nothing of its answers takes their shape from the steps that are tested on it.
+  const { multiLabel, scale, schema, dateOrder } = isOneClass(source)
+    ? (saved[0] ?? {})
+    : { dateOrder: undefined, ...source };
+  const given = {
+    task: source.task,
+    ...{ multiLabel, scale, schema, dateOrder, inputColumns: saved[0]?.inputColumns },
+    ...(source.classes ? classesFrom(source.classes) : { labels: saved[0]?.labels }),
+  };
+  if (saved.some((steps) => shapeOf(steps).noun !== shapeOf(given).noun))
+    throw invalid(
+      `The data set "${name}" and a steps file differ in the shape of their answers. Give each method its datasets.`,
+    );
+  const open = (path: string) => openRows(path, given, { ...source, labels: 'required' });
   const [test, train] = [
     await open(source.test),
     source.train === undefined ? undefined : await open(source.train),
   ];
-  const described = source.classes && classesFrom(source.classes);
-  const saved = cells.flatMap(({ method }) => method.steps ?? []);
   for (const steps of saved) draft.warnings.push(...rowsToClassify(test, steps).warnings);
-  const { labels, examples } = classesOf(train ?? test, described?.labels ?? saved[0]?.labels);
-  const whole = rowsToClassify(test, { labels });
+  const { task, examples } = taskFor(train ?? test, given);
+  const whole = rowsToClassify(test, task);
   const all: DataRow[] = [];
   for await (const row of whole.rows()) all.push({ ...row, values: {} });
   const tested = someOf(all, source.rows, seed, ({ inputs }) => inputs.text ?? '');
@@ -39,7 +50,6 @@ async function openClasses(draft: Draft, name: string, source: DatasetSpec, cell
       (note) => `${name}: ${note}`,
     ),
   );
-  const task: Task = { task: source.task ?? DEFAULT_TASK, labels, descriptions: described?.descriptions };
   return { task, tested, training: apart?.examples };
 }
 
@@ -82,6 +92,11 @@ export async function draftClassCells(
     const task = taskOf(saved ?? described);
     if (method.classNames === 'plain') task.descriptions = undefined;
     const depth = depthOf(cell);
+    const isSimilar = method.sampler === 'similar' && setting === 'few-shot' && !isTaught(method);
+    if (depth && !isOneClass(task) && !isSimilar && !(method.method === 'proven' && setting === 'zero-shot'))
+      throw invalid(
+        `The method ${cell.name} (${setting}) is the paper's, for one class a row. On "${name}" use default, auto, proven or steps, zero-shot; or few-shot with "sampler: similar".`,
+      );
     let teaching: { name: string; plan: TeachingPlan } | undefined;
     if (depth) {
       if (!training)
@@ -98,11 +113,7 @@ export async function draftClassCells(
         checking: method.checking ?? true,
       } as const;
       teaching = await draft.teaching([data, task, cast, options, repeat], depth, async () => {
-        const spelling = new Map(task.labels.map((label) => [labelKey(label), label]));
-        async function* respelled() {
-          for await (const row of training?.() ?? [])
-            yield { ...row, label: spelling.get(labelKey(row.label)) ?? row.label };
-        }
+        const respelled = spelledFor(task, training);
         const limits = { attempts, perClass, passes, validationRows, seed: seed + repeat };
         const plan = await planTeaching(task, respelled, { ...options, ...limits });
         return { ...plan, job: { ...plan.job, cast, repeat } };

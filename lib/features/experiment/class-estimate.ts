@@ -1,3 +1,4 @@
+import { greatest, range } from 'd3-array';
 import { taskOf } from '../../answers/task.ts';
 import { batchInvocations, type CallEstimate } from '../../engine/estimate.ts';
 import type { DataRow } from '../../engine/jobs.ts';
@@ -9,6 +10,7 @@ import { excerpt } from '../../procedures/prompt.ts';
 import { answerCalls, procedureCalls } from '../classify/estimate.ts';
 import type { TeachingPlan } from '../teach/loop/job.ts';
 import { expectedProcedure } from '../teach/methods.ts';
+import { demonstrationCount } from './demonstrations.ts';
 import type { ClassCellJob } from './job.ts';
 
 const meanOf = (texts: string[]) =>
@@ -22,7 +24,9 @@ export function estimateClassCell(
   const { shots, labels } = job;
   const training = teaching?.sample.flat() ?? [];
   const shownBytes = meanOf(training.map(({ text }) => excerpt(text)));
-  const shown = shots ? labels.map((label) => ({ label, text: 'x'.repeat(Math.ceil(shownBytes)) })) : [];
+  const label = greatest(training, (row) => row.label.length)?.label ?? '';
+  const example = { label, text: 'x'.repeat(Math.ceil(shownBytes)) };
+  const shown = shots ? range(demonstrationCount(job)).map(() => example) : [];
   const procedure =
     typeof job.steps === 'object' && teaching
       ? expectedProcedure(teaching, taskOf(job), models)

@@ -1,4 +1,5 @@
-import { taskOf } from '../../answers/task.ts';
+import { shapeOf } from '../../answers/index.ts';
+import { type Task, taskOf } from '../../answers/task.ts';
 import type { Context } from '../../engine/context.ts';
 import { CallError } from '../../models/errors.ts';
 import { mapPool } from '../../pool.ts';
@@ -22,14 +23,17 @@ async function poolRows({ at, job, items }: Context<ClassCellJob>): Promise<Exam
   return pool.rows;
 }
 
-/** For each text, as many training rows as there are classes. */
+/** As many as there are classes, or for tags and fields, six. */
+export const demonstrationCount = (task: Task): number => shapeOf(task).choices?.options.length ?? 6;
+
+/** Gives the training rows to show before each text. */
 async function choose(
   context: Context<ClassCellJob>,
   shots: Shots,
   texts: string[],
 ): Promise<(text: string) => Example[]> {
   const { run, job, items, ask } = context;
-  const count = job.labels.length;
+  const count = demonstrationCount(job);
   if (shots.sampler === 'similar') {
     const rows = await poolRows(context);
     const pool = poolOf(rows);

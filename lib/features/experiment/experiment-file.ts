@@ -1,6 +1,7 @@
 import { basename, dirname, extname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { readClassesFile } from '../../files/classes-file.ts';
+import { readSchemaFile } from '../../files/schema-file.ts';
 import { readSettingsFile } from '../../files/settings-file.ts';
 import { readTextFile } from '../../files/text.ts';
 import { readStepsFile } from '../../procedures/steps-file.ts';
@@ -39,6 +40,9 @@ export async function readExperimentFile(
     classes: z
       .union([file, z.record(z.string(), z.string())])
       .transform((given) => (typeof given === 'string' ? readClassesFile(given) : given)),
+    schema: z
+      .union([file, z.record(z.string(), z.unknown())])
+      .transform((given) => (typeof given === 'string' ? readSchemaFile(given) : given)),
     planner: file.transform(loadTask),
   });
   const form = 'An experiment file needs datasets and methods (see docs/experiments.md).';

@@ -2,10 +2,12 @@ import { group, sum } from 'd3-array';
 import { pooledScores } from '../../stats/analysis-cell.ts';
 import { type CellData, Coding } from '../../stats/analysis-data.ts';
 import { type Differences, differences } from '../../stats/analysis-rows.ts';
-import { type Interval, intervalOf } from '../../stats/estimate.ts';
+import { differenceInterval, type Interval } from '../../stats/estimate.ts';
+import { partsOf } from '../../stats/measures.ts';
 import { chanceOf, pair } from '../../stats/paired.ts';
+import { NO_CLASS, PENDING, type Rows } from '../../stats/rows.ts';
 import { detectableDrop, TINY } from '../../stats/significance.ts';
-import { NO_CLASS, PENDING, type Rows, Tally } from '../../stats/tally.ts';
+import { tallyOf } from '../../stats/tally.ts';
 
 /** A cell against its baseline, on the rows that both have. `from` is the baseline, `to` this run. */
 export interface Change extends Differences {
@@ -22,7 +24,7 @@ export interface Change extends Differences {
   p: number;
   /** The least drop caught on 19 nights of 20, with these rows and this noise. Null if none would be. */
   detectableDrop: number | null;
-  /** The ten classes whose F1 fell most. */
+  /** The ten classes whose F1 fell most, or fields whose accuracy did. */
   fell: { label: string; before: number; after: number }[];
 }
 
@@ -46,17 +48,18 @@ const only = (cell: CellData, positions: number[]): CellData => ({
   repeats: cell.repeats.map((answers) => positions.map((i) => answers[i] ?? null)),
 });
 
-/** What one right row going wrong costs, weighted as the test weighs it. */
+/** What one right row going wrong costs, weighted as the test weighs it. A row that is partly right counts too. */
 function typicalStep(rows: Rows, answers: Int32Array): number {
-  const tally = new Tally(rows, answers);
+  const tally = tallyOf(rows, answers);
   const worth = tally.worth(tally);
   const named = [...new Set(rows.truth.filter((_, i) => answers[i] !== PENDING))];
   const losses = new Float64Array(rows.units);
   answers.forEach((answer, i) => {
-    if (answer !== rows.truth[i]) return;
+    const truth = rows.truth[i] ?? 0;
+    if (rows.summed ? answer < 0 : answer !== truth) return;
     const [unit, other] = [rows.unit[i] ?? 0, named[i % named.length] ?? NO_CLASS];
-    const wrong = other !== answer ? other : (named.find((label) => label !== answer) ?? NO_CLASS);
-    losses[unit] = (losses[unit] ?? 0) + worth(answer, answer) - worth(answer, wrong);
+    const wrong = other !== truth ? other : (named.find((label) => label !== truth) ?? NO_CLASS);
+    losses[unit] = (losses[unit] ?? 0) + Math.max(0, worth(truth, answer) - worth(truth, wrong));
   });
   const total = sum(losses);
   return total > 0 ? sum(losses, (loss) => loss * loss) / total : 0;
@@ -75,14 +78,14 @@ export function changeOf(current: CellData, baseline: CellData, alpha: number): 
   // repeat is a fault to report; and allowing for differences that are mere chance would hide real drops.
   const varied = current.teaching && paired.estimate.repeatsDiffer;
   const estimate = varied ? paired.estimate : { ...paired.estimate, repeatVariance: 0 };
-  const [low, high] = intervalOf(estimate, -1);
+  const [low, high] = differenceInterval(estimate, coding.rows);
   // Noise makes as many rows better as worse, so the rows that got better measure it even when there is a drop.
   const noise = estimate.repeatVariance + sum(paired.shares, (share) => 2 * Math.max(0, share) ** 2);
   const firstRepeat = old.find((answers) => answers.some((answer) => answer !== PENDING));
   const step = typicalStep(coding.rows, firstRepeat ?? new Int32Array());
-  const after = pooledScores(coding, fresh).classes;
-  const fell = pooledScores(coding, old)
-    .classes.map(({ label, f1 }, i) => ({ label, before: f1, after: after[i]?.f1 ?? 0 }))
+  const after = new Map(partsOf(pooledScores(coding, fresh)).map(({ label, score }) => [label, score]));
+  const fell = partsOf(pooledScores(coding, old))
+    .map(({ label, score }) => ({ label, before: score, after: after.get(label) ?? 0 }))
     .filter((scores) => scores.before - scores.after > TINY)
     .sort((a, b) => b.before - b.after - (a.before - a.after));
   const flips = differences(from, to, MOST_ROWS);

@@ -17,7 +17,9 @@ function some(items: string[], most: number, separator: string): string {
 }
 
 /** Why a cell failed, in sentences. */
-export function failureOf({ failures, change, weakest, score: now }: GateCell, floor: number | null): string {
+export function failureOf(cell: GateCell, floor: number | null): string {
+  const { failures, change, weakest, score: now, measure } = cell;
+  const [parts, by] = measure === 'field-accuracy' ? ['Fields', 'accuracy'] : ['Classes', 'F1'];
   const fell = change?.fell.slice(0, MOST_CLASSES) ?? [];
   const low = failures.includes('floor');
   const dropped = failures.includes('drop');
@@ -28,11 +30,11 @@ export function failureOf({ failures, change, weakest, score: now }: GateCell, f
     low && `Its score of ${score(now)} is under the floor of ${score(floor)}.`,
     (dropped || low) &&
       fell.length > 0 &&
-      `Classes that fell most (F1): ${fell.map((c) => `${short(c.label)} ${score(c.before)} to ${score(c.after)}`).join(', ')}.`,
+      `${parts} that fell most (${by}): ${fell.map((c) => `${short(c.label)} ${score(c.before)} to ${score(c.after)}`).join(', ')}.`,
     low &&
       fell.length === 0 &&
       weakest.length > 0 &&
-      `Weakest classes (F1): ${weakest.map((c) => `${short(c.label)} ${score(c.f1)}`).join(', ')}.`,
+      `Weakest ${parts.toLowerCase()} (${by}): ${weakest.map((c) => `${short(c.label)} ${score(c.f1)}`).join(', ')}.`,
     failures.includes('unmatched') &&
       'It has no row that can be compared with the baseline. Pin a new baseline.',
     failures.includes('incomplete') && 'Not all of its rows were answered. Resume the run.',

@@ -1,6 +1,7 @@
 import { InputError } from '../../errors.ts';
 import { cellResult } from '../../stats/analysis-cell.ts';
 import { type CellData, Coding, type NamedCell, nameOf } from '../../stats/analysis-data.ts';
+import { type Measure, partsOf } from '../../stats/measures.ts';
 import { holm, TINY } from '../../stats/significance.ts';
 import { type Change, changeOf } from './gate-cell.ts';
 import { gateMessage } from './gate-message.ts';
@@ -13,7 +14,8 @@ export interface GateCell extends NamedCell {
   failures: GateFailure[];
   /** On all of this run's rows. The floor applies to it. */
   score: number | null;
-  /** The three classes with the lowest F1, to name when there is no baseline to show which classes fell. */
+  measure?: Measure;
+  /** The three classes with the lowest F1, or fields with the lowest accuracy, to name when there is no baseline. */
   weakest: { label: string; f1: number }[];
   /** Null if there was nothing to compare with. */
   change: (Change & { pCorrected: number }) | null;
@@ -58,19 +60,19 @@ export function gate(
   const corrected = holm(changes.flatMap((change) => change?.p ?? []));
   const cells = current.map((cell, i): GateCell => {
     const coding = new Coding(cell, [cell]);
-    const { score, pending, classes = [] } = cellResult(cell, coding, coding.answers(cell));
+    const { score, pending, measure, ...detail } = cellResult(cell, coding, coding.answers(cell));
     const change = changes[i] ? { ...changes[i], pCorrected: corrected.shift() ?? 1 } : null;
     const failures: GateFailure[] = [];
     if (change && change.pCorrected <= alpha) failures.push('drop');
     if (score !== null && floor !== undefined && score < floor - TINY) failures.push('floor');
     if (score !== null && !change && pinned.has(cell.id)) failures.push('unmatched');
     if (score === null || pending > 0) failures.push('incomplete');
-    const weakest = classes
-      .filter(({ support, f1 }) => support > 0 && f1 < 1)
+    const weakest = partsOf(detail)
+      .map(({ label, score: f1, occurs }) => ({ label, f1: occurs ? f1 : 1 }))
+      .filter(({ f1 }) => f1 < 1)
       .sort((a, b) => a.f1 - b.f1)
-      .slice(0, 3)
-      .map(({ label, f1 }) => ({ label, f1 }));
-    return { ...nameOf(cell), failures, score, weakest, change };
+      .slice(0, 3);
+    return { ...nameOf(cell), failures, score, measure, weakest, change };
   });
   const state = baseline === undefined ? 'none' : shared > 0 ? 'matched' : 'unmatched';
   const result = {

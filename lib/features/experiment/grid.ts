@@ -1,5 +1,6 @@
 import { basename, dirname, extname } from 'node:path';
 import { cross } from 'd3-array';
+import { isOneClass } from '../../answers/index.ts';
 import { digest } from '../../digest.ts';
 import { InputError } from '../../errors.ts';
 import { BASELINES } from './baselines/baseline.ts';
@@ -40,7 +41,7 @@ export function datasetKind(dataset: DatasetSpec, { methods }: ExperimentSpec): 
   const forQueries =
     methods.some((method) => !suits(method, 'classes')) &&
     methods.every((method) => suits(method, 'queries'));
-  return forQueries && !dataset.train && !dataset.classes ? 'queries' : 'classes';
+  return forQueries && !dataset.train && !dataset.classes && isOneClass(dataset) ? 'queries' : 'classes';
 }
 
 export function datasetNames({ datasets }: ExperimentSpec): string[] {

@@ -25,6 +25,7 @@ const request = requestFor('experiment', {
     steps: StepsFile,
     script: z.string(),
     classes: z.record(z.string(), z.string()),
+    schema: z.record(z.string(), z.unknown()),
     planner: taskSchema,
   }),
 });

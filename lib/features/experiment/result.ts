@@ -7,7 +7,7 @@ import { type OpenRun, openRun } from '../../engine/run-kind.ts';
 import { toUsd } from '../../models/cost.ts';
 import { mapPool } from '../../pool.ts';
 import { type Analysis, analyse } from '../../stats/analysis.ts';
-import type { CellData } from '../../stats/analysis-data.ts';
+import { type CellData, scored } from '../../stats/analysis-data.ts';
 import { classified } from '../classify/batch.ts';
 import { solved } from '../script/result.ts';
 import { BEFORE_REVISION } from '../teach/loop/job.ts';
@@ -59,8 +59,7 @@ class CellReader {
         if (output === undefined) return null;
         this.lost.of++;
         if (failure?.transient && this.lost.answers++ === 0) this.lost.first = failure;
-        const right = output !== null && judge(output, truth);
-        return { output, right, failed: failure !== undefined };
+        return { output, ...scored(output !== null && judge(output, truth)), failed: failure !== undefined };
       });
     });
     return { job, rows: rows.flat(), answers: answers.flat() };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TaskSettings } from '../../answers/task.ts';
 import { Columns } from '../../engine/requests.ts';
 import { PROBLEM_NAMES } from '../../lwt/problems/problem.ts';
 import type { PlannerTask } from '../../lwt/task.ts';
@@ -21,6 +22,7 @@ interface References {
   steps: z.ZodType<StepsFile>;
   script: z.ZodType<string>;
   classes: z.ZodType<Record<string, string>>;
+  schema: z.ZodType<Record<string, unknown>>;
   planner: z.ZodType<PlannerTask>;
 }
 
@@ -34,6 +36,9 @@ export function experimentSchema(refs: References) {
     rows: z.number().int().min(1).max(100_000).optional(),
     task: z.string().trim().min(1).optional(),
     classes: refs.classes.optional(),
+    multiLabel: z.boolean().optional(),
+    scale: TaskSettings.shape.scale,
+    schema: refs.schema.optional(),
     problem: z.enum(PROBLEM_NAMES).optional(),
     size: z.number().int().positive().optional(),
     operators: z.enum(['+', '+*', '+-*/']).optional(),

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { ShapeSettings, taskOf } from '../../answers/task.ts';
+import { TaskSettings, taskOf } from '../../answers/task.ts';
 import { handler } from '../../engine/handler.ts';
 import { DataFile, requestFor, someText, wholeNumber, withFile } from '../../engine/requests.ts';
 import { rowsFailure, rowsProgress } from '../../engine/rows-result.ts';
 import type { RunKind } from '../../engine/run-kind.ts';
 import { withTrials } from '../../engine/trials.ts';
-import { openDataset } from '../../files/dataset.ts';
 import { Taught, taughtOf } from '../../procedures/procedure.ts';
 import { classifyRows } from '../classify/batch.ts';
+import { openRows } from '../classify/rows.ts';
 import { pickRows } from './handlers.ts';
 import type { PickJob } from './job.ts';
 import { planPick } from './plan.ts';
@@ -15,7 +15,7 @@ import { type PickResult, pickResult, pickTable } from './result.ts';
 
 const request = requestFor('pick', {
   data: DataFile,
-  ...ShapeSettings.shape,
+  ...TaskSettings.shape,
   task: someText.optional(),
   ...Taught.partial().shape,
   count: wholeNumber(1, 5000),
@@ -30,7 +30,7 @@ export const pick = {
   mapFiles: async (given, replace) => ({ ...given, data: await withFile(given.data, replace) }),
   async plan(given, { pathOf }) {
     const { data, count, samples, teacherLabels } = given;
-    const dataset = await openDataset(await pathOf(data.file), data);
+    const dataset = await openRows(await pathOf(data.file), given, data);
     return planPick(dataset, { ...taskOf(given), ...taughtOf(given), count, samples, teacherLabels });
   },
   machine: () => 'pick',

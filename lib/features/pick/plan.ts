@@ -8,7 +8,7 @@ import type { Dataset } from '../../files/dataset.ts';
 import { checkProcedure, embedderOf, modelsOf } from '../../procedures/check.ts';
 import { AUTO, type Taught } from '../../procedures/procedure.ts';
 import { meanTextBytes, procedureCalls } from '../classify/estimate.ts';
-import { rowsToClassify } from '../classify/plan.ts';
+import { rowsToClassify } from '../classify/rows.ts';
 import { PICK_COLUMNS, type PickJob } from './job.ts';
 
 export function planPick(

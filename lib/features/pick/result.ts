@@ -1,3 +1,4 @@
+import { shapeOf } from '../../answers/index.ts';
 import type { Table } from '../../engine/export.ts';
 import type { Items } from '../../engine/items.ts';
 import { type RowsResult, rowsResult } from '../../engine/rows-result.ts';
@@ -10,7 +11,7 @@ export interface PickResult {
   /** How many rows were picked, and how many of those the teacher labelled. */
   picked: number;
   modelLabelled: number;
-  /** The picked rows, by the class that the student leaned to. */
+  /** The picked rows, by the class that the student leaned to. Empty for tags and fields. */
   guesses: Record<string, number>;
 }
 
@@ -23,13 +24,14 @@ async function pickedRows(items: Items) {
   }));
 }
 
-export async function pickResult({ items, job: { data } }: OpenRun<PickJob>): Promise<PickResult> {
+export async function pickResult({ items, job }: OpenRun<PickJob>): Promise<PickResult> {
   const rows = await pickedRows(items);
   const guesses = new Map<string, number>();
-  for (const { guess } of rows) if (guess !== null) guesses.set(guess, (guesses.get(guess) ?? 0) + 1);
+  for (const { guess } of shapeOf(job).choices ? rows : [])
+    if (guess !== null) guesses.set(guess, (guesses.get(guess) ?? 0) + 1);
   return {
     kind: 'pick',
-    sampled: await rowsResult(items, PICK_JOBS.samples, data),
+    sampled: await rowsResult(items, PICK_JOBS.samples, job.data),
     picked: rows.length,
     modelLabelled: rows.filter(({ label }) => label !== null).length,
     guesses: Object.fromEntries(guesses),
@@ -47,5 +49,6 @@ export function pickTable({ items, job }: OpenRun<PickJob>): Table {
         agreement,
       },
     }));
-  return { columns: job.data.columns, added: PICK_COLUMNS, chunks: 1, read };
+  const answers = { columns: ['label', 'student_guess'], shape: shapeOf(job) };
+  return { columns: job.data.columns, added: PICK_COLUMNS, answers, chunks: 1, read };
 }

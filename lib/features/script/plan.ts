@@ -11,9 +11,8 @@ import {
 import type { Plan } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { type ColumnOptions, chooseColumns } from '../../files/columns.ts';
-import { inputOf } from '../../files/dataset.ts';
 import { nameKey } from '../../files/names.ts';
-import { listOf } from '../../files/row.ts';
+import { inputOf, listOf } from '../../files/row.ts';
 import { openTable } from '../../files/table.ts';
 import { parseScript } from '../../lwt/parse.ts';
 import { inputsOf } from '../../lwt/references.ts';

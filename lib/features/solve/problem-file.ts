@@ -1,8 +1,16 @@
 import { InputError } from '../../errors.ts';
 import { type ColumnOptions, chooseColumns } from '../../files/columns.ts';
-import { inputOf } from '../../files/dataset.ts';
 import { isIdName, nameKey } from '../../files/names.ts';
-import { cellText, excerpt, isBlank, isNumeric, listOf, type Row, type Table } from '../../files/row.ts';
+import {
+  cellText,
+  excerpt,
+  inputOf,
+  isBlank,
+  isNumeric,
+  listOf,
+  type Row,
+  type Table,
+} from '../../files/row.ts';
 import { openTable } from '../../files/table.ts';
 import type { Problem, ProblemName } from '../../lwt/problems/problem.ts';
 import { readAnswer } from '../../lwt/problems/score.ts';

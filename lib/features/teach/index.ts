@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { ShapeSettings } from '../../answers/task.ts';
+import { TaskSettings } from '../../answers/task.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import { DataFile, requestFor, someText, wholeNumber, withFile } from '../../engine/requests.ts';
 import { rowsFailure } from '../../engine/rows-result.ts';
 import type { OpenRun, Progress, RunKind } from '../../engine/run-kind.ts';
-import { openDataset } from '../../files/dataset.ts';
 import { PROBLEM_NAMES } from '../../lwt/problems/problem.ts';
 import { Taught } from '../../procedures/procedure.ts';
 import { classified, classifyWith } from '../classify/batch.ts';
+import { openRows } from '../classify/rows.ts';
 import { scriptRows } from '../script/handlers.ts';
 import { TEACH_HANDLERS } from './handlers.ts';
 import type { TeachJob } from './loop/job.ts';
@@ -31,7 +31,7 @@ const stepsRequest = requestFor('teach', {
   test: DataFile.optional(),
   method: z.enum(['proven', 'prts']).optional(),
   perClass: wholeNumber(1, 1000),
-  ...ShapeSettings.partial().shape,
+  ...TaskSettings.shape,
   ...options,
   /** Steps to start from, or all that a steps file holds besides its task. */
   from: z.union([z.string(), Taught]).optional(),
@@ -78,7 +78,7 @@ export const teach = {
   }),
   async plan(given, { pathOf }) {
     const open = async (data: DataFile) =>
-      openDataset(await pathOf(data.file), { ...data, labels: 'required' });
+      openRows(await pathOf(data.file), given, { ...data, labels: 'required' });
     const train = await open(given.train);
     const [test, validation] = [
       given.test && (await open(given.test)),

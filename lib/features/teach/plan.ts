@@ -1,5 +1,5 @@
-import { shapeOf } from '../../answers/index.ts';
-import { type Task, taskOf } from '../../answers/task.ts';
+import { isOneClass, shapeOf } from '../../answers/index.ts';
+import { type Task, type TaskSettings, taskOf } from '../../answers/task.ts';
 import { batchInvocations, sumOf } from '../../engine/estimate.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import { ROWS_A_CHUNK, type RowSource, storeRows } from '../../engine/rows.ts';
@@ -13,7 +13,7 @@ import { checkProcedure, embedderOf, modelsOf } from '../../procedures/check.ts'
 import { type Taught, taughtOf } from '../../procedures/procedure.ts';
 import { labelKey } from '../../text/labels.ts';
 import { meanTextBytes, procedureCalls } from '../classify/estimate.ts';
-import { rowsToClassify } from '../classify/plan.ts';
+import { fittedTo, labelWarnings, rowsToClassify } from '../classify/rows.ts';
 import { type TaughtJob, type TeachingPlan, validates } from './loop/job.ts';
 import {
   examplesOf,
@@ -35,27 +35,34 @@ export interface TeachOptions extends Omit<Options, 'validation' | 'from' | 'old
 }
 
 /** The classes that are named, in their order and spelling, and then any others that the rows have. */
-export function classesOf(dataset: Dataset, named: string[] = []): { labels: string[]; examples: RowReader } {
+function classesOf(dataset: Dataset, named: string[] = []): string[] {
   const spelling = new Map(named.map((label) => [labelKey(label), label]));
   const others = [...dataset.labels.keys()].filter((label) => !spelling.has(labelKey(label))).sort();
   if (named.length > 0 && others.length === dataset.labels.size) {
     const message = `None of the labels in ${dataset.table.path} is among the classes (${named.slice(0, 12).join(', ')}). Rename them, or check the label column.`;
     throw new InputError('unknown_labels', message);
   }
-  const labels = [...named, ...others];
-  shapeOf({ labels }).check(dataset.table.path);
-  return {
-    labels,
-    async *examples() {
-      for await (const { text, label } of examplesOf(dataset)())
-        yield { text, label: spelling.get(labelKey(label)) ?? label };
-    },
-  };
+  return [...named, ...others];
 }
 
-function cautions({ job, sample, old, warnings = [] }: TeachingPlan): string[] {
-  const empty = job.subject === 'steps' && !old ? job.labels.filter((_, i) => sample[i]?.length === 0) : [];
+/** The task that a labelled file completes, and the file's rows in its spelling. */
+export function taskFor(dataset: Dataset, given: TaskSettings & { task?: string }) {
+  const labels = shapeOf(given).meet ? [] : classesOf(dataset, given.labels);
+  const inputColumns = dataset.textColumnsNamed ? dataset.textColumns : undefined;
+  const task = taskOf(fittedTo(dataset, taskOf({ ...given, labels, inputColumns })));
+  shapeOf(task).check(dataset.table.path);
+  return { task, examples: spelledFor(task, examplesOf(dataset)), warnings: labelWarnings(dataset, task) };
+}
 
+export const spelledFor = (task: Task, rows: RowReader): RowReader =>
+  async function* () {
+    const { readTruth } = shapeOf(task);
+    for await (const { text, label } of rows()) yield { text, label: readTruth(label) ?? label };
+  };
+
+function cautions({ job, sample, old, warnings = [] }: TeachingPlan): string[] {
+  const strata = job.subject === 'steps' && !old ? shapeOf(job).strata : [];
+  const empty = strata.filter((_, i) => sample[i]?.length === 0);
   return [
     empty.length > 0 && `There are no training rows for ${listOf(empty)}.`,
     job.from !== undefined &&
@@ -65,7 +72,13 @@ function cautions({ job, sample, old, warnings = [] }: TeachingPlan): string[] {
   ].filter((caution) => typeof caution === 'string');
 }
 
-function checkOptions({ method, validation, target, examples, embedder, steps }: TeachOptions): void {
+function checkOptions(options: TeachOptions): void {
+  const { method, validation, target, examples, embedder, steps } = options;
+  if (method === 'prts' && !isOneClass(options))
+    throw new InputError(
+      'invalid_option',
+      '--method prts is the paper exactly, and teaches only one class a row. Leave it out to teach tags, grades or fields.',
+    );
   if (steps === false && examples === 0)
     throw new InputError(
       'invalid_option',
@@ -104,10 +117,9 @@ const readerOf = (source: RowSource): RowReader =>
 
 export async function planTeach(train: Dataset, options: TeachOptions = {}): Promise<Plan> {
   checkOptions(options);
-  const { labels, examples } = classesOf(train, options.labels);
-  const task = taskOf({ ...options, labels });
+  const { task, examples, warnings } = taskFor(train, options);
   const old = oldOf(options, task);
-  const warnings = [...train.notes];
+  warnings.unshift(...train.notes);
 
   const without = async (rows: RowReader, others: RowReader | undefined, ...names: string[]) => {
     const rest = others && (await withoutTestRows(rows, others, ...names));

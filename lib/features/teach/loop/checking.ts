@@ -5,7 +5,7 @@ export interface Candidate {
   steps: string;
   /** The student, following it, got the hard example right, or more of a group's rows than before. */
   fixes: boolean;
-  /** For a group: how many more of its rows were right than before. */
+  /** For a group: how many more of its rows were right than before, counting those that are partly right. */
   gain?: number;
   /** How many earlier hard examples the student gets right with it. Absent if it was not checked. */
   score?: number;

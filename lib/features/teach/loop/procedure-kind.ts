@@ -10,6 +10,7 @@ import type { Mistake } from './steps-prompts.ts';
 export interface Outcome {
   prediction: string | null;
   right: boolean;
+  partly?: number;
   failed: boolean;
   /** What the teacher is shown of how the student got there. */
   reasoning: string;

@@ -3,6 +3,7 @@ import { toUsd } from '../../../models/cost.ts';
 import type { Example } from '../../../procedures/procedure.ts';
 import { analyse } from '../../../stats/analysis.ts';
 import type { CellData } from '../../../stats/analysis-data.ts';
+import type { Measure } from '../../../stats/measures.ts';
 import type { TeachTask, Validation } from './job.ts';
 import { PLAIN, passName } from './method.ts';
 import { procedureKindOf } from './procedure-kinds.ts';
@@ -10,7 +11,7 @@ import { procedureKindOf } from './procedure-kinds.ts';
 /** One of the things that a teaching could return. */
 export interface Contender {
   name: string;
-  /** Macro-F1 for classes, exact match for a script. Null if it has no rows, or too few to show. */
+  /** By the proof's `metric`. Null if it has no rows, or too few to show. */
   score: number | null;
   interval: [number, number] | null;
   rows: number;
@@ -22,6 +23,8 @@ export interface Contender {
 
 export interface Proof {
   rows: number;
+  /** Absent from the first release's, which is macro-F1 for steps and exact match for a script. */
+  metric?: Measure;
   contenders: Contender[];
   /** The name of the one returned. */
   best: string;
@@ -90,7 +93,12 @@ export function proofOf(task: TeachTask, rows: Example[], validations: Validatio
     usdPerThousandRows: outcomes.length > 0 ? (1000 * toUsd(cost)) / outcomes.length : null,
   }));
   const best = bestOf(task, rows, validations);
-  const proof = { rows: rows.length, contenders, best: name(best) };
+  const proof = {
+    rows: rows.length,
+    metric: procedureKindOf(task).metric.measure,
+    contenders,
+    best: name(best),
+  };
   const gain = comparisons.find(({ to }) => to.id === `${best}`);
   const on = `on ${rows.length} validation rows`;
   if (!ended) return { ...proof, ...UNFINISHED };

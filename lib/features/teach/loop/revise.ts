@@ -1,6 +1,8 @@
+import { sum } from 'd3-array';
 import type { Message } from '../../../models/chat.ts';
 import { CallError } from '../../../models/errors.ts';
 import { mapPool } from '../../../pool.ts';
+import { creditOf } from '../../../stats/analysis-data.ts';
 import { bestCandidate, type Candidate, contenders } from './checking.ts';
 import { isLosing } from './guards.ts';
 import { type Attempt, storedBy, type TeachContext } from './job.ts';
@@ -43,6 +45,7 @@ async function openTurn(context: TeachContext, turn: Turn) {
 }
 
 const rightIn = (outcomes: Outcome[] = []) => outcomes.filter(({ right }) => right).length;
+const creditIn = (outcomes: Outcome[] = []) => sum(outcomes, creditOf);
 
 export async function studentAnswers(context: TeachContext, turn: Turn) {
   const { examples, example, wrong, steps } = await openTurn(context, turn);
@@ -112,13 +115,13 @@ export async function teacherRevises(context: TeachContext, turn: Turn) {
 export async function studentRetries(context: TeachContext, turn: Turn) {
   const { rows, steps: current, attempt, note } = await openTurn(context, turn);
   const record = await attempt.need();
-  const before = rightIn(await tryOn(context, current, rows));
+  const before = creditIn(await tryOn(context, current, rows));
   const tried = await context.kind.try(
     context,
     record.candidates.map(({ steps }) => ({ procedure: steps, rows })),
   );
   const candidates = record.candidates.map(({ steps }, i) => {
-    const gain = rightIn(tried[i]?.outcomes) - before;
+    const gain = Math.round(1000 * (creditIn(tried[i]?.outcomes) - before)) / 1000;
     return { steps, fixes: gain > 0, ...(rows.length > 1 && { gain }) };
   });
   await note({ ...record, candidates }, ['steps', 'fixes']);

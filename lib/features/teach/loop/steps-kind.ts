@@ -6,6 +6,7 @@ import { CallError } from '../../../models/errors.ts';
 import { mapPool } from '../../../pool.ts';
 import { type Answer, answer, asTeacher } from '../../../procedures/answer.ts';
 import { AUTO, type Procedure } from '../../../procedures/procedure.ts';
+import { scored } from '../../../stats/analysis-data.ts';
 import { answerCalls } from '../../classify/estimate.ts';
 import { stepsCharacters } from './guards.ts';
 import { CUT_OFF, type ProcedureKind } from './procedure-kind.ts';
@@ -43,7 +44,7 @@ export function stepsKind(task: Procedure): ProcedureKind {
           return {
             prediction,
             reasoning,
-            right: score(prediction, label) === 1,
+            ...scored(score(prediction, label)),
             failed: error !== undefined,
           };
         });
@@ -58,7 +59,7 @@ export function stepsKind(task: Procedure): ProcedureKind {
     analysisMessages: (mistake) => analysisMessages(task, mistake),
     revisions: REVISIONS,
     replyTokens: TEACHER_TOKENS.steps,
-    mostCharacters: stepsCharacters(strata.length),
+    mostCharacters: stepsCharacters(task.labels.length),
     read(reply) {
       const procedure = readSteps(reply);
       return procedure === null

@@ -1,13 +1,13 @@
 import type { Example } from '../../../procedures/procedure.ts';
 import { analyse } from '../../../stats/analysis.ts';
-import type { CellData, Metric, ScoredAnswer } from '../../../stats/analysis-data.ts';
+import { type CellData, creditOf, type Metric, type ScoredAnswer } from '../../../stats/analysis-data.ts';
 import { signTest } from '../../../stats/significance.ts';
 import { WORTHWHILE_GAIN } from '../loop/proof.ts';
 
 /** How one entry did against another, on the rows that both have answered. */
 export interface Lead {
   rows: number;
-  /** Rows that only it got right, and that only the other did. */
+  /** Rows on which it scored higher, and on which the other did. */
   wins: number;
   losses: number;
   /** Its lead in the shape's metric, and that lead's two-sided p. */
@@ -34,15 +34,16 @@ export function leadOf(metric: Metric, rows: Example[], mine: ScoredAnswer[], th
   // Macro-F1 rises when a wrong answer becomes an unreadable one. Rows that both get wrong must count alike.
   const own = mine
     .slice(0, count)
-    .map((outcome, i) => (outcome.right || other[i]?.right ? outcome : (other[i] ?? outcome)));
+    .map((outcome, i) => (metric.sums || outcome.right || other[i]?.right ? outcome : (other[i] ?? outcome)));
+  const gains = own.map((outcome, i) => creditOf(outcome) - creditOf(other[i] ?? outcome));
   const [compared] = analyse([
     cellOf(metric, rows, other, 'other'),
     cellOf(metric, rows, own, 'own'),
   ]).comparisons;
   return {
     rows: count,
-    wins: own.filter(({ right }, i) => right && !other[i]?.right).length,
-    losses: own.filter(({ right }, i) => !right && other[i]?.right).length,
+    wins: gains.filter((gain) => gain > 0).length,
+    losses: gains.filter((gain) => gain < 0).length,
     metric: compared?.difference ?? 0,
     metricP: compared?.p ?? 1,
   };

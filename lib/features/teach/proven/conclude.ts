@@ -1,10 +1,11 @@
-import { mean, sort } from 'd3-array';
+import { maxIndex, mean, sort } from 'd3-array';
 import { shapeOf } from '../../../answers/index.ts';
 import { estimate } from '../../../engine/estimate.ts';
 import { formatUsd } from '../../../models/cost.ts';
 import { mapPool } from '../../../pool.ts';
 import { poolOf } from '../../../procedures/examples.ts';
 import { excerpt } from '../../../procedures/prompt.ts';
+import { scored } from '../../../stats/analysis-data.ts';
 import { fewestRows, findThreshold, RISK } from '../../../stats/threshold.ts';
 import { counted, percent } from '../../../text/layout.ts';
 import { procedureCalls } from '../../classify/estimate.ts';
@@ -24,15 +25,20 @@ import { tooFewRows } from './split.ts';
 
 const PROGRESS_ROWS = 25;
 
-/** A linear model on the same rows as the examples. It calls no model, and shows whether one is needed. */
+/**
+ * A yardstick that calls no model, and shows whether one is needed: a linear model on the same rows as the
+ * examples, or where the answers are too many for that, the answer of the most similar row.
+ */
 function linearEntry({ task, pool, rows }: OpenStudy): Entry {
-  const { linear, grams } = poolOf(pool);
-  const { score } = shapeOf(task);
+  const index = poolOf(pool);
+  const { score, choices } = shapeOf(task);
   const outcomes = rows.map(({ text, label }) => {
-    const output = linear.predict(grams.vectorOf(excerpt(text)));
-    return { output, right: score(output, label) === 1, failed: false };
+    const vector = index.grams.vectorOf(excerpt(text));
+    const nearest = () => pool[maxIndex(index.grams.similarities(vector))]?.label ?? null;
+    const output = choices ? index.linear.predict(vector) : nearest();
+    return { output, ...scored(score(output, label)), failed: false };
   });
-  return { ...newEntry('linear model', { steps: '' }, 'linear'), outcomes };
+  return { ...newEntry(choices ? 'linear model' : 'nearest row', { steps: '' }, 'linear'), outcomes };
 }
 
 /** Sets the threshold on rows that had no part in writing or choosing the procedure. */

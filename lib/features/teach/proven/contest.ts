@@ -1,4 +1,5 @@
 import { mean } from 'd3-array';
+import { shapeOf } from '../../../answers/index.ts';
 import { AUTO, reasons } from '../../../procedures/procedure.ts';
 import type { TeachContext } from '../loop/job.ts';
 import type { Pass } from '../loop/method.ts';
@@ -28,7 +29,7 @@ function entryFor(variant: Variant, stepsName = 'steps'): Entry {
 }
 
 /** The contenders that answer at once, or when correcting, the old procedure without and with the new rows. */
-function firstEntries({ job, old, pool }: OpenStudy, steps: string): Entry[] {
+function firstEntries({ job, task, old, pool }: OpenStudy, steps: string): Entry[] {
   const hasExamples = studyOf(job).examples > 0 && pool.length > 1;
   if (old) {
     const same = { steps: old.steps, atOnce: old.atOnce };
@@ -37,7 +38,8 @@ function firstEntries({ job, old, pool }: OpenStudy, steps: string): Entry[] {
     return hasExamples ? [kept, grown] : [kept];
   }
   const variants: Variant[] = [{ steps: '' }];
-  if (hasExamples) variants.push({ steps: '', examples: 'nearest' }, { steps: '', examples: 'likeliest' });
+  if (hasExamples) variants.push({ steps: '', examples: 'nearest' });
+  if (hasExamples && shapeOf(task).choices) variants.push({ steps: '', examples: 'likeliest' });
   if (steps) variants.push({ steps, atOnce: true });
   if (steps && hasExamples) variants.push({ steps, atOnce: true, examples: 'nearest' });
   return variants.map((variant) => entryFor(variant));

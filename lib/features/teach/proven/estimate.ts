@@ -1,4 +1,5 @@
 import { max, mean, sum } from 'd3-array';
+import { shapeOf } from '../../../answers/index.ts';
 import { type CallEstimate, type Calls, capOf, type Range } from '../../../engine/estimate.ts';
 import type { Run } from '../../../engine/run.ts';
 import { AUTO } from '../../../procedures/procedure.ts';
@@ -23,11 +24,11 @@ type Models = Run['models'];
 const exactly = (count: number): Range => ({ likely: count, most: count });
 
 function stepsTokens({ job }: TeachingPlan, models: Models): Range {
-  const { length } = studyOf(job).task.labels;
+  const { task } = studyOf(job);
   const cap = capOf(models, 'teacher', TEACHER_TOKENS.steps);
   return {
-    likely: LIKELY.stepsTokens * Math.sqrt(groupsWanted(length)),
-    most: Math.max(stepsCharacters(length), 2 * (job.from?.length ?? 0), cap),
+    likely: LIKELY.stepsTokens * Math.sqrt(groupsWanted(shapeOf(task).strata.length)),
+    most: Math.max(stepsCharacters(task.labels.length), 2 * (job.from?.length ?? 0), cap),
   };
 }
 
@@ -57,8 +58,9 @@ function openEstimate(plan: TeachingPlan, models: Models) {
 type Estimating = ReturnType<typeof openEstimate>;
 
 function studyCalls({ study: { task, bytes }, training, answers }: Estimating): Calls[] {
-  const groups = groupsWanted(task.labels.length);
-  const rowBytes = sum(training, (row) => Buffer.byteLength(studyLine(row)) + 1);
+  const shape = shapeOf(task);
+  const groups = groupsWanted(shape.strata.length);
+  const rowBytes = sum(training, (row) => Buffer.byteLength(studyLine(shape, row)) + 2);
   const frameBytes = 2 * Buffer.byteLength(describeTask(task)) + 2 * MOST_BYTES.instructions;
   return [
     ...answers(task, exactly(Math.min(training.length, surveyRows(task.labels.length)))),
@@ -80,7 +82,7 @@ function firstRaceCalls({ study, old, validation, fullest, answers }: Estimating
   const contenders = [
     task,
     examples && { ...task, examples },
-    examples && { ...task, examples },
+    examples && shapeOf(task).choices && { ...task, examples },
     steps && { ...fullest, atOnce: true, examples: undefined },
     steps && examples && { ...fullest, atOnce: true },
     reasoning && fullest,
@@ -93,7 +95,8 @@ function revisionCalls(estimating: Estimating, passes: Range, attempts: Range): 
   const { job, models, study, old, training, validation, textBytes, answers, winnerAnswers } = estimating;
   const steps = stepsTokens(estimating, models);
   const groupRows = REVISION.errors + REVISION.beside;
-  const longest = max(training, ({ text }) => Buffer.byteLength(excerpt(text))) ?? 0;
+  // A row is shown with its label, the student's answer and what is wrong with that.
+  const longest = max(training, ({ text, label }) => Buffer.byteLength(excerpt(text) + label.repeat(4))) ?? 0;
   const analyses = job.attempts * capOf(models, 'teacher', TEACHER_TOKENS.analysis);
   const revising = {
     role: 'teacher',

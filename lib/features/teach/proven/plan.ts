@@ -67,7 +67,7 @@ export async function planProven(
 export function fitStudy({ job, validation }: TeachingPlan, models: Run['models'], budget: number): void {
   if (!job.study?.steps || job.subject !== 'steps') return;
   const { price, profile } = modelFor(models, 'teacher');
-  const requests = groupsWanted(job.labels.length);
+  const requests = groupsWanted(shapeOf(job).strata.length);
   // The budget holds a token for each byte. A context gets a byte for each token, which leaves most of it free.
   const affordable = toNanos(budget / 4) / requests / (worstCost(price, 1000, 0) / 1000 || Number.MIN_VALUE);
   const bytes = Math.min(STUDY_BYTES.most, profile.contextTokens ?? Infinity, affordable);

@@ -6,6 +6,7 @@ import { sizeOf } from '../../../models/cost.ts';
 import { mapPool } from '../../../pool.ts';
 import { asTeacher } from '../../../procedures/answer.ts';
 import type { Example, Taught } from '../../../procedures/procedure.ts';
+import { scored } from '../../../stats/analysis-data.ts';
 import { TINY } from '../../../stats/significance.ts';
 import type { TeachContext } from '../loop/job.ts';
 import { answerForTeaching } from '../loop/steps-kind.ts';
@@ -38,7 +39,7 @@ export async function extend(context: TeachContext, study: OpenStudy, entry: Ent
   const rows = study.rows.slice(entry.outcomes.length, count);
   const outcomes = await mapPool(rows, context.run.concurrency, async ({ text, label }) => {
     const { prediction, error } = await answerForTeaching(procedure, text, ask);
-    return { output: prediction, right: score(prediction, label) === 1, failed: error !== undefined };
+    return { output: prediction, ...scored(score(prediction, label)), failed: error !== undefined };
   });
   entry.outcomes.push(...outcomes);
   entry.cost += totalOf(notes).cost;

@@ -1,7 +1,9 @@
-import { sort } from 'd3-array';
+import { group, sort } from 'd3-array';
+import { shapeOf } from '../../../answers/index.ts';
+import type { Shape } from '../../../answers/shape.ts';
 import type { Context } from '../../../engine/context.ts';
 import { reasons } from '../../../procedures/procedure.ts';
-import { byConfusion } from '../loop/fresh-errors.ts';
+import { byConfusion, type Miss } from '../loop/fresh-errors.ts';
 import type { HardExample, TeachContext, TeachJob } from '../loop/job.ts';
 import type { Pass } from '../loop/method.ts';
 import { tryFreshRows } from '../loop/passes.ts';
@@ -36,7 +38,20 @@ export function variantAfter(contest: Contest): Omit<Variant, 'steps'> {
   return { atOnce: !reasons(leader), examples: (corrected ?? leader).examples };
 }
 
-/** Groups of like errors, the commonest confusion first, each beside right rows of the same two classes. */
+/** Misses by the pair of classes that they confuse, or by the tag or field that they get wrong, the commonest first. */
+function likeErrors({ choices, mistakes }: Shape, misses: Miss[]): Miss[][] {
+  if (choices) return byConfusion(misses);
+  const made = misses.flatMap((miss) =>
+    mistakes(miss.prediction, miss.label).map(({ kind }) => ({ kind, miss })),
+  );
+  const taken = new Set<Miss>();
+  const byKind = [...group(made, ({ kind }) => kind).values()];
+  return sort(byKind, ({ length }) => -length)
+    .map((like) => like.map(({ miss }) => miss).filter((miss) => !taken.has(miss) && taken.add(miss)))
+    .filter(({ length }) => length > 0);
+}
+
+/** Groups of like errors, each beside right rows, of the same two classes if there are some. */
 export async function errorGroups(
   context: TeachContext,
   pass: Pass,
@@ -50,7 +65,7 @@ export async function errorGroups(
     of: count,
   });
   const { misses, right } = await tryFreshRows(context, pass, known, count);
-  return byConfusion(misses)
+  return likeErrors(shapeOf(studyOf(context.job).task), misses)
     .slice(0, REVISION.groups)
     .flatMap((errors) => {
       const [first, ...alike] = errors.slice(0, REVISION.errors).map(({ text, label }) => ({ text, label }));

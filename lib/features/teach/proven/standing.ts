@@ -3,6 +3,7 @@ import { shapeOf } from '../../../answers/index.ts';
 import type { Items } from '../../../engine/items.ts';
 import { toUsd } from '../../../models/cost.ts';
 import { analyse } from '../../../stats/analysis.ts';
+import { inSentence, MEASURES } from '../../../stats/measures.ts';
 import { signed } from '../../../text/format.ts';
 import { counted } from '../../../text/layout.ts';
 import type { Standing } from '../loop/method.ts';
@@ -37,7 +38,9 @@ function verdictOf({ task, rows, old }: OpenStudy, contest: Contest): Verdict {
       : { verdict: 'did-not-help', message: `Teaching did not help: ${outcome}` };
   }
   const lead = over(chosen);
-  const gain = `against the ${first.name}, "${chosen.name}" fixed ${lead.wins} and broke ${lead.losses} of ${counted(lead.rows, 'validation row')} (${signed(lead.metric)} points of macro-F1)`;
+  const { measure, sums } = shapeOf(task).metric;
+  const counts = sums ? `did better on ${lead.wins} and worse on` : `fixed ${lead.wins} and broke`;
+  const gain = `against the ${first.name}, "${chosen.name}" ${counts} ${lead.losses} of ${counted(lead.rows, 'validation row')} (${signed(lead.metric)} points of ${inSentence(MEASURES[measure])})`;
   // The best of several looks better than it is, so the chance is multiplied by their number.
   return chanceOfLead(lead) * rivals.length < 0.05
     ? { verdict: 'helped', message: `Teaching helped: ${gain}.${unchecked}` }
@@ -52,7 +55,7 @@ function linearNote({ task, rows }: OpenStudy, chosen: Entry, yardsticks: Entry[
   const linear = yardsticks.find(({ by }) => by === 'linear');
   const lead = linear && leadOf(shapeOf(task).metric, rows, linear.outcomes, chosen.outcomes);
   if (!lead || !leadsBy(lead, 2)) return '';
-  return ` A linear model with no language model got ${lead.wins - lead.losses} more of ${counted(lead.rows, 'row')} right, so try a stronger student.`;
+  return ` The ${linear.name}, with no language model, did better on ${lead.wins} and worse on ${lead.losses} of ${counted(lead.rows, 'row')}, so try a stronger student.`;
 }
 
 function contenderOf({ task, rows }: OpenStudy, { name, by, outcomes, cost }: Entry): Contender {
@@ -96,6 +99,7 @@ export async function provenStanding(items: Items, name: string): Promise<Standi
     taught,
     validation: {
       rows: rows.length,
+      metric: shapeOf(study.task).metric.measure,
       contenders,
       best: chosen.name,
       verdict,

@@ -1,4 +1,6 @@
 import { group, sort, sum } from 'd3-array';
+import { shapeOf } from '../../../answers/index.ts';
+import type { Task } from '../../../answers/task.ts';
 import { asFailure } from '../../../engine/failure.ts';
 import { CallError } from '../../../models/errors.ts';
 import { mapPool } from '../../../pool.ts';
@@ -36,20 +38,27 @@ export async function survey(context: TeachContext): Promise<HardExamples> {
 }
 
 /** A row of each class in turn, the student's misses first, for as long as they fit. */
-function rowsWithin(bytes: number, classes: string[], rows: Example[], misses: Miss[]): Example[] {
+function rowsWithin(
+  task: Task,
+  bytes: number,
+  classes: string[],
+  rows: Example[],
+  misses: Miss[],
+): Example[] {
+  const shape = shapeOf(task);
   const missed = new Set(misses.map(({ text }) => text));
   const mine = sort(
-    rows.filter(({ label }) => classes.includes(label)),
+    rows.filter(({ label }) => classes.includes(shape.stratumOf(label))),
     ({ text }) => !missed.has(text),
   );
-  const turns = [...group(mine, ({ label }) => label).values()].flatMap((own) =>
+  const turns = [...group(mine, ({ label }) => shape.stratumOf(label)).values()].flatMap((own) =>
     own.map((row, turn) => ({ row, turn })),
   );
   let used = 0;
   return sort(turns, ({ turn }) => turn)
     .map(({ row }) => row)
     .filter((row) => {
-      used += Buffer.byteLength(studyLine(row)) + 1;
+      used += Buffer.byteLength(studyLine(shape, row)) + 2;
       return used <= bytes;
     });
 }
@@ -60,7 +69,7 @@ async function studyGroup(context: TeachContext, training: Example[], asked: Omi
   const { task, bytes } = studyOf(job);
   let fault: string | undefined;
   for (let tries = 0, halvings = 0; tries < 2; ) {
-    const rows = rowsWithin(bytes / 2 ** halvings, asked.classes, training, asked.misses);
+    const rows = rowsWithin(task, bytes / 2 ** halvings, asked.classes, training, asked.misses);
     const question = {
       messages: studyMessages(task, { ...asked, rows, fault }),
       replyTokens: kind.replyTokens,
@@ -88,15 +97,16 @@ export async function study(context: TeachContext): Promise<string> {
   if (!studyOf(job).steps) return '';
   const { stored, task, training } = await openStudy(items, at.job);
   const misses = await stored.survey.need();
-  const groups = classGroups(task.labels, training, misses);
+  const { strata, stratumOf } = shapeOf(task);
+  const groups = classGroups(strata, training, misses);
   await emit({ type: 'progress', stage: 'The teacher studies the rows', done: 0, of: groups.length });
 
   const written = await mapPool(groups, 4, (classes) =>
     studyGroup(context, training, {
       classes,
-      misses: misses.filter(({ label }) => classes.includes(label)),
+      misses: misses.filter(({ label }) => classes.includes(stratumOf(label))),
       // Half of the limit leaves room for a teacher that overshoots, and for revisions.
-      mostCharacters: Math.round(((kind.mostCharacters / 2) * classes.length) / task.labels.length),
+      mostCharacters: Math.round(((kind.mostCharacters / 2) * classes.length) / strata.length),
     }),
   );
   const rows = sum(written, (part) => part.rows);
