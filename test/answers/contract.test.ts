@@ -1,7 +1,9 @@
 // What every shape of answer must do. A new shape adds its sample here.
 import { describe, expect, test } from 'vitest';
 import { SHAPES, shapeOf } from '../../lib/answers/index.ts';
+import { vote } from '../../lib/answers/vote.ts';
 import { InputError } from '../../lib/errors.ts';
+import { cellText } from '../../lib/files/row.ts';
 import { answer } from '../../lib/procedures/answer.ts';
 import { analyse } from '../../lib/stats/analysis.ts';
 
@@ -11,14 +13,37 @@ const SAMPLES = {
     settings: { labels: ['card_arrival', 'refund', '1.5'], descriptions: { refund: 'money back' } },
     invalid: { labels: ['a', 'A'] },
     answers: ['card_arrival', 'refund', '1.5'],
-    json: { answer: 'card_arrival' },
     typed: ' Card_Arrival ',
   },
+  tags: {
+    settings: { labels: ['card', 'refund', 'late, lost'], multiLabel: true },
+    invalid: { labels: [], multiLabel: true },
+    answers: ['["card","refund"]', '["late, lost"]', '[]', '["refund"]'],
+    json: { tags: ['refund', 'card'] },
+    typed: 'Refund | card',
+  },
+  grade: {
+    settings: { scale: { min: -1, max: 3 }, descriptions: { 3: 'flawless' } },
+    invalid: { scale: { min: 5, max: 1 } },
+    answers: ['3', '-1', '0'],
+    json: { answer: 3 },
+    typed: '3.0',
+  },
+  fields: {
+    settings: {
+      schema: { type: 'object', properties: { shop: { type: 'string' }, total: { type: 'number' } } },
+    },
+    invalid: { schema: { type: 'object', properties: { total: { type: 'money' } } } },
+    answers: ['{"shop":"Ana","total":1200.5}', '{"shop":null,"total":3}', '{"shop":"Ana","total":null}'],
+    json: { shop: 'Ana', total: 1200.5 },
+    typed: '{"Total": "$1,200.50", "shop": " Ana"}',
+  },
 };
+const ALL = { 'one class': shapeOf, ...SHAPES };
 
-describe.each(Object.keys(SHAPES))('%s', (name) => {
+describe.each(Object.keys(ALL))('%s', (name) => {
   const { settings, invalid, answers, json, typed } = SAMPLES[name];
-  const shape = SHAPES[name](settings);
+  const shape = ALL[name](settings);
   const [first, second] = answers;
 
   test('it is the shape chosen for its settings', () => {
@@ -27,8 +52,8 @@ describe.each(Object.keys(SHAPES))('%s', (name) => {
 
   test('it refuses settings that make no task, and says where they came from', () => {
     expect(() => shape.check('classes.yaml')).not.toThrow();
-    expect(() => SHAPES[name](invalid).check('classes.yaml')).toThrow(InputError);
-    expect(() => SHAPES[name](invalid).check('classes.yaml')).toThrow(/classes\.yaml/);
+    expect(() => ALL[name](invalid).check('classes.yaml')).toThrow(InputError);
+    expect(() => ALL[name](invalid).check('classes.yaml')).toThrow(/classes\.yaml/);
   });
 
   test('it reads what it prints, with or without reasoning, and what its schema asks for', () => {
@@ -36,13 +61,13 @@ describe.each(Object.keys(SHAPES))('%s', (name) => {
       expect(shape.readReply(shape.print(one))).toBe(one);
       expect(shape.readReply(`Let me think.\n${shape.print(one)}`)).toBe(one);
     }
-    expect(Object.keys(json)).toEqual(shape.schema.required);
-    expect(shape.readReply(JSON.stringify(json))).toBe(first);
+    expect(json && Object.keys(json)).toEqual(shape.schema?.required);
+    expect(shape.readReply(JSON.stringify(json ?? { answer: first }))).toBe(first);
   });
 
   test('it does not guess', () => {
     for (const reply of ['', 'I cannot tell.']) expect(shape.readReply(reply)).toBeNull();
-    expect(shape.readTruth('something else entirely')).toBeUndefined();
+    expect(answers).not.toContain(shape.readTruth('something else entirely'));
   });
 
   test('it spells a truth as it spells an answer, and puts it in one of its strata', () => {
@@ -61,8 +86,17 @@ describe.each(Object.keys(SHAPES))('%s', (name) => {
   });
 
   test('a vote gives the majority, and samples with no answer count against it', () => {
-    expect(shape.vote([second, first, null, first])).toEqual({ answer: first, agreement: 0.5 });
-    expect(shape.vote([null, null])).toEqual({ answer: null, agreement: 0 });
+    const agreement = (2 + shape.score(second, first)) / 4;
+    expect(vote(shape, [second, first, null, first])).toEqual({ answer: first, agreement });
+    expect(vote(shape, [null, null])).toEqual({ answer: null, agreement: 0 });
+  });
+
+  test('it finds mistakes in just the answers that are not right, and reads its own JSON as a truth', () => {
+    for (const truth of answers) {
+      expect(shape.readTruth(cellText(shape.toJson(truth)))).toBe(truth);
+      for (const given of [...answers, null])
+        expect(shape.mistakes(given, truth).length > 0).toBe(given !== truth);
+    }
   });
 
   test('its metric and its scorer are best for right answers', () => {
@@ -72,7 +106,9 @@ describe.each(Object.keys(SHAPES))('%s', (name) => {
       const rows = answers.map((truth) => ({ key: truth, text: '', truth }));
       const repeat = given.map((output, i) => ({ output, right: shape.score(output, answers[i]) === 1 }));
       const cell = { id: '', dataset: '', method: '', ...shape.metric, rows, repeats: [repeat], cost: {} };
-      return [analyse([cell]).cells[0].score, scorer.scores().accuracy];
+      const { score, accuracy } = scorer.scores();
+      expect(analyse([cell]).cells[0].score).toBeCloseTo(score, 12);
+      return [score, accuracy];
     };
     expect(measured(answers)).toEqual([1, 1]);
     for (const score of measured(answers.map(() => first))) expect(score).toBeLessThan(1);
@@ -88,6 +124,9 @@ describe.each(Object.keys(SHAPES))('%s', (name) => {
     });
     expect(asked[0][0].content).toContain(shape.prompt.options);
     expect(asked[0][0].content).toContain(shape.prompt.format);
-    expect(asked.map((messages) => messages.at(-1).content)).toEqual(['Text: a text', shape.prompt.followUp]);
+    expect(asked.map((messages) => messages.at(-1).content)).toEqual([
+      'Text: a text',
+      expect.stringContaining(shape.prompt.followUp),
+    ]);
   });
 });

@@ -4,9 +4,9 @@ import { cellText, excerpt } from '../../files/row.ts';
 import { isObject, type Json } from '../../json.ts';
 import { labelKey } from '../../text/labels.ts';
 import { parsed } from '../json-reply.ts';
+import { readNumber } from '../read-number.ts';
 import type { DateOrder } from '../task.ts';
 import { daysIn } from './read-date.ts';
-import { readNumber } from './read-number.ts';
 import type { Field } from './schema.ts';
 
 export interface Reading {

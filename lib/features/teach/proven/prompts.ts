@@ -85,7 +85,7 @@ export function groupMessages(
   const wrong = [{ ...example, prediction }, ...others.filter(({ right }) => !right)];
   const right = others.filter((row) => row.right);
   const earlier = memory.map(({ analysis, gain = 0 }, i) => {
-    return `Attempt ${i + 1}: you found this, but your edits got ${gain < 0 ? 'less' : 'no more'} right, so they were undone:\n${excerpt(analysis)}`;
+    return `Attempt ${i + 1}: you found this, but your edits got ${gain < 0 ? 'fewer' : 'no more'} rows right, so they were undone:\n${excerpt(analysis)}`;
   });
   return [
     TEACHER,

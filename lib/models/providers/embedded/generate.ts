@@ -6,6 +6,7 @@ import { choose, linesOf, reason } from './held.ts';
 import { promptOf } from './prompt.ts';
 import { Reader } from './reader.ts';
 import { takeSequence } from './sequences.ts';
+import { writeJson } from './structured.ts';
 
 export interface Decoder {
   sequences: LlamaContextSequence[];
@@ -41,7 +42,9 @@ export async function generate(
   const cap = Math.min(request.maxOutputTokens, room);
   const usage = { input: prompt.length, cachedInput: reused, cacheWrite: 0, reasoning: 0 };
   if (!choices) {
-    const reply = await reader.write(prompt, cap, request);
+    const reply = await (request.schema
+      ? writeJson(reader, prompt, cap, request)
+      : reader.write(prompt, cap, request));
     return {
       text: model.detokenize(reply),
       cutOff: reply.length >= cap,

@@ -1,7 +1,7 @@
 import type { Provider } from '../../provider.ts';
 import { EMBEDDED_MODELS, isEmbeddedModel } from './catalog.ts';
 
-/** Small models that llama.cpp runs in this process. They ignore `schema`, and only held replies have `logprobs`. */
+/** Small models that llama.cpp runs in this process. Only replies that are held to choices have `logprobs`. */
 export const embedded: Provider = {
   profile: (id, _role, reasoningEffort) => ({
     takesTemperature: true,

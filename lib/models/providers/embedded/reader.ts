@@ -1,4 +1,4 @@
-import type { LlamaContextSequence, Token } from 'node-llama-cpp';
+import type { LlamaContextSequence, LlamaGrammarEvaluationState, Token } from 'node-llama-cpp';
 import type { ChatRequest } from '../../chat.ts';
 
 /** A prompt is read in pieces this long, so that a long one can be interrupted. */
@@ -28,10 +28,15 @@ export class Reader {
     cap: number,
     { temperature, seed }: ChatRequest,
     isDone?: (written: Token[]) => boolean,
+    grammarEvaluationState?: LlamaGrammarEvaluationState,
   ): Promise<Token[]> {
     const written: Token[] = [];
     const piece = await this.#lastPiece(tokens);
-    for await (const token of this.#sequence.evaluate(piece, { temperature, seed: seed >>> 0 })) {
+    for await (const token of this.#sequence.evaluate(piece, {
+      temperature,
+      seed: seed >>> 0,
+      grammarEvaluationState,
+    })) {
       if (written.push(token) >= cap || isDone?.(written)) break;
       this.#beforeStep();
     }
