@@ -1,6 +1,5 @@
 import type { Shape } from '../answers/shape.ts';
 import { InputError } from '../errors.ts';
-import { cellColumns } from '../files/cells.ts';
 import type { Json } from '../json.ts';
 import type { RowResult } from './items.ts';
 import { MAIN_JOB, type RowsJob } from './jobs.ts';
@@ -11,8 +10,8 @@ type Values = Record<string, Json>;
 export interface RowsPage {
   columns: string[];
   rows: Values[];
-  /** The columns whose answers are lists or objects, each with its fields if it has them. */
-  nested?: Record<string, string[]>;
+  /** The columns whose answers are objects, each with its fields, or lists, with none. */
+  fields?: Record<string, string[]>;
   /** The cursor of the next page, if there is one. */
   next?: string;
 }
@@ -72,9 +71,12 @@ export async function rowsPage(
 ): Promise<RowsPage> {
   if (!table) throw new InputError('no_rows', 'This run has no rows. Its result is all that it has.');
   const { columns, added, answers, chunks } = table;
-  const { nested: isNested, fields = [] } = answers?.shape.inFile ?? {};
-  const nested = isNested && Object.fromEntries(answers?.columns.map((column) => [column, fields]) ?? []);
-  const taken = [...added, ...cellColumns({ columns: added, nested })];
+  const { nested, fields: inner = [] } = answers?.shape.inFile ?? {};
+  const fields = nested && Object.fromEntries(answers?.columns.map((column) => [column, inner]) ?? []);
+  const taken = [
+    ...added,
+    ...Object.keys(fields ?? {}).flatMap((column) => inner.map((field) => `${column}.${field}`)),
+  ];
   const names = new Map(columns.map((column) => [column, keptName(column, columns, taken)]));
   const asJson = (values: Values) =>
     answers?.columns.map((column) => {
@@ -88,7 +90,7 @@ export async function rowsPage(
       ...Object.fromEntries(asJson(row.added)),
     }));
 
-  const page: RowsPage = { columns: [...names.values(), ...added], ...(nested && { nested }), rows: [] };
+  const page: RowsPage = { columns: [...names.values(), ...added], ...(fields && { fields }), rows: [] };
   const [first = 0, skipped = 0] = after.split('-').map(Number);
   let characters = 0;
   for (let chunk = first; chunk < chunks; chunk++) {

@@ -9,7 +9,10 @@ type Values = Record<string, Json>;
 
 export interface Rows {
   columns: string[];
-  /** The fields of each column that holds objects. A table gives each a column, such as `prediction.total`. */
+  /**
+   * The columns whose answers are objects, each with its fields, or lists, with none. A table gives each field a
+   * column, such as `prediction.total`.
+   */
   fields?: Record<string, string[]>;
   rows: AsyncIterable<Values>;
 }
@@ -68,13 +71,28 @@ async function* jsonList({ columns, rows }: Rows) {
 const valueAt = (value: Json, name: string): Json =>
   isObject(value) && Object.hasOwn(value, name) ? (value[name] ?? null) : null;
 
+/** A list is joined by semicolons, unless it would then read back as another list. */
+function joined(value: Json): Json {
+  if (!Array.isArray(value)) return value;
+  const signs = value.length > 1 ? /[;|\n]|^\[/ : /[;|,\n]|^\[/;
+  return value.every((item) => typeof item !== 'object' && !signs.test(String(item)))
+    ? value.join('; ')
+    : value;
+}
+
 /** The header, and then each row's cells. */
 async function* cellsOf({ columns, fields = {}, rows }: Rows): AsyncGenerator<Json[]> {
-  const paths = columns.flatMap((name) =>
-    Object.hasOwn(fields, name) ? (fields[name] ?? []).map((field) => [name, field]) : [[name]],
-  );
+  const paths = columns.flatMap((name) => {
+    const inner = Object.hasOwn(fields, name) ? fields[name] : undefined;
+    return inner?.length ? inner.map((field) => [name, field]) : [[name]];
+  });
   yield paths.map((path) => path.join('.'));
-  for await (const values of rows) yield paths.map((path) => path.reduce<Json>(valueAt, values));
+  for await (const values of rows) {
+    yield paths.map((path) => {
+      const value = path.reduce<Json>(valueAt, values);
+      return Object.hasOwn(fields, path[0] ?? '') ? joined(value) : value;
+    });
+  }
 }
 
 async function* delimited(rows: Rows, delimiter: string) {
