@@ -3,6 +3,7 @@ import { sep } from 'node:path';
 import type { Client } from '../client/client.ts';
 import type { RunReport } from '../client/read.ts';
 import { messageOf } from '../errors.ts';
+import { isFragile } from '../files/formula-guard.ts';
 import { targetOf } from '../files/write/paths.ts';
 import type { Output, RunFiles } from '../files/write/records.ts';
 import { encodeRows, rowFormatOf } from '../files/write/rows.ts';
@@ -37,15 +38,24 @@ async function contentOf(client: Client, report: RunReport, path: string): Promi
   const { runId, result } = report;
   const { hasRows, file } = viewOf(result.kind);
   if (!hasRows?.(result)) return file?.(report, path);
-  let page = await client.rows(runId);
+  const format = rowFormatOf(path);
+  const first = await client.rows(runId);
   async function* rows() {
-    yield* page.rows;
-    while (page.next !== undefined) {
-      page = await client.rows(runId, { after: page.next });
+    let watching = format === '.csv' || format === '.tsv';
+    for (let page = first; ; page = await client.rows(runId, { after: page.next })) {
+      if (watching && warnIfFragile(page.rows, path)) watching = false;
       yield* page.rows;
+      if (page.next === undefined) return;
     }
   }
-  return encodeRows(rowFormatOf(path), { ...page, rows: rows() });
+  return encodeRows(format, { ...first, rows: rows() });
+}
+
+function warnIfFragile(rows: object[], path: string): boolean {
+  const cell = rows.flatMap(Object.values).find((value) => typeof value === 'string' && isFragile(value));
+  if (cell)
+    say(`A spreadsheet would change cells of ${path} such as "${cell}". To edit them in one, write .xlsx.`);
+  return cell !== undefined;
 }
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

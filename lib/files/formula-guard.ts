@@ -17,6 +17,9 @@ const needsGuard = (text: string) => /^'*\s*[-+=@－＋＝＠﹣﹢﹦﹫]/.test
 /** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
 export const guarded = (text: string): string => (needsGuard(text) ? `'${text}` : text);
 
+/** Whether a spreadsheet would turn this text in a CSV file into another: `007`, `+1`, a long id, or `1/2`. */
+export const isFragile = (text: string): boolean => /^(?:0\d+|\+\d+|\d{16,}|\d\d?[-/]\d\d?)$/.test(text);
+
 const unguarded = (text: string) => (text[0] === "'" && needsGuard(text.slice(1)) ? text.slice(1) : text);
 
 /** Takes the guards off a table that we wrote. In anyone else's, an apostrophe is part of the text. */

@@ -72,6 +72,12 @@ test.each(['out.csv', 'out.xlsx'])(
   },
 );
 
+test('a CSV file with cells that a spreadsheet would change is pointed out', async () => {
+  const { classify } = await setUp([{ text: 'ant easy', zip: '01234' }]);
+  expect((await classify('out.csv')).stderr).toMatch(/such as "01234".*\.xlsx/);
+  expect((await classify('out.xlsx')).stderr).not.toContain('01234');
+});
+
 test('a text too long for a workbook is refused before any call', async () => {
   const { classify, meter } = await setUp([{ text: 'a '.repeat(20_000) }]);
   const { status, json } = await classify('out.xlsx');

@@ -15,7 +15,7 @@ const readBack = async (name, rows) => valuesOf(save(name, await bytesOf(name, O
 const PIECES = [
   ...`'"=+-@＠,;|\t\n\\<&é中😀 a1`,
   ...['\x1b', '\x7f', '\x85', '\u202e', '\u2028', '\ufffd', '\ufeff', '\uffff'],
-  ...['_x0041_', '_x', '007', '1/2', 'TRUE', 'constructor', '__proto__', 'sep=;', '@anna', '-1.5'],
+  ...['_x0041_', '_xFFFD_', '_x', '007', '1/2', 'TRUE', 'constructor', '__proto__', 'sep=;', '@anna', '-1.5'],
 ];
 const anyText = fc
   .array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 4 })
@@ -77,8 +77,8 @@ test('a table gives each field of an object a column, and JSON Lines keeps the o
 test('in a workbook, text is text, with no guard, and a number that Excel would round is text too', async () => {
   const row = { text: '=1+1', code: '007', share: 0.5, paid: true, id: 1234567890123456 };
   expect(await readBack('a.xlsx', [row])).toEqual([{ ...row, id: '1234567890123456' }]);
-  const parts = unzipSync(await bytesOf('a.xlsx', ['text'], [row]));
-  expect(strFromU8(parts['xl/sharedStrings.xml'])).toContain('<t>=1+1</t>');
+  const parts = unzipSync(await bytesOf('a.xlsx', ['text'], [row, { text: '\x1b\ufffd' }]));
+  expect(strFromU8(parts['xl/sharedStrings.xml'])).toMatch(/<t>=1\+1<\/t>.*<t>_x001B_&#xFFFD;<\/t>/);
   expect(strFromU8(parts['xl/worksheets/sheet1.xml'])).not.toContain('<f>');
 });
 

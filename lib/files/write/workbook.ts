@@ -1,3 +1,4 @@
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import writeWorkbook, { type Cell } from 'write-excel-file/node';
 import { InputError } from '../../errors.ts';
 import type { Json } from '../../json.ts';
@@ -44,6 +45,18 @@ function escaped(text: string): string {
   );
 }
 
+/** Characters that XML allows and the library drops. LibreOffice shows their escapes as they are written. */
+const DISCOURAGED = /[\x7f-\x9f\ufdd0-\ufdef\ufffd]/;
+
+/** The same workbook, with those characters as XML's own escapes, `&#x85;`. */
+function withDiscouraged(workbook: Uint8Array): Uint8Array {
+  const { 'xl/sharedStrings.xml': texts = new Uint8Array(), ...parts } = unzipSync(workbook);
+  const xml = strFromU8(texts).replace(/_x([\dA-F]{4})_/g, (found, hex) =>
+    DISCOURAGED.test(String.fromCharCode(Number.parseInt(hex, 16))) ? `&#x${hex};` : found,
+  );
+  return zipSync({ ...parts, 'xl/sharedStrings.xml': strToU8(xml) });
+}
+
 /** `@` is the Text format, in which what a person types later stays text too. A spreadsheet keeps 15 digits. */
 function cellOf(value: Json): Cell {
   if (typeof value === 'boolean' || (typeof value === 'number' && Math.abs(value) < 1e15)) return value;
@@ -55,11 +68,14 @@ export async function workbookOf(rows: AsyncIterable<Json[]>): Promise<Uint8Arra
   const check = workbookLimits();
   const sheet: Cell[][] = [];
   const widths: number[] = [];
+  let discouraged = false;
   for await (const cells of rows) {
+    discouraged ||= cells.some((cell) => DISCOURAGED.test(cellText(cell)));
     check(cells);
     sheet.push(cells.map(cellOf));
     for (const [i, cell] of cells.entries()) widths[i] = Math.max(widths[i] ?? 0, cellText(cell).length);
   }
   const columns = widths.map((width) => ({ width: Math.min(80, Math.max(12, width + 2)) }));
-  return writeWorkbook(sheet, { sheet: OUR_SHEET, stickyRowsCount: 1, columns }).toBuffer();
+  const workbook = await writeWorkbook(sheet, { sheet: OUR_SHEET, stickyRowsCount: 1, columns }).toBuffer();
+  return discouraged ? withDiscouraged(workbook) : workbook;
 }
