@@ -14,7 +14,7 @@ cpSync(process.argv[2] ?? '.thinksteps', home, { recursive: true });
 buildConsole();
 const env = { THINKSTEPS_HOME: home };
 const setup = await readSetup(env);
-const host = openLocalHost(env, setup.endpoints, () => {});
+const host = openLocalHost(env, setup.endpoints);
 const service = uploadService(host, setup, { uploads: uploadFolder(join(home, 'uploads')) });
 const server = await startServer(service, { port: 0, report: console.error });
 const browser = await launch();

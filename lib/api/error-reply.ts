@@ -24,7 +24,11 @@ const STATUS: Record<string, number> = {
   daily_ceiling_reached: 409,
   store_throttled: 503,
   store_busy: 503,
+  server_stopping: 503,
+  store_full: 507,
 };
+
+const NO_ROOM = new Set(['ENOSPC', 'EDQUOT', 'EFBIG']);
 
 export function errorReply(status: number, code: string, detail: string, headers = {}): Response {
   const body = { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail, code };
@@ -35,6 +39,12 @@ export function errorReply(status: number, code: string, detail: string, headers
 export function replyToError(error: Error, report: (error: Error) => void): Response {
   if (error instanceof HTTPException && error.status < 500)
     return errorReply(error.status, 'invalid_request', error.message);
+  if (NO_ROOM.has(Object(error).code))
+    return errorReply(
+      507,
+      'store_full',
+      'The server has no room for this file. Free some space on its disk.',
+    );
   if (!(error instanceof ThinkstepsError)) {
     report(error);
     return errorReply(500, 'internal_error', 'The server failed. Its log says where.');

@@ -13,8 +13,8 @@ import type { DataReport } from '../files/report.ts';
 import { Upload, UploadRequest } from '../files/uploads.ts';
 import { type App, addRoute } from './route.ts';
 
-const page = (most: number) =>
-  z.object({ limit: z.coerce.number().int().min(1).max(most).optional(), after: cursor(/^[\w-]{1,100}$/) });
+const page = (most: number, after: RegExp) =>
+  z.object({ limit: z.coerce.number().int().min(1).max(most).optional(), after: cursor(after) });
 const StatusQuery = z.object({
   progress: z
     .enum(['true', 'false'])
@@ -92,7 +92,7 @@ export function addRunRoutes(app: App, service: Service): void {
   addRoute(app, 'get', '/runs', {
     id: 'list',
     summary: 'Runs, newest first',
-    query: page(100),
+    query: page(100, /^[\w-]{1,100}$/),
     reply: z.object({ runs: z.array(RunSummary), next }),
     handle: ({ query }) => service.list(query),
   });
@@ -115,14 +115,14 @@ export function addRunRoutes(app: App, service: Service): void {
   addRoute(app, 'get', '/runs/{id}/events', {
     id: 'events',
     summary: "The run's events",
-    query: page(500),
+    query: page(500, /^\d{1,20}-[0-9a-f]{8}$/),
     reply: z.object({ events: z.array(z.looseObject({ type: text })), next }),
     handle: ({ params, query }) => service.events(params.id, query),
   });
   addRoute(app, 'get', '/runs/{id}/rows', {
     id: 'rows',
     summary: 'Rows with their results',
-    query: page(10_000),
+    query: page(10_000, /^\d{1,9}-\d{1,9}$/),
     reply: z.object({ columns: texts, rows: z.array(z.record(text, z.unknown())), next }),
     handle: ({ params, query }) => service.rows(params.id, query),
   });

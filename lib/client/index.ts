@@ -1,3 +1,4 @@
+import { loadLocalHost } from '../hosts/local/load.ts';
 import type { OnDownload } from '../models/provider.ts';
 import type { Client } from './client.ts';
 
@@ -16,17 +17,20 @@ export interface Connected extends Client {
 }
 
 /** Opens the local or the remote client. Each loads only its own code. */
-export async function connect({ url, onDownload = () => {} }: ConnectOptions = {}): Promise<Connected> {
+export async function connect({
+  url,
+  ...listeners
+}: ConnectOptions & { onStoreDown?(message: string): void } = {}): Promise<Connected> {
   if (url !== undefined) {
     const { caller } = await import('./remote/call.ts');
     const { uploading } = await import('./remote/files.ts');
     const { remoteService } = await import('./remote/service.ts');
     return { ...uploading(remoteService(caller(url))), close: async () => {} };
   }
-  const { openLocalHost, readSetup } = await import('../hosts/local/open.ts');
+  const { openLocalHost, readSetup } = await loadLocalHost();
   const { runService } = await import('./service.ts');
   const setup = await readSetup(process.env);
-  const host = openLocalHost(process.env, setup.endpoints, onDownload);
+  const host = openLocalHost(process.env, setup.endpoints, listeners);
   const client = runService(host, { ...setup, pathOf: async (file) => file });
   return { ...client, drain: host.drain, close: host.close };
 }

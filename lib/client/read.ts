@@ -64,8 +64,8 @@ export async function readRun(host: Host, runId: string): Promise<RunReport> {
 export async function listRuns(host: Host, { limit = 100, after }: { limit?: number; after?: string } = {}) {
   const runs: RunSummary[] = [];
   for await (const { value } of host.store.list<Run>(RUNS, { reverse: true, after })) {
+    if (runs.length >= limit) return { runs, next: runs.at(-1)?.runId };
     runs.push(await summarise(host, await reconcile(host, value)));
-    if (runs.length >= limit) break;
   }
-  return { runs, next: runs.length === limit ? runs.at(-1)?.runId : undefined };
+  return { runs, next: undefined };
 }

@@ -1,65 +1,54 @@
-import { reserve, settleDay } from '../engine/ceilings.ts';
-import { deleteRun } from '../engine/delete.ts';
+import { reserve } from '../engine/ceilings.ts';
 import { cancelRun } from '../engine/end.ts';
-import { estimate } from '../engine/estimate.ts';
 import { eventsOf } from '../engine/events.ts';
 import { rowsPage } from '../engine/export.ts';
 import type { Host } from '../engine/host.ts';
 import { startOnce } from '../engine/idempotency.ts';
 import { answersOf } from '../engine/inspect-answers.ts';
-import { checkKeys, namingUploads, prepare, type Setup } from '../engine/prepare.ts';
-import { checked, DataFile, ResumeRequest } from '../engine/requests.ts';
+import { checkKeys, type Setup } from '../engine/prepare.ts';
+import { checked, ResumeRequest } from '../engine/requests.ts';
 import { getRun } from '../engine/run.ts';
 import { openRun } from '../engine/run-kind.ts';
-import { newRunId, resumeRun, startRun } from '../engine/start.ts';
-import { kindOf, RunRequest } from '../features/index.ts';
-import { checkNotPinned } from '../features/nightly/baseline.ts';
+import { beginRun, newRunId, resumeRun } from '../engine/start.ts';
+import { kindOf, type RunRequest } from '../features/index.ts';
 import { scheduleService } from '../features/nightly/schedules.ts';
 import { localTimer, type Timer } from '../features/nightly/timer.ts';
 import { graphOf } from '../features/script/inspect-graph.ts';
 import { nodeOf } from '../features/script/inspect-node.ts';
 import { resultNodes } from '../features/script/stored-nodes.ts';
-import { checkData } from '../files/report.ts';
 import { type UploadStore, upload, uploadedFiles } from '../files/uploads.ts';
 import type { Client, Service } from './client.ts';
+import { type LongWork, longWork } from './long-work.ts';
 import { listRuns, readRun, readSummary } from './read.ts';
 
 /** The client's operations, done on a host. */
-export function runService(host: Host, setup: Setup, timer: Timer = localTimer): Client {
+export function runService(
+  host: Host,
+  setup: Setup,
+  timer: Timer = localTimer,
+  work = longWork(host, setup, timer),
+): Client {
   const { store } = host;
   const { ceilings } = setup;
   const open = async (runId: string) => {
     const opened = await openRun(store, runId);
     return { ...opened, kind: kindOf(opened.run.command) };
   };
-  const prepared = (request: RunRequest) => prepare(host, setup, checked(RunRequest, request));
-  async function start(request: RunRequest, runId: string): Promise<string> {
-    const { plan, settings } = await prepared(request);
-    checkKeys(setup, settings.models);
-    // The host enforces the ceilings too, but checking here first means that a refused run is never stored.
-    if (ceilings) await reserve(store, ceilings, { runId, epoch: 1, budget: settings.budget });
-    return (await startRun(host, plan, settings, runId)).runId;
+  async function start(request: RunRequest, runId: string, startKey?: string): Promise<string> {
+    const { command, settings } = await work.save(request, runId);
+    return (await beginRun(host, command, { ...settings, startKey }, runId)).runId;
   }
   return {
     ...scheduleService(host, setup, timer),
-    async checkData(given) {
-      const data = checked(DataFile, given);
-      const report = await checkData(await setup.pathOf(data.file), data).catch(namingUploads(setup));
-      return { ...report, notes: report.notes.map((note) => setup.withoutPaths?.(note) ?? note) };
-    },
-    async estimate(request) {
-      const { plan, settings } = await prepared(request);
-      return {
-        estimate: estimate(await plan.estimate(settings.models), settings),
-        budget: settings.budget,
-        warnings: plan.warnings,
-      };
-    },
+    checkData: work.checkData,
+    estimate: work.estimate,
+    putSchedule: work.putSchedule,
+    delete: work.delete,
     async start(request, { idempotencyKey: key } = {}) {
       const started =
         key === undefined
           ? start(request, newRunId())
-          : startOnce(store, { key, request }, (runId) => start(request, runId));
+          : startOnce(store, { key, request }, (runId, startKey) => start(request, runId, startKey));
       return readSummary(host, await started);
     },
     list: (page) => listRuns(host, page),
@@ -93,15 +82,12 @@ export function runService(host: Host, setup: Setup, timer: Timer = localTimer):
       if (status !== 'running' && (status !== 'succeeded' || request.failed)) {
         const { models, epoch } = await getRun(store, runId);
         checkKeys(setup, models);
+        store.checkRoom?.();
         const budget = request.budget ?? cost.budget;
         if (ceilings) await reserve(store, ceilings, { runId, epoch: epoch + 1, budget });
       }
       await resumeRun(host, runId, request);
       return readSummary(host, runId);
-    },
-    async delete(runId) {
-      if (ceilings) await settleDay(store);
-      await deleteRun(host, runId, () => checkNotPinned(store, runId));
     },
   };
 }
@@ -110,10 +96,10 @@ export function runService(host: Host, setup: Setup, timer: Timer = localTimer):
 export function uploadService(
   host: Host,
   setup: Omit<Setup, 'pathOf'>,
-  { uploads, timer }: { uploads: UploadStore; timer?: Timer },
+  { uploads, timer, work }: { uploads: UploadStore; timer?: Timer; work?: LongWork },
 ): Service {
   return {
-    ...runService(host, { ...setup, ...uploadedFiles(uploads) }, timer),
+    ...runService(host, { ...setup, ...uploadedFiles(uploads) }, timer, work),
     upload: (request) => upload(uploads, request),
   };
 }

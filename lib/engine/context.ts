@@ -11,6 +11,7 @@ import { type EngineEvent, recordEvent } from './events.ts';
 import type { MachineFor } from './host.ts';
 import { type CallNotes, type Items, itemsOf } from './items.ts';
 import type { At, Job } from './jobs.ts';
+import { noteReuse } from './reuse.ts';
 import { getRun, type Run } from './run.ts';
 
 /** What a host gives its handlers. */
@@ -30,6 +31,8 @@ export interface Context<J extends Job = Job, Event = never> extends Services {
   caller: Caller;
   /** The calls that this invocation has used, if the job is measured. */
   notes: CallNotes;
+  /** The calls that this invocation has taken from other runs. */
+  reused: Set<string>;
   /** Like `ask`, and also records each call that it uses in the notes given. */
   askNoting(notes: CallNotes): Ask;
   emit(event: EngineEvent | Event): Promise<void>;
@@ -56,6 +59,7 @@ export async function openContext(services: Services, at: At, deadline: number):
     await emit({ type: 'warning', message }).catch(() => warned.delete(message));
   };
   const notes: CallNotes = {};
+  const reused = new Set<string>();
   const withModels = { ...run, models: modelsFor(run.models, job) };
   const callerNoting = (mine?: CallNotes): Caller => ({
     worker,
@@ -63,7 +67,10 @@ export async function openContext(services: Services, at: At, deadline: number):
     deadline,
     warn,
     repeat: job.repeat,
-    onBuy: (key) => worker.store.put({ partition: partitionOf(at.runId), id: boughtId(key) }, 1),
+    async onBuy(key) {
+      worker.store.checkRoom?.();
+      await worker.store.put({ partition: partitionOf(at.runId), id: boughtId(key) }, 1);
+    },
     onReply(call, cost, ms) {
       for (const book of [mine, job.measured && notes]) if (book) book[call] = [cost, ms];
     },
@@ -79,13 +86,15 @@ export async function openContext(services: Services, at: At, deadline: number):
     ask: openModelClient(caller),
     caller,
     notes,
+    reused,
     askNoting,
     emit,
   };
 }
 
-/** Stores the calls that a measured job's handler used. */
-export async function saveNotes({ at, items, notes }: Context, prefix = ''): Promise<void> {
+/** Stores the calls that a handler reused, and all that it used if its job is measured. */
+export async function saveNotes({ at, items, notes, reused }: Context, prefix = ''): Promise<void> {
+  await noteReuse(items, reused);
   const calls = Object.keys(notes).sort();
   if (calls.length > 0) await items.calls(at.job, prefix + digest(calls)).put(notes);
 }

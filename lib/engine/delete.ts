@@ -1,31 +1,32 @@
 import { InputError } from '../errors.ts';
 import { KEPT_MS } from '../models/batches.ts';
 import { holdingsOf, ledgerKey } from '../models/budget/ledger.ts';
-import { BOUGHT, boughtKey, type CallRecord } from '../models/client/call-record.ts';
-import { mapPool } from '../pool.ts';
 import { partitionOf } from '../store/keys.ts';
 import type { Store } from '../store/store.ts';
 import { update } from '../store/update.ts';
 import { findLedger } from './bill.ts';
+import { deleteReplies, forEachId } from './delete-replies.ts';
 import { reconcile } from './end.ts';
 import type { Host } from './host.ts';
-import { getRun, type Run, runKey } from './run.ts';
+import { noteOldReuse } from './reuse-format-1.ts';
+import { getRun, RUNS, type Run, runKey } from './run.ts';
+import { releaseClaim, sweepStarts } from './unfinished-starts.ts';
 
-const AT_A_TIME = 500;
+async function otherRuns(store: Store, runId: string): Promise<Run[]> {
+  const runs: Run[] = [];
+  for await (const { value } of store.list<Run>(RUNS))
+    if (value.runId !== runId && !value.deleting) runs.push(value);
+  return runs;
+}
 
-async function deleteItems(store: Store, runId: string, ids: string[]): Promise<void> {
-  await mapPool(ids, 32, async (id) => {
-    if (id.startsWith(BOUGHT)) {
-      const key = boughtKey(id);
-      if ((await store.get<CallRecord>(key))?.value.runId === runId) await store.delete(key);
-    }
-    await store.delete({ partition: partitionOf(runId), id });
-  });
+/** A run of format 1 does not say which uploads it read, so it may have been any that was there when it began. */
+function mayHaveRead(run: Run, hash: string, savedAt: number): boolean {
+  return run.format === 1 ? savedAt <= Date.parse(run.createdAt) : (run.uploads?.includes(hash) ?? false);
 }
 
 /**
- * Removes a run with its rows, its results and the replies that it bought. The record goes last, so a deletion
- * that is cut short can be repeated; until then the run is marked, and cannot be read or resumed.
+ * Removes a run with its rows and results, and the replies and uploads that no other run uses. The record goes
+ * last, so a deletion that is cut short can be repeated; until then the run is marked, and cannot be read or resumed.
  */
 export async function deleteRun(host: Host, runId: string, checkUnused = async () => {}): Promise<void> {
   const { store } = host;
@@ -48,13 +49,18 @@ export async function deleteRun(host: Host, runId: string, checkUnused = async (
   );
   if (marked && !marked.deleting) throw busy;
 
-  let ids: string[] = [];
-  for await (const { id } of store.list(partitionOf(runId))) {
-    if (ids.push(id) < AT_A_TIME) continue;
-    await deleteItems(store, runId, ids);
-    ids = [];
-  }
-  await deleteItems(store, runId, ids);
+  const others = await otherRuns(store, runId);
+  await noteOldReuse(host, run, others);
+  await deleteReplies(store, runId, others);
+  const partition = partitionOf(runId);
+  await forEachId(store.list(partition), (id) => store.delete({ partition, id }));
+  await host.uploads?.sweep(
+    (hash, savedAt) =>
+      mayHaveRead(run, hash, savedAt) && !others.some((other) => other.uploads?.includes(hash)),
+  );
+  await releaseClaim(store, runId, run.startKey);
   await store.delete(runKey(runId));
   await store.delete(ledgerKey(runId));
+  await sweepStarts(store);
+  store.compact?.();
 }

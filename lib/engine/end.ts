@@ -1,6 +1,7 @@
 import { cancelBatches } from '../models/batch-api/cancel.ts';
 import type { BatchApi } from '../models/batches.ts';
 import { BUDGET_REACHED, haltLedger } from '../models/budget/ledger.ts';
+import { isStoreDown } from '../store/failures.ts';
 import type { Store } from '../store/store.ts';
 import { update } from '../store/update.ts';
 import { recordEvent } from './events.ts';
@@ -45,7 +46,13 @@ export async function reconcile({ store, executions }: Host, run: Run): Promise<
   const state = await executions.stateOf(run.execution.id);
   if (state === 'running' || (state === 'unknown' && Date.now() - run.execution.startedAt < START_GRACE_MS))
     return run;
-  await endRun(store, run, INTERRUPTED);
+  try {
+    await endRun(store, run, INTERRUPTED);
+  } catch (error) {
+    if (!isStoreDown(error)) throw error;
+    // Its end cannot be recorded, but it can still be listed and read.
+    return { ...run, status: 'failed', error: { code: error.code, message: error.message } };
+  }
   return getRun(store, run.runId);
 }
 

@@ -5,6 +5,7 @@ import { messageOf, ThinkstepsError } from '../errors.ts';
 import type { Json } from '../json.ts';
 import { haltLedger } from '../models/budget/ledger.ts';
 import { OutOfTime, RunHalted } from '../models/errors.ts';
+import { isStoreDown } from '../store/failures.ts';
 import { type Context, openContext, type Services, saveNotes } from './context.ts';
 import { itemsOf } from './items.ts';
 import type { Job } from './jobs.ts';
@@ -56,7 +57,10 @@ function halting({ worker: { store } }: Services): middy.MiddlewareObj {
       const { error } = request;
       const { runId, epoch } = Located.parse(request.event).at;
       if (error instanceof ThinkstepsError && !TEMPORARY.has(error.code)) {
-        await haltLedger(store, runId, epoch, { code: error.code, message: error.message });
+        // A store that is down would refuse the Task's retries too.
+        await haltLedger(store, runId, epoch, { code: error.code, message: error.message }).catch((cause) => {
+          if (!isStoreDown(cause)) throw cause;
+        });
         request.error = new RunHalted(error.code, error.code);
       } else if (!(error instanceof OutOfTime)) {
         await itemsOf(store, runId)

@@ -22,4 +22,6 @@ export interface Host {
   executions: Executions;
   isLive: IsLive;
   kindOf: KindOf;
+  /** For a host whose uploads can be removed before they expire. */
+  uploads?: { sweep(isUnwanted: (hash: string, savedAt: number) => boolean): Promise<void> };
 }

@@ -5,6 +5,7 @@ import type { Store } from '../store/store.ts';
 import { update } from '../store/update.ts';
 import { type ErrorInfo, runKey } from './run.ts';
 import { newRunId } from './start.ts';
+import { claimKeyOf, noteStart } from './unfinished-starts.ts';
 
 /** The longest that a start can take, which is a Lambda function's time limit. */
 export const START_LEASE_MS = 15 * 60_000;
@@ -27,14 +28,18 @@ const sorted = (_: string, value: unknown) =>
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
     : value;
 
-/** Has `start` make one run for a key, however often and however close together the request comes. */
+/**
+ * Has `start` make one run for a key, however often and however close together the request comes. The key is
+ * kept until that run is deleted, or for a day if none came of it.
+ */
 export async function startOnce(
   store: Store,
   { key, request }: { key: string; request: unknown },
-  start: (runId: string) => Promise<unknown>,
+  start: (runId: string, startKey: string) => Promise<unknown>,
   now = Date.now,
 ): Promise<string> {
-  const claimKey = { partition: `start#${digest(key)}`, id: 'claim' };
+  const startKey = digest(key);
+  const claimKey = claimKeyOf(startKey);
   const began = now();
   const mine: Claim = {
     request: digest(JSON.stringify(request, sorted)),
@@ -60,7 +65,8 @@ export async function startOnce(
   if (claim?.owner !== mine.owner)
     throw new InputError('start_in_progress', 'This run is still being started. Repeat the request shortly.');
   try {
-    await start(runId);
+    await noteStart(store, runId, startKey);
+    await start(runId, startKey);
     return runId;
   } catch (error) {
     // Unless the input was refused, the run may exist, so the key must keep its run id.

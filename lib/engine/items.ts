@@ -4,6 +4,7 @@ import { partitionOf } from '../store/keys.ts';
 import type { Store } from '../store/store.ts';
 import { update } from '../store/update.ts';
 import type { DataRow, Job } from './jobs.ts';
+import { type PackedRow, packRow, unpackRow } from './packed-rows.ts';
 
 export interface RowResult {
   /** The prediction or the script's answer; null if there is none. */
@@ -47,7 +48,18 @@ export function itemsOf(store: Store, runId: string) {
     item,
     list,
     job: <J extends Job>(job: string) => item<J>('job', job),
-    rows: (data: string, chunk: number) => item<DataRow[]>('rows', data, chunk),
+    rows(data: string, chunk: number) {
+      const packed = item<PackedRow[]>('rows', data, chunk);
+      return {
+        get: async () => (await packed.get())?.map(unpackRow),
+        need: async () => (await packed.need()).map(unpackRow),
+        async put(rows: DataRow[]) {
+          const value = rows.map(packRow);
+          store.checkRoom?.(Buffer.byteLength(JSON.stringify(value)));
+          await packed.put(value);
+        },
+      };
+    },
     /** In the order of the rows; null for one not reached yet. */
     results: (job: string, chunk: number) => item<(RowResult | null)[]>('results', job, chunk),
     result: <Result>(epoch: number) => item<Result>('result', epoch),

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { MachineName } from '../../statemachines/states.ts';
+import type { Ask } from '../models/chat.ts';
 import type { Store } from '../store/store.ts';
 import type { BatchMode } from './batch.ts';
 import type { CallEstimate } from './estimate.ts';
@@ -76,6 +77,8 @@ export interface RunKind<Request = unknown, J extends Job = Job, Result = unknow
   table?(run: OpenRun<J>): Table | undefined;
   /** The jobs whose answers can be browsed, if it has any. `cell` chooses among several. */
   answered?(run: OpenRun<J>, cell: string | undefined): Promise<Answered | undefined>;
+  /** Asks a run's questions again, to find the replies that a run of format 1 reused. */
+  replay?(run: OpenRun<J>, ask: Ask): Promise<void>;
 }
 
 export type KindOf = (command: string) => RunKind;

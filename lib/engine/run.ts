@@ -2,7 +2,8 @@ import { InputError } from '../errors.ts';
 import type { Model } from '../models/model.ts';
 import type { Key, Store } from '../store/store.ts';
 
-export const RUN_FORMAT = 1;
+/** Format 2 packs its rows, and notes the replies that a run reuses and the uploads that it reads. */
+export const RUN_FORMAT = 2;
 
 export type Status = 'running' | 'succeeded' | 'failed' | 'stopped' | 'cancelled';
 
@@ -13,7 +14,7 @@ export interface ErrorInfo {
 
 /** A run's record. Its format covers all the run's items. */
 export interface Run {
-  format: typeof RUN_FORMAT;
+  format: 1 | typeof RUN_FORMAT;
   runId: string;
   command: string;
   status: Status;
@@ -33,6 +34,10 @@ export interface Run {
   cache: boolean;
   /** The schedule that started it. */
   schedule?: string;
+  /** The SHA-256 of each upload that it was started from. */
+  uploads?: string[];
+  /** The digest of the idempotency key that it was started under. */
+  startKey?: string;
   /** Its deletion has begun, so some of its items may be gone. */
   deleting?: boolean;
 }

@@ -2,6 +2,8 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { InputError } from '../errors.ts';
 import { openLedger } from '../models/budget/ledger.ts';
 import { toNanos, toUsd } from '../models/cost.ts';
+import { isStoreDown } from '../store/failures.ts';
+import type { Store } from '../store/store.ts';
 import { update } from '../store/update.ts';
 import { ledgerOf } from './bill.ts';
 import { reconcile } from './end.ts';
@@ -12,8 +14,12 @@ import { MAIN_JOB } from './jobs.ts';
 import type { ResumeRequest } from './requests.ts';
 import { getRun, RUN_FORMAT, type Run, runKey } from './run.ts';
 import type { Plan } from './run-kind.ts';
+import { clearItems, forgetStart, noteStart, sweepStarts } from './unfinished-starts.ts';
 
-export type RunSettings = Pick<Run, 'models' | 'concurrency' | 'cache' | 'schedule'> & { budget: number };
+export type RunSettings = Pick<
+  Run,
+  'models' | 'concurrency' | 'cache' | 'schedule' | 'uploads' | 'startKey'
+> & { budget: number };
 
 /** Ids sort by the time they were made. */
 export function newRunId(now = new Date(), suffix = randomBytes(2).toString('hex')): string {
@@ -45,25 +51,37 @@ export async function launch({ store, executions, kindOf }: Host, run: Run, budg
   });
 }
 
-/**
- * The record is written last, so a run that can be seen can be resumed. Starting twice under one id, as a
- * repeated request or trigger does, makes one run.
- */
-export async function startRun(
+/** Stores all of a run but its record. `beginRun` comes next. */
+export async function saveRun(store: Store, plan: Pick<Plan, 'warnings' | 'save'>, runId: string) {
+  await sweepStarts(store);
+  store.checkRoom?.();
+  await noteStart(store, runId);
+  try {
+    await plan.save(itemsOf(store, runId));
+  } catch (error) {
+    // These rows may be what filled the disk, and there is no run by which the user could delete them.
+    if (isStoreDown(error) && !(await store.get(runKey(runId)))) {
+      await clearItems(store, runId);
+      store.compact?.();
+    }
+    throw error;
+  }
+  for (const message of plan.warnings) await recordEvent(store, runId, { type: 'warning', message });
+}
+
+/** The record is written last, so a run that can be seen can be resumed. */
+export async function beginRun(
   host: Host,
-  plan: Pick<Plan, 'command' | 'warnings' | 'save'>,
+  command: string,
   { budget, ...settings }: RunSettings,
-  runId = newRunId(),
+  runId: string,
 ): Promise<Run> {
   const { store } = host;
-  if (await store.get(runKey(runId))) return getRun(store, runId);
-  await plan.save(itemsOf(store, runId));
-  for (const message of plan.warnings) await recordEvent(store, runId, { type: 'warning', message });
   await openLedger(store, runId, { epoch: 1, budget: toNanos(budget), concurrency: settings.concurrency });
   const mine: Run = {
     format: RUN_FORMAT,
     runId,
-    command: plan.command,
+    command,
     status: 'running',
     createdAt: new Date().toISOString(),
     epoch: 1,
@@ -73,7 +91,21 @@ export async function startRun(
   };
   const run = (await update<Run>(store, runKey(runId), (first) => (first ? undefined : mine))) ?? mine;
   if (run.execution.starter === mine.execution.starter) await launch(host, run, budget);
+  // The run has started, and the sweep removes a note that is left.
+  await forgetStart(store, runId).catch(() => {});
   return run;
+}
+
+/** Starting twice under one id, as a repeated trigger does, makes one run. */
+export async function startRun(
+  host: Host,
+  plan: Pick<Plan, 'command' | 'warnings' | 'save'>,
+  settings: RunSettings,
+  runId = newRunId(),
+): Promise<Run> {
+  if (await host.store.get(runKey(runId))) return getRun(host.store, runId);
+  await saveRun(host.store, plan, runId);
+  return beginRun(host, plan.command, settings, runId);
 }
 
 /** Starts a new execution of a run. It finds the finished work in the store and pays for none of it again. */

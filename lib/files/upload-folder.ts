@@ -58,12 +58,14 @@ export function uploadFolder(path: string, now = Date.now) {
         throw new InputError('not_found', 'This URL has expired. Ask POST /v1/uploads for another.');
       await saveUpload(folder, expected.id, content, expected.bytes);
     },
-    /** Deletes the uploads that have expired. */
-    async sweep() {
+    /** Deletes the uploads that have expired, and any others that are unwanted. */
+    async sweep(isUnwanted = (_hash: string, _savedAt: number) => false) {
       for (const [ticket, { until }] of tickets) if (until <= now()) tickets.delete(ticket);
-      for (const hash of await readdir(folder).catch(() => []))
-        if (!(await isFresh(join(folder, hash))))
+      for (const hash of await readdir(folder).catch(() => [])) {
+        const savedAt = (await stat(join(folder, hash)).catch(() => undefined))?.mtimeMs ?? 0;
+        if (savedAt + UPLOAD_LIMITS.keptMs <= now() || isUnwanted(hash, savedAt))
           await rm(join(folder, hash), { recursive: true, force: true });
+      }
     },
   };
 }

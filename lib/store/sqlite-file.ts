@@ -1,7 +1,11 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import Database from 'libsql';
-import { messageOf, ThinkstepsError } from '../errors.ts';
+import { ThinkstepsError } from '../errors.ts';
+import { isStoreDown } from './failures.ts';
+import { Reserve } from './reserve.ts';
+import { explain, failure, mayLackRoom, primaryCode } from './sqlite-errors.ts';
 
 const SCHEMA_VERSION = 1;
 const BUSY_TIMEOUT_MS = 30_000;
@@ -17,22 +21,55 @@ const SCHEMA = `
   );
   PRAGMA user_version = ${SCHEMA_VERSION};`;
 
-/** Opens the store's file, creating it if need be. Other processes may be doing the same. */
-export function openDatabase(path: string): Database.Database {
-  const db = connect(path);
+export const pragma = (db: Database.Database, name: string): number =>
+  (db.prepare(`PRAGMA ${name}`).raw().all() as [[number]])[0][0];
+
+/**
+ * Opens the store's file, creating it if need be. Other processes may be doing the same. A file that can be read
+ * but not written is opened all the same, with the reason in `unwritable`, so that its runs can still be seen.
+ */
+export function openDatabase(path: string): { db: Database.Database; unwritable?: ThinkstepsError } {
   try {
-    refuseNewerSchema(db, path);
+    return { db: openToWrite(path) };
+  } catch (cause) {
+    if (mayLackRoom(cause) && new Reserve(path).giveWay()) return openDatabase(path);
+    const error = explain(cause, path);
+    if (!isStoreDown(error) || error.code === 'store_corrupt' || !existsSync(path)) throw error;
+    try {
+      return { db: openToRead(path), unwritable: error };
+    } catch {
+      throw error;
+    }
+  }
+}
+
+function openToWrite(path: string): Database.Database {
+  return setUp(connect(path), path, (db) => {
     enterWalMode(db);
     // NORMAL loses nothing when a process is killed. A power cut may lose the last writes, never the file.
     db.exec('PRAGMA synchronous = NORMAL');
-    // A checkpoint holds up every call in flight, so make one every 32 MB instead of every 4 MB.
-    db.exec('PRAGMA wal_autocheckpoint = 8000');
+    // Deleted text is overwritten. A file that can shrink need not do that for whole pages: `compact` cuts them off.
+    db.exec(`PRAGMA secure_delete = ${pragma(db, 'auto_vacuum') ? 'FAST' : 'ON'}`);
     // Written on every start, so that a read-only file is found before any money is spent.
     db.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT`);
+  });
+}
+
+function openToRead(path: string): Database.Database {
+  // SQLite would create a log even to read, unless it is told that the file cannot change.
+  const hasLog = statSync(`${path}-wal`, { throwIfNoEntry: false })?.size;
+  const db = new Database(`${pathToFileURL(path)}?${hasLog ? 'mode=ro' : 'immutable=1'}`);
+  return setUp(db, path, () => db.exec('SELECT 1 FROM items LIMIT 1'));
+}
+
+function setUp(db: Database.Database, path: string, steps: (db: Database.Database) => void) {
+  try {
+    refuseNewerSchema(db, path);
+    steps(db);
     return db;
   } catch (error) {
     db.close();
-    throw explain(error, path);
+    throw error;
   }
 }
 
@@ -43,12 +80,12 @@ function connect(path: string): Database.Database {
     // libsql takes a path that looks like a URL for a remote database; an absolute one never does.
     return new Database(resolve(path), { timeout: BUSY_TIMEOUT_MS });
   } catch (cause) {
-    throw failure('SQLITE_CANTOPEN', path, cause);
+    throw failure(Object(cause).code === 'ENOSPC' ? 'SQLITE_FULL' : 'SQLITE_CANTOPEN', path, cause);
   }
 }
 
 function refuseNewerSchema(db: Database.Database, path: string): void {
-  const [found] = db.prepare('PRAGMA user_version').raw().get() as [number];
+  const found = pragma(db, 'user_version');
   if (found <= SCHEMA_VERSION) return;
   throw new ThinkstepsError(
     'store_too_new',
@@ -62,6 +99,8 @@ function enterWalMode(db: Database.Database): void {
   const deadline = Date.now() + BUSY_TIMEOUT_MS;
   for (;;) {
     try {
+      // This lets the file shrink without being copied. It must come before the first page is written.
+      if (pragma(db, 'page_count') === 0) db.exec('PRAGMA auto_vacuum = INCREMENTAL');
       db.exec('PRAGMA journal_mode = WAL');
       return;
     } catch (error) {
@@ -69,35 +108,4 @@ function enterWalMode(db: Database.Database): void {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 10);
     }
   }
-}
-
-const DAMAGED = [
-  'store_corrupt',
-  'is damaged, or is no thinksteps store',
-  'Move it away to start afresh.',
-] as const;
-const MAKE_WRITABLE = 'Make it and its folder writable, or set THINKSTEPS_HOME to another folder.';
-const FAILURES = {
-  SQLITE_CORRUPT: DAMAGED,
-  SQLITE_NOTADB: DAMAGED,
-  SQLITE_READONLY: ['store_unwritable', 'is read-only', MAKE_WRITABLE],
-  SQLITE_CANTOPEN: ['store_unwritable', 'cannot be opened', MAKE_WRITABLE],
-  SQLITE_FULL: ['store_full', 'has filled its disk', 'Free some space, then resume the run.'],
-  SQLITE_BUSY: ['store_busy', 'stayed locked by another process', 'End that process, then try again.'],
-} as const;
-
-/** Puts the failures that a user can mend into words; any other error is given back as it is. */
-export function explain(error: unknown, path: string): unknown {
-  const code = primaryCode(error);
-  return code in FAILURES ? failure(code as keyof typeof FAILURES, path, error) : error;
-}
-
-function failure(kind: keyof typeof FAILURES, path: string, cause: unknown): ThinkstepsError {
-  const [code, problem, fix] = FAILURES[kind];
-  return new ThinkstepsError(code, `The store ${path} ${problem} (${messageOf(cause)}). ${fix}`, { cause });
-}
-
-/** SQLITE_BUSY for SQLITE_BUSY_RECOVERY. */
-function primaryCode(error: unknown): string {
-  return error instanceof Database.SqliteError ? error.code.split('_', 2).join('_') : '';
 }

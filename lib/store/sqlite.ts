@@ -1,7 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type Database from 'libsql';
+import type { ThinkstepsError } from '../errors.ts';
+import { isStoreDown } from './failures.ts';
 import { checkKey, checkKeyPart } from './keys.ts';
-import { explain, openDatabase } from './sqlite-file.ts';
+import { compact } from './sqlite-compact.ts';
+import { explain, failure } from './sqlite-errors.ts';
+import { openDatabase } from './sqlite-file.ts';
+import { Room } from './sqlite-room.ts';
 import type { Item, Key, ListOptions, Store } from './store.ts';
 import { serialize } from './values.ts';
 
@@ -30,14 +35,22 @@ type Row = [quotedId: string, version: string, json: string];
 
 /** The embedded store: one SQLite file, which several processes may use at once. */
 export class SqliteStore implements Store {
+  /** Why the file could be opened only for reading. Every write throws this. */
+  readonly unwritable: ThinkstepsError | undefined;
   readonly #path: string;
+  readonly #room: Room | undefined;
+  readonly #onDown: (error: ThinkstepsError) => void;
   readonly #db: Database.Database;
   readonly #statements = new Map<Query, Database.Statement<[Parameters]>>();
 
-  /** `path` is a file, created with its folder if need be, or `:memory:`. */
-  constructor(path: string) {
+  /** `path` is a file, created with its folder if need be, or `:memory:`. `onDown` hears of each lasting failure. */
+  constructor(path: string, onDown: (error: ThinkstepsError) => void = () => {}) {
     this.#path = path;
-    this.#db = openDatabase(path);
+    this.#onDown = onDown;
+    const { db, unwritable } = openDatabase(path);
+    this.#db = db;
+    this.unwritable = unwritable;
+    this.#room = unwritable || path === ':memory:' ? undefined : new Room(db, path);
   }
 
   async get<T>(key: Key): Promise<Item<T> | undefined> {
@@ -77,35 +90,61 @@ export class SqliteStore implements Store {
     for (let item = following(after); item; item = following(item.id)) yield item;
   }
 
+  checkRoom(bytes = 0): void {
+    this.#changing(() => this.#room?.check(bytes));
+  }
+
+  compact(): void {
+    this.#changing(() => this.#room && compact(this.#db, this.#room));
+  }
+
   close(): void {
     if (!this.#db.open) return;
     this.#statements.clear();
-    try {
-      // libsql keeps the connection until its statements are collected, so SQLite's own checkpoint comes late.
-      this.#db.exec('PRAGMA wal_checkpoint(PASSIVE)');
-    } catch {
-      // Every write is safe in the log, and this must not hide the failure that led to closing.
-    }
+    // libsql keeps the connection until its statements are collected, so SQLite's own checkpoint comes late.
+    this.#room?.leave();
     this.#db.close();
   }
 
   #read<T>(query: Query, parameters: Parameters): Item<T> | undefined {
-    const row = this.#execute(query, (statement) => statement.get(parameters) as Row | undefined);
-    return row && { id: JSON.parse(row[0]), version: row[1], value: JSON.parse(row[2]) };
+    const get = () => this.#execute(query, (statement) => statement.get(parameters) as Row | undefined);
+    const row = this.#explaining(get);
+    try {
+      return row && { id: JSON.parse(row[0]), version: row[1], value: JSON.parse(row[2]) };
+    } catch {
+      throw failure('SQLITE_CORRUPT', this.#path, 'an item is not JSON');
+    }
   }
 
   #write(query: Query, parameters: Parameters): boolean {
-    return this.#execute(query, (statement) => statement.run(parameters).changes > 0);
+    const run = () => this.#execute(query, (statement) => statement.run(parameters).changes > 0);
+    const bytes = Buffer.byteLength(parameters[3] ?? '');
+    return this.#changing(() => (this.#room ? this.#room.write(bytes, run) : run()));
+  }
+
+  #changing<T>(work: () => T): T {
+    if (this.unwritable) throw this.unwritable;
+    return this.#explaining(work);
+  }
+
+  #explaining<T>(work: () => T): T {
+    if (!this.#db.open) throw new Error(`The store ${this.#path} is closed.`);
+    try {
+      return work();
+    } catch (cause) {
+      const error = explain(cause, this.#path);
+      if (isStoreDown(error)) this.#onDown(error);
+      throw error;
+    }
   }
 
   #execute<T>(query: Query, use: (statement: Database.Statement<[Parameters]>) => T): T {
-    if (!this.#db.open) throw new Error(`The store ${this.#path} is closed.`);
     try {
       return use(this.#statements.get(query) ?? this.#prepare(query));
     } catch (error) {
       // libsql does not reset a read that failed, and would run it again with its old parameters.
       this.#statements.delete(query);
-      throw explain(error, this.#path);
+      throw error;
     }
   }
 

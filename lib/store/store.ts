@@ -36,4 +36,11 @@ export interface Store {
   delete(key: Key): Promise<void>;
   /** Reads a page at a time, so memory stays flat and a caller may stop early or write meanwhile. */
   list<T>(partition: string, options?: ListOptions): AsyncIterable<Item<T>>;
+  /**
+   * For a store that can fill up. Throws `store_full` unless it has room for new work of this size, and besides
+   * that for the replies in flight.
+   */
+  checkRoom?(bytes?: number): void;
+  /** For a store in which deleted items leave traces: removes those from the disk. */
+  compact?(): void;
 }

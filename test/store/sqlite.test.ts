@@ -61,10 +61,13 @@ describe('the file', () => {
     await expect(store.get(counter)).rejects.toEqual(failure('store_corrupt', 'Move it away'));
   });
 
-  test('is refused when it is read-only', async () => {
+  test('can be read, but refuses writes, when it is read-only', async () => {
     // An unknown write version makes it read-only even to root, whom permissions do not stop.
     const path = await editedCopy((bytes) => bytes.writeUInt8(3, 18));
-    expect(() => new SqliteStore(path)).toThrow(failure('store_unwritable', 'read-only'));
+    const store = new SqliteStore(path);
+    expect((await store.get(counter))?.value).toBe(1);
+    await expect(store.put(counter, 2)).rejects.toEqual(failure('store_unwritable', 'read-only'));
+    expect(() => store.checkRoom()).toThrow(failure('store_unwritable', 'read-only'));
   });
 
   test('is refused when a file stands where its folder should be, or a folder in its place', async () => {

@@ -22,6 +22,8 @@ export function cli(given = {}) {
     ...given,
   };
   const children = [];
+  /** A command through which `start` runs the CLI, if a test puts one here. */
+  const prefix = [];
   onTestFinished(async () => {
     for (const { child } of children) child.kill('SIGKILL');
     await Promise.all(children.map(({ ended }) => ended));
@@ -29,7 +31,8 @@ export function cli(given = {}) {
 
   /** `ended` gives the exit `status` or the `signal`, both outputs, and with --json the object. */
   function start(...args: string[]) {
-    const child = spawn(process.execPath, [ENTRY, ...args], {
+    const [command, ...rest] = [...prefix, process.execPath, ENTRY, ...args];
+    const child = spawn(command, rest, {
       cwd,
       env,
       stdio: ['ignore', 'pipe', 'pipe'],
@@ -47,5 +50,5 @@ export function cli(given = {}) {
     children.push({ child, ended });
     return { child, ended, stderr: () => stderr };
   }
-  return { cwd, home, env, start, run: (...args: string[]) => start(...args).ended };
+  return { cwd, home, env, prefix, start, run: (...args: string[]) => start(...args).ended };
 }

@@ -166,6 +166,10 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     data.command('check').description('show how a file is read; no model is called').argument('<file>'),
   ).action(act(async () => (await import('./data.ts')).check));
 
+  program
+    .command('serve-helper', { hidden: true })
+    .action(act(async () => (await import('./serve-helper.ts')).serveHelper));
+
   const runs = program.command('runs').description('list, show, resume, cancel, export or delete runs');
   const commands = () => import('./runs.ts');
   const onRun = (name: string, description: string) =>
@@ -174,6 +178,7 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .command('list')
     .description('the runs, newest first')
     .option('--limit <n>', 'how many', wholeNumber(1, 1e6), 100)
+    .option('--after <id>', 'start with the run before this one')
     .action(act(async () => (await commands()).list));
   onRun('show', "a run's events, result and cost").action(act(async () => (await commands()).show));
   concurrencyOption(onRun('resume', 'carry on from where a run ended, paying for nothing twice'))

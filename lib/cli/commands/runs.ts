@@ -14,10 +14,10 @@ import { nodesText } from '../views/answer.ts';
 import { Narrator } from '../views/events.ts';
 import { endingOf, reportText, viewOf } from '../views/index.ts';
 
-export const list = (flags: GlobalFlags & { limit: number }): Promise<Outcome> =>
+export const list = (flags: GlobalFlags & { limit: number; after?: string }): Promise<Outcome> =>
   connected(flags, async (client) => {
     const runs: RunSummary[] = [];
-    let after: string | undefined;
+    let { after } = flags;
     do {
       const page = await client.list({ limit: Math.min(100, flags.limit - runs.length), after });
       runs.push(...page.runs);
@@ -30,9 +30,12 @@ export const list = (flags: GlobalFlags & { limit: number }): Promise<Outcome> =
       figure(cost.calls),
       formatUsd(cost.usd),
     ]);
-    const text =
-      runs.length > 0 ? table([['Run', 'Command', 'Status', 'Calls', 'Cost'], ...rows], 3) : 'No runs yet.';
-    return { json: { runs }, text };
+    const none = flags.after === undefined ? 'No runs yet.' : 'No older runs.';
+    const text = paragraphs(
+      runs.length > 0 ? table([['Run', 'Command', 'Status', 'Calls', 'Cost'], ...rows], 3) : none,
+      after && `There are older runs: thinksteps runs list --after ${after}`,
+    );
+    return { json: { runs, next: after }, text };
   });
 
 export const show = (runId: string, flags: GlobalFlags): Promise<Outcome> =>

@@ -1,14 +1,16 @@
-import { join } from 'node:path';
 import { startServer } from '../../api/server.ts';
 import type { Service } from '../../client/client.ts';
 import { messageOf } from '../../errors.ts';
 import { runLocalSchedules } from '../../features/nightly/local.ts';
 import { nightMessage } from '../../features/nightly/verdict.ts';
-import { type UploadFolder, uploadFolder } from '../../files/upload-folder.ts';
+import type { UploadFolder } from '../../files/upload-folder.ts';
 import { homeOf } from '../../hosts/local/home.ts';
+import { loadLocalHost } from '../../hosts/local/load.ts';
+import { LISTENERS } from '../connection.ts';
+import { startHelpers } from '../helpers.ts';
 import type { GlobalFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { say, showDownload } from '../terminal.ts';
+import { say } from '../terminal.ts';
 
 const SWEEP_MS = 3600_000;
 
@@ -27,19 +29,26 @@ async function openRemote(url: string): Promise<Served> {
 }
 
 async function openLocal(): Promise<Served> {
-  const { openLocalHost, readSetup } = await import('../../hosts/local/open.ts');
+  const { openLocalHost, readSetup } = await loadLocalHost();
   const { uploadService } = await import('../../client/service.ts');
   const setup = await readSetup(process.env);
-  const host = openLocalHost(process.env, setup.endpoints, showDownload);
-  const uploads = uploadFolder(join(homeOf(process.env), 'uploads'));
-  await uploads.sweep();
-  setInterval(() => uploads.sweep().catch(report), SWEEP_MS).unref();
-  const nights = runLocalSchedules(host, {
-    onNight: (night) => say(nightMessage(night)),
-    onError: (error) => say(`error: ${messageOf(error)}`),
-  });
-  const close = () => nights.stop().then(host.close);
-  return { service: uploadService(host, setup, { uploads }), uploads, close };
+  const host = openLocalHost(process.env, setup.endpoints, LISTENERS);
+  const { uploads, store } = host;
+  if (store.unwritable) throw store.unwritable;
+  const complain = (error: unknown) => say(`error: ${messageOf(error)}`);
+  await uploads.sweep().catch(complain);
+  setInterval(() => uploads.sweep().catch(complain), SWEEP_MS).unref();
+  const nights = runLocalSchedules(host, { onNight: (night) => say(nightMessage(night)), onError: complain });
+  const helpers = startHelpers(setup.config);
+  return {
+    service: uploadService(host, setup, { uploads, work: helpers.work }),
+    uploads,
+    async close() {
+      helpers.stop();
+      await Promise.all([host.cancelAll().catch(complain), nights.stop()]);
+      await host.close();
+    },
+  };
 }
 
 /** Resolves on the first SIGINT or SIGTERM. A second one ends the process as usual. */
@@ -61,7 +70,10 @@ export async function serve({ port, remote }: GlobalFlags & { port: number }): P
     say(`Serving ${remote ?? homeOf(process.env)} at ${server.url}`);
     await stopped;
     await server.close();
-    if (close) say('Stopping once any runs have ended. Ctrl-C again quits now; they can be resumed.');
+    if (close)
+      say(
+        'Stopping. Any runs are cancelled, and can be resumed. Their calls in flight are paid for, so they are waited for; Ctrl-C again quits now.',
+      );
     return { json: { url: server.url }, text: '' };
   } finally {
     await close?.();

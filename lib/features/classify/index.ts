@@ -11,6 +11,7 @@ import { classified, classifyResult, classifyRows } from './batch.ts';
 import { addedColumns, type ClassifyJob } from './job.ts';
 import { planClassify } from './plan.ts';
 import { openRows } from './rows.ts';
+import { replay } from './replay.ts';
 
 const request = requestFor('classify', {
   data: DataFile,
@@ -51,4 +52,5 @@ export const classify = {
     answers: { columns: ['prediction'], shape: shapeOf(run.job) },
   }),
   answered: async () => classified([MAIN_JOB]),
+  replay,
 } satisfies RunKind<z.infer<typeof request>, ClassifyJob, RowsResult>;

@@ -2,6 +2,7 @@ import { estimate, type Quote } from '../../engine/estimate.ts';
 import type { Host } from '../../engine/host.ts';
 import { checkKeys, prepare, type Setup } from '../../engine/prepare.ts';
 import { checked } from '../../engine/requests.ts';
+import { clearItems } from '../../engine/unfinished-starts.ts';
 import { InputError } from '../../errors.ts';
 import { formatUsd } from '../../models/cost.ts';
 import type { Store } from '../../store/store.ts';
@@ -17,7 +18,7 @@ import {
   type ScheduleRecord,
   scheduleKey,
 } from './record.ts';
-import { clearItems, storeTemplate } from './template.ts';
+import { storeTemplate } from './template.ts';
 import { checkTiming, type Timer } from './timer.ts';
 
 /** Far longer than a night takes to start. */

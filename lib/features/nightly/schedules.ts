@@ -2,6 +2,7 @@ import type { Quote } from '../../engine/estimate.ts';
 import type { Host } from '../../engine/host.ts';
 import type { Setup } from '../../engine/prepare.ts';
 import { runKey } from '../../engine/run.ts';
+import { clearItems } from '../../engine/unfinished-starts.ts';
 import { mapPool } from '../../pool.ts';
 import { checkBaseline } from '../experiment/index.ts';
 import { pinOf, withBaseline } from './baseline.ts';
@@ -16,7 +17,6 @@ import {
   type ScheduleRecord,
   scheduleKey,
 } from './record.ts';
-import { clearItems } from './template.ts';
 import { nextTime, type Timer } from './timer.ts';
 
 export interface ScheduleSummary extends Omit<ScheduleRecord, 'format' | 'order' | 'retired'> {

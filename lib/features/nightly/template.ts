@@ -3,6 +3,7 @@ import { itemsOf } from '../../engine/items.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import { RUN_FORMAT } from '../../engine/run.ts';
 import type { Plan } from '../../engine/run-kind.ts';
+import { clearItems } from '../../engine/unfinished-starts.ts';
 import { ThinkstepsError } from '../../errors.ts';
 import { partitionOf } from '../../store/keys.ts';
 import type { Store } from '../../store/store.ts';
@@ -17,11 +18,6 @@ export interface Template {
 }
 
 const MAIN_ITEM = `job#${MAIN_JOB}`;
-
-export async function clearItems(store: Store, owner: string): Promise<void> {
-  const partition = partitionOf(owner);
-  for await (const { id } of store.list(partition)) await store.delete({ partition, id });
-}
 
 export async function storeTemplate(store: Store, plan: Plan): Promise<Template> {
   // No run's id has a colon.
@@ -39,8 +35,8 @@ export async function storeTemplate(store: Store, plan: Plan): Promise<Template>
 
 /** Every night has a gate, even with no floor and no baseline yet. */
 export async function copyTemplate(store: Store, template: Template, runId: string, baseline?: string) {
-  if (template.format !== RUN_FORMAT)
-    throw new ThinkstepsError('schedule_outdated', 'Another version of thinksteps stored it. Add it again.');
+  if (template.format > RUN_FORMAT)
+    throw new ThinkstepsError('schedule_outdated', 'A newer version of thinksteps stored it. Add it again.');
   const gated = (job: ExperimentJob): ExperimentJob => ({ ...job, gate: { ...job.gate, baseline } });
   let copied = 0;
   for await (const { id, value } of store.list(partitionOf(template.id))) {

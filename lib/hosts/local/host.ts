@@ -1,10 +1,9 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Context as LambdaContext } from 'aws-lambda';
 import { compileScript } from '../../../statemachines/compile.ts';
 import { MACHINES } from '../../../statemachines/machines.ts';
 import type { MachineName } from '../../../statemachines/states.ts';
 import { digest } from '../../digest.ts';
-import type { CancellingHost } from '../../engine/end.ts';
+import { type CancellingHost, cancelRun } from '../../engine/end.ts';
 import type { Executions, MachineFor } from '../../engine/host.ts';
 import { type Run, runKey } from '../../engine/run.ts';
 import { HANDLERS, kindOf } from '../../features/index.ts';
@@ -16,8 +15,11 @@ import { type Sleep, sleep } from '../../time.ts';
 import { type Outcome, Runner } from './asl/runner.ts';
 import type { Presence } from './presence.ts';
 import { handlerOf, LOCAL, machineArn } from './resources.ts';
+import { takingTurns } from './turns.ts';
 
 const WATCH_MS = 2000;
+/** A server is not drained until it stops, so it must not keep every execution's outcome. */
+const OUTCOMES_KEPT = 100;
 
 export interface LocalOptions {
   store: Store;
@@ -29,18 +31,29 @@ export interface LocalOptions {
 }
 
 export interface LocalHost extends CancellingHost {
-  /** Waits until every execution and handler of this process has ended, and gives the executions' outcomes. */
+  /** Waits until every execution and handler of this process has ended, and gives the last outcomes. */
   drain(): Promise<Outcome[]>;
+  /** Cancels the runs that this process hosts, and any that it is about to. */
+  cancelAll(): Promise<void>;
 }
 
 /** The deployed definitions and handlers, run in this process. */
 export function localHost(options: LocalOptions): LocalHost {
   const { store, connection, presence, lambda, sleep: wait = sleep } = options;
-  const worker = new Worker({ id: presence.id, store, connection, sleep: wait, isDead: presence.isDead });
+  const turns = takingTurns();
+  const scriptMachines = new Set<string>();
+  const worker = new Worker({
+    id: presence.id,
+    store: turns.pausing(store),
+    connection,
+    sleep: wait,
+    isDead: presence.isDead,
+  });
   const machineFor: MachineFor = async (script) => {
     const definition = compileScript(script, LOCAL);
     const arn = machineArn(`script-${digest(definition)}`);
     if (!runner.has(arn)) runner.define(arn, definition);
+    scriptMachines.add(arn);
     return arn;
   };
   const handlers = new Map(
@@ -49,8 +62,7 @@ export function localHost(options: LocalOptions): LocalHost {
   const runner = new Runner({
     sleep: wait,
     async invoke(name, payload) {
-      // SQLite calls are synchronous. Without this pause, a run of stored replies would block timers and Ctrl-C.
-      await setImmediate();
+      await turns.nextTurn();
       const handler = handlers.get(handlerOf(name));
       if (!handler) throw new Error(`There is no handler ${name}.`);
       const call = (ms: number) => handler(payload, { getRemainingTimeInMillis: () => ms } as LambdaContext);
@@ -60,34 +72,39 @@ export function localHost(options: LocalOptions): LocalHost {
   for (const [name, define] of Object.entries(MACHINES))
     runner.define(LOCAL.machine(name as MachineName), define(LOCAL));
 
-  const running = new Map<string, AbortController>();
+  const running = new Map<string, { runId: string; abort: AbortController; outcome: Promise<Outcome> }>();
   const outcomes: Promise<Outcome>[] = [];
+  let cancelling = false;
   const executions: Executions = {
     idOf: (name) => `${presence.id}/${name}`,
     async start(name, input) {
       const [id, abort] = [this.idOf(name), new AbortController()];
-      running.set(id, abort);
+      const runId = name.replace(/_\d+$/, '');
       const outcome = runner.execute(LOCAL.machine('run'), input, { name, signal: abort.signal });
       // An execution that waits for a provider's batch would not hear of another process's cancel for minutes.
       const watch = setInterval(async () => {
-        const run = await store.get<Run>(runKey(name.replace(/_\d+$/, ''))).catch(() => undefined);
+        const run = await store.get<Run>(runKey(runId)).catch(() => undefined);
         if (run?.value.status === 'cancelled') abort.abort();
       }, WATCH_MS).unref();
-      outcomes.push(
-        outcome.finally(() => {
-          clearInterval(watch);
-          running.delete(id);
-        }),
-      );
+      const ended = outcome.finally(() => {
+        clearInterval(watch);
+        running.delete(id);
+        if (running.size > 0) return;
+        runner.forget(scriptMachines);
+        scriptMachines.clear();
+      });
+      running.set(id, { runId, abort, outcome: ended });
+      if (outcomes.push(ended) > OUTCOMES_KEPT) outcomes.shift();
+      if (cancelling) await cancelRun(host, runId);
     },
     // Another process's execution cannot be reached, but it ends at its next call or handler.
-    stop: async (id) => running.get(id)?.abort(),
+    stop: async (id) => running.get(id)?.abort.abort(),
     async stateOf(id) {
       const [owner = ''] = id.split('/');
       return (owner === presence.id ? running.has(id) : !presence.isDead(owner)) ? 'running' : 'ended';
     },
   };
-  return {
+  const host: LocalHost = {
     store,
     executions,
     isLive: worker.isLive,
@@ -95,8 +112,14 @@ export function localHost(options: LocalOptions): LocalHost {
     batches: connection.batches,
     async drain() {
       const ended = await Promise.all(outcomes.splice(0));
+      await Promise.all([...running.values()].map(({ outcome }) => outcome));
       await runner.idle();
       return ended;
     },
+    async cancelAll() {
+      cancelling = true;
+      await Promise.all([...running.values()].map(({ runId }) => cancelRun(host, runId)));
+    },
   };
+  return host;
 }

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import Database from 'libsql';
+import { failure } from '../../store/sqlite-errors.ts';
 
 /** Tells the processes that share a home which of them are alive. */
 export type Presence = ReturnType<typeof enter>;
@@ -21,16 +23,26 @@ function isLocked(path: string): boolean {
   }
 }
 
+function takeLock(folder: string, id: string): Database.Database {
+  try {
+    mkdirSync(folder, { recursive: true });
+    const lock = new Database(join(folder, id));
+    lock.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
+    return lock;
+  } catch (cause) {
+    throw failure(Object(cause).code === 'ENOSPC' ? 'SQLITE_FULL' : 'SQLITE_CANTOPEN', folder, cause);
+  }
+}
+
 /**
  * Each process locks an empty SQLite file, and the system releases the lock however the process ends.
  * A process id would mislead after a reboot or between containers, and a heartbeat takes time to be missed.
+ * A process that hosts no run needs no lock, and leaves the folder as it is.
  */
-export function enter(home: string) {
+export function enter(home: string, { hostsRuns = true } = {}) {
   const folder = resolve(home, 'processes');
-  mkdirSync(folder, { recursive: true });
   const id = randomBytes(8).toString('hex');
-  const lock = new Database(join(folder, id));
-  lock.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
+  const lock = hostsRuns ? takeLock(folder, id) : undefined;
   const aliveUntil = new Map<string, number>();
   const dead = new Set<string>();
   return {
@@ -42,13 +54,14 @@ export function enter(home: string) {
         aliveUntil.set(other, Date.now() + RECHECK_MS);
         return false;
       }
-      rmSync(join(folder, other), { force: true });
+      if (lock) rmSync(join(folder, other), { force: true });
       dead.add(other);
       return true;
     },
-    leave() {
-      lock.close();
-      rmSync(join(folder, id), { force: true });
+    async leave() {
+      lock?.close();
+      // On a disk that has become read-only the file stays, and the next process to look finds it unlocked.
+      if (lock) await rm(join(folder, id), { force: true }).catch(() => {});
     },
   };
 }

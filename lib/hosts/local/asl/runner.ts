@@ -42,6 +42,12 @@ export class Runner {
     this.#machines.set(arn, validate(nameIn(arn), definition));
   }
 
+  /** Deletes these machines, and lets the names of past executions be used again. */
+  forget(arns: Iterable<string>): void {
+    for (const arn of arns) this.#machines.delete(arn);
+    this.#namesTaken.clear();
+  }
+
   has(arn: string): boolean {
     return this.#machines.has(arn);
   }

@@ -1,0 +1,19 @@
+/** A run notes the replies that it took from other runs, so that deleting those runs leaves them. */
+import { digest } from '../digest.ts';
+import type { Items } from './items.ts';
+
+/** With this many names, a note is small enough to stay out of S3. */
+const CALLS_A_NOTE = 750;
+
+/** `calls` are the partitions of their records. A handler's all go in one write, or a few. */
+export async function noteReuse(items: Items, calls: Iterable<string>): Promise<void> {
+  const names = [...calls].sort();
+  for (let first = 0; first < names.length; first += CALLS_A_NOTE) {
+    const note = names.slice(first, first + CALLS_A_NOTE);
+    await items.item<string[]>('reused', digest(note)).put(note);
+  }
+}
+
+export async function* reusedCalls(items: Items): AsyncIterable<string[]> {
+  for await (const { value } of items.list<string[]>('reused#')) yield value;
+}

@@ -1,0 +1,39 @@
+import { performance } from 'node:perf_hooks';
+import { setImmediate } from 'node:timers';
+import type { Store } from '../../store/store.ts';
+
+const TURN_MS = 20;
+
+/**
+ * SQLite calls are synchronous, so a run of stored replies would never let the event loop turn: no timer, signal
+ * or HTTP request would be heard. Once runs have had it for a turn, they wait in line while it goes round.
+ */
+export function takingTurns() {
+  const waiting: (() => void)[] = [];
+  let turnEnds = 0;
+  function wakeNext() {
+    turnEnds = performance.now() + TURN_MS;
+    waiting.shift()?.();
+    if (waiting.length > 0) setImmediate(wakeNext);
+  }
+  const nextTurn = () =>
+    new Promise<void>((resolve) => {
+      if (waiting.push(resolve) === 1) setImmediate(wakeNext);
+    });
+  const pause = () => (performance.now() < turnEnds ? undefined : nextTurn());
+  return {
+    nextTurn,
+    /** The same store, whose reads pause. Every call and every step begins with one. */
+    pausing: (store: Store): Store => ({
+      async get(key) {
+        await pause();
+        return store.get(key);
+      },
+      put: (key, value) => store.put(key, value),
+      swap: (key, expected, value) => store.swap(key, expected, value),
+      delete: (key) => store.delete(key),
+      list: (partition, options) => store.list(partition, options),
+      checkRoom: (bytes) => store.checkRoom?.(bytes),
+    }),
+  };
+}
