@@ -14,7 +14,7 @@ process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
   // A reader such as `head` has seen enough, or the terminal has closed.
   if (printFailed || code === 'EPIPE' || code === 'EIO') return;
   printFailed = true;
-  say(`error: Cannot write to standard output (${message}). "thinksteps runs show" prints a run again.`);
+  say(`error: Cannot write to standard output (${message}). Check that its disk has room.`);
   process.exitCode = EXIT.failed;
 });
 

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { InputError, messageOf } from '../errors.ts';
+import { InputError } from '../errors.ts';
 import type { Result, RunRequest } from '../features/index.ts';
 import { filesIn } from '../files/data-path.ts';
-import { hashOf, targetOf } from '../files/write/paths.ts';
+import { hashOf, isDiskFull, targetOf } from '../files/write/paths.ts';
 import { fileRecords, type Output, type RunFiles } from '../files/write/records.ts';
 import { rowFormatOf } from '../files/write/rows.ts';
 import { cannotWrite, whyRefused } from '../files/write/save.ts';
@@ -11,14 +11,17 @@ import { configPathOf, homeOf } from '../hosts/local/home.ts';
 import { say } from './terminal.ts';
 import { viewOf } from './views/index.ts';
 
-export const openRecords = () => fileRecords(join(homeOf(process.env), 'outputs'));
+const recordsFolder = () => join(homeOf(process.env), 'outputs');
+export const openRecords = () => fileRecords(recordsFolder());
 
 /** Throws unless this kind of result can be written at `path`, which must be none of the inputs. */
 async function checkPath(kind: Result['kind'], path: string, inputs: string[]): Promise<void> {
   const { extensions, hasRows } = viewOf(kind);
   if (/(?:^|[/\\])$/.test(path)) throw cannotWrite(path || '""', 'it names no file');
-  const because = await whyRefused(await targetOf(path), inputs);
+  const target = await targetOf(path);
+  const because = await whyRefused(target, inputs);
   if (because) throw cannotWrite(path, because);
+  if (await isDiskFull(target)) throw cannotWrite(path, 'its disk is full');
   if (hasRows) rowFormatOf(path);
   if (extensions && !extensions.includes(extname(path).toLowerCase())) {
     throw new InputError(
@@ -95,7 +98,7 @@ export async function rememberFiles(runId: string, { inputs, outputs }: RunFiles
     .setRun(runId, { inputs, outputs: await Promise.all(absolute) })
     .catch((error) =>
       say(
-        `warning: Cannot keep a record of this run's files (${messageOf(error)}). A resume will need --out.`,
+        `warning: Cannot keep a record of this run's files in ${recordsFolder()} (${error.code}). A resume will need --out.`,
       ),
     );
 }

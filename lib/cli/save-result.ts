@@ -86,7 +86,8 @@ function announce({ path, insteadOf, backup }: Saved): Saved {
       `warning: ${shortened(insteadOf.path)} is left alone because ${insteadOf.because}. The result is in ${saved.path}.`,
     );
   }
-  if (backup) say(`What ${saved.path} held was not written here, so it is kept as ${saved.backup}.`);
+  if (backup)
+    say(`The earlier ${shortened(path)} may hold someone's edits, so it is kept as ${saved.backup}.`);
   return saved;
 }
 

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { InputError } from '../errors.ts';
 import { byName, findColumn, likeliestAnswer, likeliestText } from './find-column.ts';
 import { givesAway } from './giveaways.ts';
-import { AMBIGUOUS_LABEL_NAMES, LABEL_NAMES, TEXT_NAMES } from './names.ts';
+import { AMBIGUOUS_LABEL_NAMES, LABEL_NAMES, positionalName, TEXT_NAMES } from './names.ts';
 import { type Profile, profileOf, sampleRows } from './profile.ts';
 import { type AnswerKind, excerpt, listOf, type Table } from './row.ts';
 
@@ -63,7 +63,10 @@ export async function chooseColumns(
 
   const rest = profiles.filter(({ name }) => name !== text);
   const [only, another] = labelsRequired && rest.length === 1 ? rest : rest.filter(({ repeats }) => repeats);
-  if (label === undefined && !table.named && only && !another) {
+  // Our output for a file without a header names its columns by position.
+  const unnamed =
+    !table.named || (table.columns[0] === positionalName(0) && table.columns.includes('prediction'));
+  if (label === undefined && unnamed && only && !another) {
     label = only.name;
     notes.push(choiceNote(label, 'label'));
   }

@@ -3,14 +3,25 @@ import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
+import { chooseColumns } from '../../lib/files/columns.ts';
+import { cellText } from '../../lib/files/row.ts';
+import { openTable } from '../../lib/files/table.ts';
 import { encodeRows, rowFormatOf } from '../../lib/files/write/rows.ts';
 import { size } from '../support/size.ts';
+import { exportsOf } from './export-samples.ts';
 import { refusal, save, valuesOf } from './files.ts';
 
 const bytesOf = (name, columns, rows, fields?) =>
   buffer(encodeRows(rowFormatOf(name), { columns, fields, rows: Readable.from(rows) }));
 const textOf = async (...args: Parameters<typeof bytesOf>) => (await bytesOf(...args)).toString();
 const readBack = async (name, rows) => valuesOf(save(name, await bytesOf(name, Object.keys(rows[0]), rows)));
+
+/** The texts and labels, in the columns that are chosen when none is named. */
+async function pairsOf(path) {
+  const { textColumns, labelColumn } = await chooseColumns(await openTable(path), {}, false);
+  expect(labelColumn).toBeDefined();
+  return (await valuesOf(path)).map((row) => [row[textColumns[0]], cellText(row[labelColumn])]);
+}
 
 const PIECES = [
   ...`'"=+-@＠,;|\t\n\\<&é中😀 a1`,
@@ -33,6 +44,19 @@ test.each(['a.jsonl', 'a.json', 'a.csv', 'a.TSV', 'a.xlsx'])(
     expect(await readBack(name, rows)).toEqual(rows);
   },
 );
+
+test.each([
+  ...Object.entries(exportsOf((ticket) => ticket.topic)),
+  ['bare.csv', '@anna is late again,a\nthe door is broken,b\nit never came,a\nwho pays for this,b\n'],
+])('an output for %s has the same texts and labels', async (name, content) => {
+  const input = save(name, content);
+  const { columns } = await openTable(input);
+  const rows = (await valuesOf(input)).map((row) => ({ ...row, prediction: 'a', error: null }));
+  for (const out of ['a.jsonl', 'a.csv', 'a.xlsx']) {
+    const output = save(out, await bytesOf(out, [...columns, 'prediction', 'error'], rows));
+    expect(await pairsOf(output), out).toEqual(await pairsOf(input));
+  }
+});
 
 test("an apostrophe in someone else's file is part of the text", async () => {
   const path = save('a.csv', "text,label\n'@anna,a\n");

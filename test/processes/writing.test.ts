@@ -45,6 +45,12 @@ test('a size limit or SIGTERM during a write leaves the old file, no draft, and 
   expect([readdirSync(cwd), readFileSync(join(cwd, 'out.csv'), 'utf8')]).toEqual([names, 'old']);
 });
 
+test('a pipe is refused as an output before any call', async () => {
+  const harness = await processHarness(2);
+  const { stderr } = shell(harness, 'thinksteps teach rows.jsonl --out /dev/stdout --dry-run | cat');
+  expect(stderr).toMatch(/^error: Cannot write \/dev\/stdout/);
+});
+
 test('standard output that takes only part of the result is an error in words', async () => {
   const harness = await processHarness(2);
   writeFileSync(join(harness.cwd, 'a.lwt'), '(0)=LLM("{(input)}")');

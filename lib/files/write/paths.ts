@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
-import { access, constants, readlink, realpath, stat } from 'node:fs/promises';
+import { access, constants, readlink, realpath, stat, statfs } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 
 /** As many as Linux follows. */
@@ -10,7 +10,9 @@ const MOST_LINKS = 40;
 export async function targetOf(path: string, links = 0): Promise<string> {
   const folder = await realpath(dirname(path)).catch(() => undefined);
   if (folder === undefined) return isAbsolute(path) ? path : `${process.cwd()}${sep}${path}`;
-  const link = links < MOST_LINKS ? await readlink(path).catch(() => undefined) : undefined;
+  // A link to a pipe, as /dev/stdout may be, leads to no path.
+  const follows = links < MOST_LINKS && statOf(path)?.isFile() !== false;
+  const link = follows ? await readlink(path).catch(() => undefined) : undefined;
   if (link === undefined) return join(folder, basename(path));
   // `join` would drop the `..` in a link before the folders that precede it have been followed.
   return targetOf(isAbsolute(link) ? link : `${folder}${sep}${link}`, links + 1);
@@ -43,6 +45,12 @@ export async function hashOf(path: string): Promise<string | null> {
   const hash = createHash('sha256');
   for await (const bytes of createReadStream(path)) hash.update(bytes);
   return hash.digest('hex');
+}
+
+/** A file system that does not count its blocks reports none at all. */
+export async function isDiskFull(target: string): Promise<boolean> {
+  const disk = await statfs(dirname(target)).catch(() => undefined);
+  return disk !== undefined && disk.blocks > 0 && disk.bfree === 0;
 }
 
 /** Why no file can be written at `target`, if none can. */
