@@ -11,10 +11,16 @@ function isWhole(json: string): boolean {
   }
 }
 
+/** A small model that picks more options than this for a list is reading them all out. */
+const MOST_PICKED = 10;
+
 function grammarOf({ llama }: LlamaModel, schema: object) {
-  // node-llama-cpp knows a choice of types only as `oneOf`.
-  const renamed = JSON.stringify(schema).replaceAll('{"anyOf":[', '{"oneOf":[');
-  return llama.createGrammarForJsonSchema(JSON.parse(renamed));
+  const adapted = JSON.parse(JSON.stringify(schema), (_key, part) => {
+    // node-llama-cpp knows a choice of types only as `oneOf`.
+    if (Array.isArray(part?.anyOf)) return { oneOf: part.anyOf };
+    return part?.type === 'array' && part.items?.enum ? { maxItems: MOST_PICKED, ...part } : part;
+  });
+  return llama.createGrammarForJsonSchema(adapted);
 }
 
 /** Writes until the object is whole. The grammar would go on with blank lines. */
