@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { DIALECTS } from './lib/models/providers/openai/dialects.ts';
 
 /** No test may reach a real AWS account or model provider, whatever the developer's shell holds. */
 const env = {
@@ -10,8 +11,11 @@ const env = {
   AWS_ENDPOINT_URL: 'http://127.0.0.1:9',
   CDK_DISABLE_CLI_TELEMETRY: 'true',
   CDK_DISABLE_VERSION_CHECK: '1',
-  OPENAI_API_KEY: '',
-  OPENAI_BASE_URL: '',
+  ...Object.fromEntries(
+    Object.values(DIALECTS)
+      .flatMap(({ urlVariable, keyVariables }) => [urlVariable, ...keyVariables])
+      .map((variable) => [variable, '']),
+  ),
 };
 
 /** Suites that need more than Node: the public data sets, Python tools, a model download, Chromium, the registry. */

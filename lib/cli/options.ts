@@ -11,6 +11,7 @@ export interface ModelFlags extends GlobalFlags {
   price?: string[];
   concurrency?: number;
   cache: boolean;
+  flex?: boolean;
   dryRun?: boolean;
 }
 
@@ -48,7 +49,8 @@ export function modelOptions(command: Command, { alwaysAfresh = false } = {}): C
     .option('--teacher <model>', 'the strong model, which also plans')
     .option('--student <model>', "the cheap model, which also runs a script's steps")
     .option('--budget <usd>', 'the most that the models may cost (default: 5)', dollars)
-    .option('--price <model=in/out>', 'dollars per million tokens; repeatable', repeated);
+    .option('--price <model=in/out>', 'dollars per million tokens; repeatable', repeated)
+    .option('--flex', "use OpenAI's flex tier: half the price, and slower");
   if (!alwaysAfresh) command.option('--no-cache', "ask afresh rather than reuse other runs' replies");
   return concurrencyOption(command).option(
     '--dry-run',

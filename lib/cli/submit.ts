@@ -16,8 +16,8 @@ interface Files {
 
 /** Prices a request, or runs it to its end and writes its result. */
 export async function submit(work: RunRequest, flags: ModelFlags, files: Files): Promise<Outcome> {
-  const { teacher, student, budget, price: prices, concurrency, cache } = flags;
-  const request = { ...work, teacher, student, budget, prices, concurrency, cache };
+  const { teacher, student, budget, price: prices, concurrency, cache, flex } = flags;
+  const request = { ...work, teacher, student, budget, prices, concurrency, cache, flex };
   const outputs = files.writes.filter((path) => path !== undefined);
   const checked = await filesOfNewRun(files.result, outputs, files.reads);
   if (files.result === 'rows') await checkWorkbook(work, outputs);

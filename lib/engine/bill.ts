@@ -12,8 +12,19 @@ const ModelBill = z.object({
   inputTokens: z.number().int(),
   outputTokens: z.number().int(),
   usd: z.number(),
+  /** These three are given when they are not 0. The tokens are part of `inputTokens`. */
+  cachedTokens: z.number().int().optional(),
+  cacheWriteTokens: z.number().int().optional(),
+  flexCalls: z.number().int().optional(),
 });
 export type ModelBill = z.infer<typeof ModelBill>;
+
+/** What a line of a bill says of the prompt cache and the flex tier. */
+export const savingsOf = (cachedTokens: number, cacheWriteTokens: number, flexCalls = 0) => ({
+  ...(cachedTokens > 0 && { cachedTokens }),
+  ...(cacheWriteTokens > 0 && { cacheWriteTokens }),
+  ...(flexCalls > 0 && { flexCalls }),
+});
 
 /** A cost, whether estimated or counted. Like the budget, `usd` covers the models and not AWS. */
 export const Bill = z
@@ -58,6 +69,7 @@ export function costFrom(ledger: Ledger, isLive: IsLive): Cost {
     inputTokens: tally.input,
     outputTokens: tally.output,
     usd: toUsd(tally.cost),
+    ...savingsOf(tally.cachedInput, tally.cacheWrite, tally.flexCalls),
   }));
   const holds = Object.values(ledger.batches ?? {});
   const held = (field: 'calls' | 'held') => holds.reduce((sum, hold) => sum + hold[field], 0);

@@ -3,7 +3,7 @@ import { costOf, halfPrice, likelyTokens, mostTokens, type Size, toUsd, worstCos
 import type { Model, Role } from '../models/model.ts';
 import { checkHosted } from '../models/providers/index.ts';
 import { awsBill } from './aws-cost.ts';
-import type { Bill, ModelBill } from './bill.ts';
+import { type Bill, type ModelBill, savingsOf } from './bill.ts';
 import type { Job } from './jobs.ts';
 import { ROWS_A_CHUNK } from './rows.ts';
 import type { Run } from './run.ts';
@@ -91,7 +91,16 @@ export function batchInvocations(rows: number): Range {
 export const capOf = (models: Run['models'], role: Role, replyTokens: number): number =>
   outputCap(modelFor(models, role), role, replyTokens);
 
-function priced(calls: Calls, model: Model, view: 'likely' | 'most') {
+/** The tokens that calls of one kind read from the prompt cache, and write to it. The first wave finds it empty. */
+function cacheUse({ likely, size, batched }: Calls, { profile }: Model, concurrency: number) {
+  const fixed = Math.floor((size.fixedBytes ?? 0) / 4);
+  if (batched || fixed < (profile.cachesFrom ?? Infinity)) return { fixed, reads: 0, writes: 0 };
+  const writes = Math.min(likely, concurrency);
+  return { fixed, reads: likely - writes, writes };
+}
+
+/** The tokens of one call, and the cost of them all. A flex call may be billed in full, so at worst it is. */
+function priced(calls: Calls, model: Model, view: 'likely' | 'most', concurrency: number) {
   if (calls.batched) checkHosted(model);
   const { profile } = model;
   const price = calls.batched && !profile.embeds ? halfPrice(model.price) : model.price;
@@ -99,12 +108,18 @@ function priced(calls: Calls, model: Model, view: 'likely' | 'most') {
   const quoted = calls.quotes?.[view] ?? 0;
   if (view === 'most') {
     const input = mostTokens(calls.size) + quoted;
-    return { count: calls.most, input, output: cap, cost: worstCost(price, input, cap) };
+    const cost = calls.most * worstCost(price, input, cap);
+    return { count: calls.most, input, output: cap, cost, cached: 0, written: 0, flexCalls: 0 };
   }
+  const count = calls.likely;
   const input = likelyTokens(calls.size) + quoted;
   const output = Math.min(cap, calls.likelyReplyTokens + (profile.reasons ? LIKELY_REASONING_TOKENS : 0));
-  const cost = costOf(price, { input, output, cachedInput: 0, cacheWrite: 0, reasoning: 0 });
-  return { count: calls.likely, input, output, cost };
+  const flexCalls = model.flex && !calls.batched ? count : 0;
+  const { fixed, reads, writes } = cacheUse(calls, model, concurrency);
+  const each = (cachedInput: number, cacheWrite: number) =>
+    costOf(price, { input, output, cachedInput, cacheWrite, reasoning: 0, flexCalls });
+  const cost = reads * each(fixed, 0) + writes * each(0, fixed) + (count - reads - writes) * each(0, 0);
+  return { count, input, output, cost, cached: reads * fixed, written: writes * fixed, flexCalls };
 }
 
 function billOf(
@@ -115,7 +130,12 @@ function billOf(
   const byModel = new Map<string, ModelBill>();
   for (const calls of expected.calls.toSorted((a, b) => b.role.localeCompare(a.role))) {
     const { role, model = modelFor(models, role) } = calls;
-    const { count, input, output, cost } = priced(calls, model, view);
+    const { count, input, output, cost, cached, written, flexCalls } = priced(
+      calls,
+      model,
+      view,
+      concurrency,
+    );
     const line = byModel.get(`${role}:${model.id}`);
     byModel.set(`${role}:${model.id}`, {
       role,
@@ -123,7 +143,12 @@ function billOf(
       calls: (line?.calls ?? 0) + Math.ceil(count),
       inputTokens: (line?.inputTokens ?? 0) + Math.ceil(count * input),
       outputTokens: (line?.outputTokens ?? 0) + Math.ceil(count * output),
-      usd: (line?.usd ?? 0) + toUsd(Math.ceil(count * cost)),
+      usd: (line?.usd ?? 0) + toUsd(Math.ceil(cost)),
+      ...savingsOf(
+        (line?.cachedTokens ?? 0) + Math.ceil(cached),
+        (line?.cacheWriteTokens ?? 0) + Math.ceil(written),
+        (line?.flexCalls ?? 0) + Math.ceil(flexCalls),
+      ),
     });
   }
   const lines = [...byModel.values()];

@@ -77,7 +77,11 @@ export async function prepare(
   for (const key of plan.models) {
     const [role, ...name] = key.split(':') as [Role, ...string[]];
     const wanted = name.join(':') || (role === 'embedder' ? undefined : request[role]);
-    const chosen = await (ceilings ? chooseDeployed : chooseModel)(role, { name: wanted, prices }, setup);
+    const chosen = await (ceilings ? chooseDeployed : chooseModel)(
+      role,
+      { name: wanted, prices, flex: request.flex },
+      setup,
+    );
     models[key] = chosen.model;
     for (const warning of chosen.warnings) warnings.add(warning);
   }

@@ -39,6 +39,8 @@ const RequestSettings = z.object({
   concurrency: Concurrency.optional(),
   /** False asks afresh rather than reusing other runs' replies. */
   cache: z.boolean().optional(),
+  /** Ask at the flex tier, where a model has one. */
+  flex: z.boolean().optional(),
 });
 export type RequestSettings = z.infer<typeof RequestSettings>;
 

@@ -1,24 +1,18 @@
 import { isOneClass, shapeOf } from '../answers/index.ts';
 import type { Json } from '../json.ts';
-import type { Ask } from '../models/chat.ts';
-import { openDirectClient } from '../models/client/send.ts';
-import { Config } from '../models/config.ts';
-import { FREE } from '../models/prices.ts';
-import { Endpoints } from '../models/providers/endpoints.ts';
-import { connectProviders, providerOf } from '../models/providers/index.ts';
 import { DEFAULT_MODELS } from '../models/providers/openai/profile.ts';
 import { answer } from '../procedures/answer.ts';
 import { checkProcedure, thresholdWarnings } from '../procedures/check.ts';
 import { textOf } from '../procedures/input.ts';
 import { readStepsFile } from '../procedures/steps-file.ts';
-import { sleep } from '../time.ts';
+import { directAsk } from './direct-ask.ts';
 
 export interface ClassifierOptions {
-  /** Default: `gpt-6-luna`. */
+  /** A name, or `PROVIDER/MODEL`. Default: `gpt-6-luna`. */
   model?: string;
   /** Default: `OPENAI_BASE_URL`, or OpenAI. */
   baseUrl?: string;
-  /** Default: `OPENAI_API_KEY`. */
+  /** The key for `model`'s provider. Default: `OPENAI_API_KEY`, or that provider's usual variable. */
   apiKey?: string;
   /** Give each answer a confidence. */
   confidence?: boolean;
@@ -49,28 +43,18 @@ export async function loadClassifier(
 ): Promise<(input: string | Record<string, Json>) => Promise<Classification>> {
   const {
     model: id = DEFAULT_MODELS.student,
-    baseUrl = process.env.OPENAI_BASE_URL,
-    apiKey = process.env.OPENAI_API_KEY,
     teacher = DEFAULT_MODELS.teacher,
     confidence,
     unsure,
   } = options;
   const procedure = checkProcedure({ ...(await readStepsFile(stepsFile)), confidence, unsure }, stepsFile);
   for (const warning of thresholdWarnings(procedure, id)) process.emitWarning(warning);
-  const endpoints = new Endpoints(Config.parse({}), { OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: apiKey });
-  const endpoint = endpoints.get('default');
-  const key = endpoints.keyFor(endpoint);
-  const connection = connectProviders({ keyFor: async () => key });
-  const ids = { student: id, teacher, embedder: procedure.examples?.embedder ?? '' };
-  const ask: Ask = (role, question) => {
-    const model = {
-      id: ids[role],
-      endpoint,
-      profile: providerOf(endpoint).profile(ids[role], role),
-      price: FREE,
-    };
-    return openDirectClient(connection, model, sleep)(role, question);
+  const names = {
+    student: id,
+    teacher: unsure === 'teacher' ? teacher : undefined,
+    embedder: procedure.examples?.embedder,
   };
+  const ask = directAsk(names, options);
 
   const { toJson } = shapeOf(procedure);
   const valued = (text: string | null) =>

@@ -12,6 +12,8 @@ export interface Usage {
   cacheWrite: number;
   output: number;
   reasoning: number;
+  /** How many of the calls were billed at the flex tier. For one call that is 1, or it is absent. */
+  flexCalls?: number;
 }
 
 /** Holds a reply to `lead` and one of the options, such as "Answer: refund". */

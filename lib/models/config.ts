@@ -14,13 +14,15 @@ const BaseUrl = z
     abort: true,
   })
   .refine((text) => {
-    const { username, password, search } = new URL(text);
-    return !username && !password && !search;
-  }, 'the URL is stored with each run, so it cannot hold a password or a query; put the key in a variable')
-  .transform((text) => text.replace(/\/+$/, ''));
+    const { username, password, searchParams } = new URL(text);
+    return (
+      !username && !password && [...searchParams.keys()].every((name) => /^(api[-_]?)?version$/i.test(name))
+    );
+  }, 'the URL is stored with each run, so it cannot hold a password, or any query but api-version; put the key in a variable')
+  .transform((text) => text.replace(/\/+(?=\?|$)/, ''));
 
 export const EndpointSettings = z.strictObject({
-  /** Default: `openai`, which is any server with OpenAI's API. */
+  /** Default: `openai`, which is any server with OpenAI's API, or the provider that an endpoint with no URL is named after. */
   provider: z.string().min(1).optional(),
   baseUrl: BaseUrl.optional(),
   /** The name of the variable that holds the key, never the key. */
@@ -48,6 +50,7 @@ const ModelSettings = z.strictObject({
     .optional(),
   maxOutputTokens: positive.optional(),
   reasoningEffort: z.string().min(1).optional(),
+  flex: z.boolean().optional(),
 });
 
 /** `thinksteps.config.yaml`. */

@@ -19,7 +19,7 @@ function ratesAt(price: Price, inputTokens: number): Rates {
   return price.tiers?.findLast((tier) => inputTokens > tier.above) ?? price;
 }
 
-/** What the Batch API charges. */
+/** What the Batch API and the flex tier charge. */
 export function halfPrice(price: Price): Price {
   const half = ({ input, cachedInput, cacheWrite, output, reasoning }: Rates): Rates => ({
     input: input / 2,
@@ -35,7 +35,7 @@ export function halfPrice(price: Price): Price {
 const roundUp = (microUsd: number): Nanos => Math.max(0, Math.ceil(microUsd * 1000 - 1e-6));
 
 export function costOf(price: Price, usage: Usage): Nanos {
-  const rates = ratesAt(price, usage.input);
+  const rates = ratesAt(usage.flexCalls ? halfPrice(price) : price, usage.input);
   return roundUp(
     (usage.input - usage.cachedInput - usage.cacheWrite) * rates.input +
       usage.cachedInput * rates.cachedInput +
@@ -63,11 +63,18 @@ export function worstCost(price: Price, inputTokens: number, outputTokens: numbe
 export interface Size {
   bytes: number;
   messages: number;
+  /** Of the system message, which is the same in every such call. */
+  fixedBytes?: number;
 }
 
 export function sizeOf(messages: Message[]): Size {
   const bytes = messages.reduce((sum, message) => sum + Buffer.byteLength(message.content), 0);
-  return { bytes, messages: messages.length };
+  const [first] = messages;
+  return {
+    bytes,
+    messages: messages.length,
+    ...(first?.role === 'system' && { fixedBytes: Buffer.byteLength(first.content) }),
+  };
 }
 
 /** A provider shows a schema to the model, and bills it as input. */

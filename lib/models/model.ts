@@ -24,6 +24,10 @@ export interface Profile {
   reasons: boolean;
   /** That reasoning is billed, and the cap does not bound it. */
   reasonsBeyondCap?: true;
+  /** The provider caches a system message of at least so many tokens, so later calls pay less for it. */
+  cachesFrom?: number;
+  /** It can be asked at the flex tier: slower, and at half price. */
+  hasFlex?: true;
   /** It gives a vector for each message, and writes no tokens. */
   embeds?: boolean;
   /** It can be held to a question's `choices`. */
@@ -48,11 +52,14 @@ export interface Model {
   price: Price;
   /** The user's own cap, for every request. */
   maxOutputTokens?: number;
+  /** Its requests ask for the flex tier. */
+  flex?: true;
 }
 
-/** How long a request may take: a minute, and more for a long reply, up to 5 minutes. */
+/** How long a request may take: a minute, and more for a long reply or the flex tier, up to 5 minutes. */
 export function timeoutMs(model: Model, maxOutputTokens: number): number {
-  return 1000 * (model.endpoint.timeoutSeconds ?? Math.min(300, 60 + Math.floor(maxOutputTokens / 30)));
+  const usual = model.flex ? 300 : Math.min(300, 60 + Math.floor(maxOutputTokens / 30));
+  return 1000 * (model.endpoint.timeoutSeconds ?? usual);
 }
 
 /** The name under `models:` at which a setting for this model takes effect. */

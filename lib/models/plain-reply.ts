@@ -14,13 +14,13 @@ const PIECE = /\p{sc=Han}{1,3}|[\p{L}\p{N}]{1,12}/gu;
 
 /** A stored reply as its readers get it. The first release and the Batch API store reasoning with the text. */
 export function replyOf(
-  { text, cutOff, logprobs }: StoredReply,
+  { text, cutOff, logprobs, thought }: StoredReply,
   { messages }: Pick<ChatRequest, 'messages'>,
 ): Reply {
   const stored = { text, cutOff, ...(logprobs && { logprobs }) };
   const reply = withoutReasoning(stored, messages);
   // Reasoning with no answer after it must not pass for an empty answer.
-  return reply !== stored && reply.text === '' ? { ...reply, cutOff: true } : reply;
+  return (thought || reply !== stored) && reply.text.trim() === '' ? { ...reply, cutOff: true } : reply;
 }
 
 /** Some servers drop what does not fit the model's context, and say so only by counting few tokens. */

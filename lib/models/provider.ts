@@ -13,6 +13,8 @@ export interface Provider {
   address?: Address;
   /** What a run uses when the `default` endpoint has this provider and no model is named. */
   defaultModels?: { teacher: string; student: string };
+  /** Set if its connection gives `batches`, so that a dry run can tell. */
+  batchApi?: true;
   /** Set if its models run in this process, and so need no key and no endpoint in the config. */
   inProcess?: { endpoint: Endpoint; models: string[]; mostOutputTokens: number };
 }

@@ -52,7 +52,7 @@ function answerRanges(text: string, prompt: Message[]): Range[] {
 }
 
 /** The tokens, cut down to those that spell a range of the text. */
-function tokensIn(logprobs: NonNullable<Reply['logprobs']>, [start, end]: Range) {
+export function tokensIn(logprobs: NonNullable<Reply['logprobs']>, [start, end]: Range) {
   let at = 0;
   return logprobs.flatMap(({ token, logprob }) => {
     const from = at;
@@ -63,7 +63,7 @@ function tokensIn(logprobs: NonNullable<Reply['logprobs']>, [start, end]: Range)
   });
 }
 
-function isJsonObject(text: string): boolean {
+export function isJsonObject(text: string): boolean {
   try {
     return typeof JSON.parse(text) === 'object';
   } catch {

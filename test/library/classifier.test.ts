@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { loadClassifier } from '../../lib/index.ts';
-import { inTurn } from '../models/harness.ts';
+import { directAsk } from '../../lib/library/direct-ask.ts';
+import { inTurn, question } from '../models/harness.ts';
 import { apiError, startProvider } from '../support/fake-provider.ts';
 import { tempFolder } from '../support/harness.ts';
 
@@ -32,4 +33,17 @@ test.each([
   const { classify, meter } = await failingWith(...Array(20).fill(status));
   await expect(classify('Buzz')).rejects.toMatchObject({ code });
   expect(meter.requests).toHaveLength(tries);
+});
+
+test("a model of another provider gets the given key, and the teacher's provider does not", async () => {
+  const [student, teacher] = [await startProvider(() => 'Who knows?'), await startProvider(() => 'bee')];
+  onTestFinished(() => Promise.all([student.stop(), teacher.stop(), vi.unstubAllEnvs()]));
+  vi.stubEnv('XAI_BASE_URL', student.url).stubEnv('VLLM_BASE_URL', teacher.url);
+  const ask = directAsk({ student: 'xai/grok-3', teacher: 'vllm/big' }, { apiKey: 'for-xai' });
+  for (const role of ['student', 'teacher']) await ask(role, question('Buzz'));
+  const seen = [student, teacher].map(({ meter }) => [meter.requests[0].model, ...meter.keys]);
+  expect(seen).toEqual([
+    ['grok-3', 'Bearer for-xai'],
+    ['big', 'Bearer none'],
+  ]);
 });

@@ -16,7 +16,21 @@ export interface ChatBody {
 
 export type Respond = (body: ChatBody) => Behaviour | Promise<Behaviour>;
 
-export const promptOf = (body: ChatBody) => body.messages.map(({ content }) => content).join('\n');
+export const promptOf = (body: ChatBody) =>
+  withPlainContent(body)
+    .messages.map(({ content }) => content)
+    .join('\n');
+
+/** A message's content may be a list of parts. A model sees only their text. */
+const withPlainContent = ({ messages, ...body }) => ({
+  ...body,
+  ...(messages && {
+    messages: messages.map(({ content, ...message }) => ({
+      ...message,
+      content: Array.isArray(content) ? content.map(({ text }) => text).join('') : content,
+    })),
+  }),
+});
 
 export function apiError(status: number, error: object, headers = {}) {
   return Response.json({ error: { message: 'No.', ...error } }, { status, headers });
@@ -49,8 +63,9 @@ export function fakeProvider(respond: Respond) {
     return usage;
   }
 
-  async function answer(body: ChatBody): Promise<Response | 'reset' | 'hang' | 'stall'> {
-    meter.requests.push(body);
+  async function answer(sent: ChatBody): Promise<Response | 'reset' | 'hang' | 'stall'> {
+    meter.requests.push(sent);
+    const body = withPlainContent(sent);
     meter.peak = Math.max(meter.peak, ++meter.inFlight);
     const given = await respond(body);
     meter.inFlight--;

@@ -1,7 +1,16 @@
-import type { Bill, Cost } from '../../engine/bill.ts';
+import type { Bill, Cost, ModelBill } from '../../engine/bill.ts';
 import type { Estimate } from '../../engine/estimate.ts';
 import { formatUsd } from '../../models/cost.ts';
 import { counted, figure, paragraphs, table } from '../../text/layout.ts';
+
+function savingsView({ role, model, cachedTokens = 0, cacheWriteTokens = 0, flexCalls }: ModelBill): string {
+  const parts = [
+    cachedTokens + cacheWriteTokens > 0 &&
+      `${figure(cachedTokens)} tokens read from the prompt cache, and ${figure(cacheWriteTokens)} written to it`,
+    flexCalls && `${counted(flexCalls, 'call')} at the flex tier`,
+  ].filter(Boolean);
+  return parts.length > 0 ? `  ${role} ${model}: ${parts.join('; ')}.\n` : '';
+}
 
 function billView(title: string, bill: Bill, unknown?: Cost['unknown']): string {
   const lines = bill.models.map(({ role, model, calls, inputTokens, outputTokens, usd }) => [
@@ -14,7 +23,7 @@ function billView(title: string, bill: Bill, unknown?: Cost['unknown']): string 
   if (lines.length !== 1) lines.push(['  total', figure(bill.calls), '', '', formatUsd(bill.usd)]);
   const { usd, transitions, invocations } = bill.aws;
   const aws = `  On AWS, add about ${formatUsd(usd)}: ${figure(transitions)} state transitions, ${counted(invocations, 'Lambda call')} and the store.`;
-  return `${table([[title, 'Calls', 'Tokens in', 'Tokens out', 'Dollars'], ...lines])}\n${aws}`;
+  return `${table([[title, 'Calls', 'Tokens in', 'Tokens out', 'Dollars'], ...lines])}\n${bill.models.map(savingsView).join('')}${aws}`;
 }
 
 export function costView(cost: Cost): string {

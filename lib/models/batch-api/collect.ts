@@ -15,7 +15,11 @@ import { type Contents, close, customId, type Line, type Sent } from './submissi
 const TRIES = 3;
 /** A batch that is turned away costs nothing, so it gets more tries. */
 const REFUSALS = 10;
+/** Other runs' batches can fill the provider's queue for a day. Most tries are about ten minutes apart. */
+const FULL_QUEUE_REFUSALS = 160;
 const TURNED_AWAY = 'batch_refused';
+
+class QueueFull extends RequestError {}
 
 type Outcome = ChatResponse | RequestError;
 
@@ -25,13 +29,15 @@ export const turnedAway = (message: string) =>
 
 /** What a call's record becomes when it got no reply, and whether that ends the run. */
 function afterFailure(
-  { code, message, reach }: RequestError,
+  error: RequestError,
   { failures }: Line,
   { runId, epoch }: { runId: string; epoch: number },
 ): { record: CallRecord; halt?: Settlement['halt'] } {
+  const { code, message, reach } = error;
+  const refusals = error instanceof QueueFull ? FULL_QUEUE_REFUSALS : REFUSALS;
   const count = code === TURNED_AWAY ? 'slowDowns' : 'faults';
   const tries = failures[count] + 1;
-  if (reach === 'moment' && tries < (code === TURNED_AWAY ? REFUSALS : TRIES)) {
+  if (reach === 'moment' && tries < (code === TURNED_AWAY ? refusals : TRIES)) {
     const retry = { epoch, failures: { ...failures, slowDowns: 0, [count]: tries }, notBefore: 0 };
     return { record: { state: 'free', runId, retry } };
   }
@@ -100,7 +106,7 @@ function silenceOf({ id, status, error }: ProviderBatch, unseen: boolean): Reque
   }
   const message = `The provider failed batch ${id}: "${error?.message.slice(0, 300) ?? 'no reason given'}".`;
   return !unseen && /(token|request)_limit_exceeded/.test(error?.code ?? '')
-    ? turnedAway(message)
+    ? new QueueFull(TURNED_AWAY, message, { reach: 'moment', charge: 'nothing' })
     : new RequestError('batch_failed', `${message} Put that right, then resume.`, { reach: 'run', charge });
 }
 

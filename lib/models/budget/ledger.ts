@@ -111,7 +111,8 @@ export function addCharge(ledger: Bill, name: string, charge: Charge, cost: Nano
 export function addSpending(ledger: Pick<Ledger, 'spent'>, name: string, more: Spending): void {
   const before = ledger.spent[name];
   const sum = { ...more };
-  if (before) for (const field of Object.keys(sum) as (keyof Spending)[]) sum[field] += before[field];
+  for (const [field, amount] of Object.entries(before ?? {}) as [keyof Spending, number][])
+    sum[field] = (sum[field] ?? 0) + amount;
   ledger.spent[name] = sum;
 }
 

@@ -43,7 +43,7 @@ function detourNote(name: string, { name: endpoint, baseUrl, provider }: Endpoin
 /** Settles which model plays a role, where it is served and what it costs. */
 export async function chooseModel(
   role: Role,
-  wanted: { name: string | undefined; prices: ReadonlyMap<string, Price> },
+  wanted: { name: string | undefined; prices: ReadonlyMap<string, Price>; flex?: boolean },
   { config, endpoints }: { config: Config; endpoints: Endpoints },
 ): Promise<{ model: Model; warnings: string[] }> {
   const name = wanted.name ?? defaultModel(role, config, endpoints);
@@ -73,6 +73,8 @@ export async function chooseModel(
     );
   }
   const profile = provider.profile(id, role, settings.reasoningEffort);
+  const flex = role !== 'embedder' && (wanted.flex ?? settings.flex);
+  if (flex && !profile.hasFlex) warnings.push(`${name} has no flex tier, so it is asked at the full price.`);
   if (profile.reasonsBeyondCap) {
     warnings.push(
       `${name} is billed for reasoning that no output cap bounds, so the calls in flight can pass the budget. Lower --concurrency, or choose a model that does not reason.`,
@@ -86,6 +88,7 @@ export async function chooseModel(
       profile,
       price: price ?? FREE,
       maxOutputTokens: settings.maxOutputTokens,
+      ...(flex && profile.hasFlex && { flex }),
     },
     warnings,
   };

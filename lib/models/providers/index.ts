@@ -28,8 +28,9 @@ export const isInProcess = (model: Model): boolean => providerOf(model.endpoint)
 
 /** The part of the check for a Batch API that needs no request, so that a dry run can make it. */
 export function checkHosted(model: Model): void {
-  if (!isInProcess(model)) return;
-  throw new InputError('no_batch_api', `${model.id} is embedded, so it has no Batch API. ${WITHOUT_BATCHES}`);
+  if (providerOf(model.endpoint).batchApi) return;
+  const where = isInProcess(model) ? 'embedded' : `on ${model.endpoint.provider}`;
+  throw new InputError('no_batch_api', `${model.id} is ${where}, so it has no Batch API. ${WITHOUT_BATCHES}`);
 }
 
 /** A missing key ends the run, and has cost nothing. */
@@ -52,7 +53,10 @@ export function connectProviders({ keyFor, onDownload }: Access): Required<Conne
     send: plainReplies(async (model, request, warn) =>
       (await connectionTo(model)).send(model, request, warn),
     ),
-    batches: async (model) => batchesOf((await connectionTo(model)).batches, model),
+    async batches(model) {
+      checkHosted(model);
+      return batchesOf((await connectionTo(model)).batches, model);
+    },
     close: () => Promise.allSettled([...connections.values()].map(async (open) => (await open).close?.())),
   };
 }

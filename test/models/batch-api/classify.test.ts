@@ -126,6 +126,26 @@ test("batches shrink to fit the provider's queue, and a queue that takes none en
   expect([error.code, cost.usd, provider.files.size]).toEqual(['batch_refused', 0, 0]);
 });
 
+test('a queue that another run fills for most of a day is waited for', async () => {
+  const full = {
+    status: 'failed',
+    ms: 0,
+    error: { code: 'token_limit_exceeded', message: 'Enqueued limit.' },
+  };
+  const { run } = await batchHarness({ fate: () => (Date.now() < freeAt ? full : {}) });
+  const freeAt = Date.now() + size({ small: 2, full: 23 }) * HOUR;
+  expect((await run(classify(4))).status).toBe('succeeded');
+});
+
+test('a batch whose lines are refused for a parameter goes again without it', async () => {
+  const refused = () => apiError(400, { param: 'logprobs' });
+  const { run } = await batchHarness({}, (body) => (body.logprobs ? refused() : toyModels(body)));
+  expect(await run(classify(4, { confidence: true }))).toMatchObject({
+    status: 'succeeded',
+    result: { failed: 0 },
+  });
+});
+
 test('chunks share the budget, use 90% of it, and a resume buys only the rest', async () => {
   const fills = (body) => toyModels(body).padStart(4 * body.max_tokens);
   const { run, resume, provider } = await batchHarness({}, fills);

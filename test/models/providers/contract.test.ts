@@ -2,28 +2,25 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { mostTokens, requestSize } from '../../../lib/models/cost.ts';
 import { FREE } from '../../../lib/models/prices.ts';
 import { EMBEDDED_MODELS } from '../../../lib/models/providers/embedded/catalog.ts';
+import { Endpoints } from '../../../lib/models/providers/endpoints.ts';
 import { connectProviders, PROVIDERS, providerOf } from '../../../lib/models/providers/index.ts';
-import { apiError, promptOf, startProvider } from '../../support/fake-provider.ts';
 import { startHub } from './embedded/hub.ts';
 import { yesModel } from './embedded/yes-model.ts';
+import { GOOD_KEY, startWireFormat, WIRE_FORMATS } from './openai/wire-formats.ts';
+
+/** The endpoint that `PROVIDER/yes` stands for, when the provider's own variables point at its fake. */
+async function byVariables(provider) {
+  const endpoints = new Endpoints({ endpoints: {} }, await startWireFormat(provider));
+  const endpoint = endpoints.get(endpoints.route(`${provider}/yes`).endpoint);
+  return { ...endpoint, key: endpoints.keyFor(endpoint) };
+}
 
 /**
  * For each provider, an endpoint whose one model, `yes`, answers "yes" in two tokens, and has no room for a
  * prompt of 1,000 bytes.
  */
 const ENDPOINTS = {
-  async openai(provider) {
-    const { url, stop } = await startProvider((body) => {
-      if (body.model !== 'yes') return apiError(404, { code: 'model_not_found' });
-      if (promptOf(body).length >= 1000) return apiError(400, { code: 'context_length_exceeded' });
-      const tokens = ['ye', 's'].slice(0, body.max_tokens ?? body.max_completion_tokens);
-      const logprobs = body.logprobs && { content: tokens.map((token) => ({ token, logprob: -0.5 })) };
-      const finish_reason = tokens.length < 2 ? 'length' : 'stop';
-      return { text: 'yes', choices: [{ message: { content: tokens.join('') }, finish_reason, logprobs }] };
-    });
-    onTestFinished(stop);
-    return { name: 'lab', provider, baseUrl: url };
-  },
+  ...Object.fromEntries(Object.keys(WIRE_FORMATS).map((name) => [name, () => byVariables(name)])),
   async embedded() {
     await startHub();
     Object.assign(EMBEDDED_MODELS, { yes: yesModel });
@@ -33,9 +30,9 @@ const ENDPOINTS = {
 };
 
 describe.each(Object.keys(PROVIDERS))('the provider %s', (name) => {
-  async function open() {
-    const endpoint = await (ENDPOINTS[name] ?? ENDPOINTS.openai)(name);
-    const connection = connectProviders({ keyFor: async () => 'none' });
+  async function open(otherKey?) {
+    const { key, ...endpoint } = await ENDPOINTS[name]();
+    const connection = connectProviders({ keyFor: async () => otherKey ?? key });
     onTestFinished(() => connection.close());
     const modelOf = (id) => ({ id, endpoint, price: FREE, profile: PROVIDERS[name].profile(id, 'student') });
     const send = (request, id = 'yes') => connection.send(modelOf(id), request, async () => {});
@@ -69,9 +66,10 @@ describe.each(Object.keys(PROVIDERS))('the provider %s', (name) => {
   });
 
   test('answers a request with a schema and logprobs, and any tokens that it gives spell the text', async () => {
-    const { text, logprobs } = await (await open()).send(asking('Well?', { schema: {}, logprobs: true }));
-    expect(text).toBe('yes');
-    expect([undefined, 'yes']).toContain(logprobs?.map(({ token }) => token).join(''));
+    const request = asking('Well?', { schema: { enum: ['yes'] }, logprobs: true });
+    const { text, logprobs } = await (await open()).send(request);
+    expect(['yes', '"yes"']).toContain(text.trim());
+    expect([undefined, text]).toContain(logprobs?.map(({ token }) => token).join(''));
   });
 
   test('names a prompt that is too long, and answers the next', async () => {
@@ -85,6 +83,29 @@ describe.each(Object.keys(PROVIDERS))('the provider %s', (name) => {
     const fault = { name: 'RequestError', code: 'unknown_model', reach: 'run', charge: 'nothing' };
     await expect((await open()).send(asking('Well?'), 'other')).rejects.toMatchObject(fault);
   });
+
+  const { bad_key, unknown_model, prompt_too_long, ...faults } = WIRE_FORMATS[name]?.errors ?? {};
+  const REACH = {
+    rate_limited: 'moment',
+    provider_error: 'moment',
+    quota_exhausted: 'run',
+    filtered: 'prompt',
+  };
+  for (const code of Object.keys(faults)) {
+    test(`names its own way of saying ${code}`, async () => {
+      const charge = code === 'provider_error' ? 'unknown' : 'nothing';
+      const sent = (await open()).send(asking(`Fail with ${code}`));
+      await expect(sent).rejects.toMatchObject({ name: 'RequestError', code, reach: REACH[code], charge });
+    });
+  }
+
+  if (bad_key) {
+    test('names the variable whose key it refuses', async () => {
+      const message = expect.stringContaining(WIRE_FORMATS[name].variables[1]);
+      const sent = (await open(`not-${GOOD_KEY}`)).send(asking('Well?'));
+      await expect(sent).rejects.toMatchObject({ code: 'bad_key', reach: 'run', message });
+    });
+  }
 
   test('is the one that its endpoint names', async () => {
     expect(providerOf((await open()).endpoint)).toBe(PROVIDERS[name]);

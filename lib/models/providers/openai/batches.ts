@@ -5,8 +5,11 @@ import type { ChatResponse } from '../../chat.ts';
 import { RequestError, refusal } from '../../errors.ts';
 import type { Model } from '../../model.ts';
 import { parseBody, readCompletion } from './completion.ts';
+import { errorFields } from './error-body.ts';
 import { explainFailure } from './errors.ts';
 import { chatBody } from './parameters.ts';
+import type { OpenAiProfile } from './profile.ts';
+import { rejectionOf } from './rejections.ts';
 
 const ENDPOINT = '/v1/chat/completions';
 const TIMEOUT_MS = 60_000;
@@ -33,7 +36,18 @@ const Line = z.object({
 });
 const ENDS = ['completed', 'failed', 'expired', 'cancelled'] as const;
 
-export function openAiBatches(model: Model, client: OpenAI, hide: (text: string) => string): Batches {
+/** What earlier batches have shown of a model. */
+interface Lessons {
+  profile(): OpenAiProfile;
+  learn(change: Partial<OpenAiProfile>): void;
+}
+
+export function openAiBatches(
+  model: Model,
+  client: OpenAI,
+  hide: (text: string) => string,
+  known: Lessons,
+): Batches {
   const { baseUrl } = model.endpoint;
   const absent = refusal('no_batch_api', `${baseUrl} has no Batch API. ${WITHOUT_BATCHES}`);
   const lost = (id: string) =>
@@ -59,6 +73,15 @@ export function openAiBatches(model: Model, client: OpenAI, hide: (text: string)
     return parseBody(body, Page, 'a list of batches', model);
   }
 
+  /** A try can take a day, so a refused schema is not followed by a try of JSON mode. */
+  function failureOf(error: APIError): RequestError {
+    const rejection = rejectionOf(error, ['response_format json_object', 'logprobs', 'prompt caching']);
+    if (!rejection) return explainFailure(error, model, hide);
+    known.learn(rejection.without);
+    const message = `${model.id} rejects a part of its requests: "${hide(error.message).slice(0, 300)}".`;
+    return new RequestError('rejected_parameter', message, { reach: 'moment', charge: 'nothing' });
+  }
+
   function outcomeOf({ response, error }: z.infer<typeof Line>): ChatResponse | RequestError {
     if (!response) {
       const unsent = /^batch_(expired|cancelled)$/.test(error?.code ?? '');
@@ -67,7 +90,8 @@ export function openAiBatches(model: Model, client: OpenAI, hide: (text: string)
       return new RequestError(unsent && error ? error.code : 'provider_error', message, facts);
     }
     const { status_code: status, body } = response;
-    if (status >= 300) return explainFailure(APIError.generate(status, body, '', new Headers()), model, hide);
+    if (status >= 300)
+      return failureOf(APIError.generate(status, { error: errorFields(body) }, '', new Headers()));
     try {
       return readCompletion(JSON.stringify(body), model);
     } catch (failure) {
@@ -79,8 +103,9 @@ export function openAiBatches(model: Model, client: OpenAI, hide: (text: string)
   return {
     probe: async () => void (await list({ limit: 1 })),
     async upload(name, requests) {
+      const asked = { ...model, profile: known.profile() };
       const lines = requests.map(([custom_id, request]) =>
-        JSON.stringify({ custom_id, method: 'POST', url: ENDPOINT, body: chatBody(model, request) }),
+        JSON.stringify({ custom_id, method: 'POST', url: ENDPOINT, body: chatBody(asked, request) }),
       );
       const file = await toFile(Buffer.from(`${lines.join('\n')}\n`), name);
       const body = await send((options) => client.files.create({ file, purpose: 'batch' }, options), absent);

@@ -29,8 +29,12 @@ export interface Dialect {
   noLogprobs?: true;
   /** It spreads requests over hosts with different prices, and takes a ceiling on them. */
   takesMaxPrice?: true;
-  /** It has OpenAI's Batch API and flex tier, at half price. */
-  halfPriceTiers?: true;
+  /** The models that cache a prompt only up to a `cache_control` mark. */
+  takesCacheControl?: RegExp;
+  /** It has OpenAI's Batch API, at half price. */
+  batchApi?: true;
+  /** It has the flex tier, at half price, for OpenAI's reasoning models. */
+  flex?: true;
 }
 
 const CLAUDE_THINKS = /claude-[a-z]+-[5-9]/;
@@ -46,7 +50,8 @@ const OPENAI: Dialect = {
   urlVariable: 'OPENAI_BASE_URL',
   keyVariables: ['OPENAI_API_KEY'],
   seller: 'openai',
-  halfPriceTiers: true,
+  batchApi: true,
+  flex: true,
 };
 
 /** Patterns are matched against a model's name in lower case. */
@@ -60,7 +65,7 @@ export const DIALECTS: Record<string, Dialect> = {
     capParameter: 'max_completion_tokens',
     // A deployment can have any name, so all but the plainly older models get room to think.
     thinks: /^(?!gpt-[34])/,
-    halfPriceTiers: true,
+    batchApi: true,
   },
   anthropic: {
     url: 'https://api.anthropic.com/v1',
@@ -95,6 +100,7 @@ export const DIALECTS: Record<string, Dialect> = {
     thinks: anyOf(CLAUDE_THINKS, GEMINI_THINKS, GROK_THINKS, OPEN_THINKERS),
     refusesTemperature: CLAUDE_FIXED_TEMPERATURE,
     takesMaxPrice: true,
+    takesCacheControl: /^~?anthropic\//,
   },
   deepseek: {
     url: 'https://api.deepseek.com',

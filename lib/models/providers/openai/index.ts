@@ -8,6 +8,7 @@ function providerFor(dialect: Dialect): Provider {
   return {
     address: addressFor(dialect),
     defaultModels: dialect === DIALECTS.openai ? DEFAULT_MODELS : undefined,
+    batchApi: dialect.batchApi,
     profile: (id, role, effort) => profileOf(id, role, effort, dialect),
     price: (id, role, { baseUrl }) => knownPrice(id, baseUrl, dialect.seller, role === 'embedder'),
     connect: async (access) => (await import('./connection.ts')).connect(access),

@@ -1,7 +1,9 @@
 import type { ChatRequest, Message } from '../../chat.ts';
 import type { Model, Price } from '../../model.ts';
+import { withCacheMarks } from './cache-marks.ts';
 import { type Dialect, dialectOf } from './dialects.ts';
 import type { OpenAiProfile } from './profile.ts';
+import type { PartName } from './rejections.ts';
 
 /** JSON mode shows the model no schema, and is refused unless the prompt itself asks for JSON. */
 const suitsJsonMode = ({ schema, messages }: ChatRequest) =>
@@ -10,7 +12,7 @@ const suitsJsonMode = ({ schema, messages }: ChatRequest) =>
 function responseFormat({ format }: OpenAiProfile, request: ChatRequest) {
   const { schema } = request;
   if (!schema) return undefined;
-  if (!format) return { type: 'json_schema', json_schema: { name: 'reply', strict: true, schema } };
+  if (!format) return { type: 'json_schema', json_schema: { name: 'reply', strict: true, schema } } as const;
   return format === 'json_object' && suitsJsonMode(request) ? { type: format } : undefined;
 }
 
@@ -45,29 +47,34 @@ function priceCeiling(price: Price) {
   return input + output > 0 && { provider: { max_price: { prompt: input, completion: output } } };
 }
 
-export function chatBody(model: Model & { profile: OpenAiProfile }, request: ChatRequest) {
-  const { id, profile, price, endpoint } = model;
+type OpenAiModel = Model & { profile: OpenAiProfile };
+
+export function chatBody({ id, profile, price, endpoint, flex }: OpenAiModel, request: ChatRequest) {
   const dialect = dialectOf(endpoint);
   return {
     model: id,
-    messages: profile.rejectsSystem ? withoutSystem(request.messages) : request.messages,
+    ...withCacheMarks(profile.rejectsSystem ? withoutSystem(request.messages) : request.messages, profile),
     ...parametersOf(profile, request, dialect),
+    ...(flex && !profile.rejectsFlex && { service_tier: 'flex' }),
     ...(dialect.takesMaxPrice && priceCeiling(price)),
   };
 }
 
-/** The profile without a parameter that the model rejected, if we can do without it. The cap always stays. */
-export function without(
-  parameter: string | undefined,
-  profile: OpenAiProfile,
-  first: OpenAiProfile,
-): OpenAiProfile | undefined {
-  if (parameter === 'temperature' && profile.takesTemperature) return { ...profile, takesTemperature: false };
-  if (parameter === 'reasoning_effort' && profile.reasoningEffort)
-    return { ...profile, reasoningEffort: undefined };
-  if (parameter === 'response_format' && profile.format !== 'text') return { ...profile, format: 'text' };
-  if (parameter === 'logprobs' && !profile.rejectsLogprobs) return { ...profile, rejectsLogprobs: true };
-  // The cap's other name is tried once.
-  if (!parameter || parameter !== profile.capParameter || parameter !== first.capParameter) return undefined;
-  return { ...profile, capParameter: parameter === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens' };
+/** The parts of a request that it can do without. The cap stays, but its other name is tried once. */
+export function optionalParts(model: OpenAiModel, request: ChatRequest, first: OpenAiProfile): PartName[] {
+  const { profile } = model;
+  if (profile.embeds) return [];
+  const body = chatBody(model, request);
+  const isMarked = 'prompt_cache_options' in body || Array.isArray(body.messages[0]?.content);
+  const parts: (PartName | false | undefined)[] = [
+    profile.takesTemperature && 'temperature',
+    profile.reasoningEffort !== undefined && 'reasoning_effort',
+    body.response_format && `response_format ${body.response_format.type}`,
+    body.logprobs && 'logprobs',
+    'service_tier' in body && 'service_tier',
+    isMarked && 'prompt caching',
+    body.messages[0]?.role === 'system' && 'a system message',
+    profile.capParameter === first.capParameter && profile.capParameter,
+  ];
+  return parts.filter((part) => !!part);
 }

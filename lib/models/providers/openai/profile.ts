@@ -8,6 +8,8 @@ const PREFIX = /^.*\b(openai|azure)[./]/;
 /** OpenAI's reasoning models, and those of them whose reasoning can be turned off. */
 const REASONING = /^(gpt-[5-9]|o\d)/;
 const CAN_STOP_REASONING = /^gpt-6(\.\d+)?-(luna|terra)/;
+/** Those that charge for writing to the prompt cache, and let a request say what to write. */
+const TAKES_BREAKPOINT = /^gpt-(5\.[6-9]|[6-9])/;
 
 export interface OpenAiProfile extends Profile {
   capParameter?: 'max_tokens' | 'max_completion_tokens';
@@ -15,6 +17,15 @@ export interface OpenAiProfile extends Profile {
   format?: Dialect['format'];
   rejectsLogprobs?: true;
   rejectsSystem?: true;
+  rejectsFlex?: true;
+  /** How the part of a prompt that is to be cached is marked. */
+  cacheMark?: 'breakpoint' | 'cache_control';
+}
+
+function cachingOf(bare: string, { takesCacheControl }: Partial<Dialect>): Partial<OpenAiProfile> {
+  if (TAKES_BREAKPOINT.test(bare)) return { cacheMark: 'breakpoint', cachesFrom: 1024 };
+  if (!takesCacheControl?.test(bare)) return {};
+  return { cacheMark: 'cache_control', cachesFrom: /haiku|opus-4[.-][5-7]/.test(bare) ? 4096 : 1024 };
 }
 
 /**
@@ -43,6 +54,8 @@ export function profileOf(
     reasoningEffort,
     reasons,
     ...(reasons && dialect.thinksBeyondCap && { reasonsBeyondCap: true }),
+    ...(known && dialect.flex && { hasFlex: true }),
+    ...cachingOf(bare, dialect),
     ...(dialect.format && { format: dialect.format }),
     ...(dialect.noLogprobs && { rejectsLogprobs: true }),
   };
