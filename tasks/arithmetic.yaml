@@ -2,7 +2,7 @@ version: 1
 name: arithmetic
 context: >-
   The query is an arithmetic expression. Give its value, rounded to two decimals at the end only.
-  A model should combine two numbers at a time, doing * and / before + and -.
+paperHint: A model should combine two numbers at a time, doing * and / before + and -.
 example: |
   # Query: 8+2*5-7/3
   (0)=LLM("List the numbers in {(input)} in order, without the signs. Reply with an array only.")

@@ -2,7 +2,7 @@ version: 1
 name: intersection
 context: >-
   The query holds two lists of numbers. List the numbers that are in both.
-  Test each number of the first list against the second, then join the results.
+paperHint: Test each number of the first list against the second, then join the results.
 example: |
   # Query: [4, 9, 1] [1, 5, 4]
   (0)=LLM("Copy the first list. Reply with the array only. Lists: {(input)}")
@@ -12,7 +12,7 @@ example: |
   (4)=LLM("Is {(0)}[2] in {(1)}? If so reply [{(0)}[2]], if not reply []. Write nothing else.")
   (5)=LLM("Join these lists in order. Reply with one array only. Lists: {(2)} {(3)} {(4)}")
 fullExample: |
-  (0)=LLM("Copy the first list. Reply with the array only. Lists: {(input)}")
-  (1)=LLM("Copy the second list. Reply with the array only. Lists: {(input)}")
-  (2)=EACH({(0)}, "Is {(item)} in {(1)}? If so reply [{(item)}], if not reply []. Write nothing else.")
-  (3)=FLATTEN({(2)})
+  (0)=SPLIT({(input)}, "]")
+  (1)=TEXT("{(0)}[0]]")
+  (2)=TEXT("{(0)}[1]]")
+  (3)=FILTER({(1)}, "{(item)} in {(2)}")

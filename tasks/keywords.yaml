@@ -12,5 +12,5 @@ example: |
   (4)=LLM("Join these lists in order, keeping repeats. Reply with one JSON array only. Lists: {(1)} {(2)} {(3)}")
 fullExample: |
   (0)=SPLIT({(input)}, "sentences")
-  (1)=EACH({(0)}, "List each country named, in order, with repeats. Reply with a JSON array only, [] if none. Text: {(item)}")
+  (1)=EACH({(0)}, "List each country named, in order, with repeats. Text: {(item)}", as="[text]")
   (2)=FLATTEN({(1)})

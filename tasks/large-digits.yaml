@@ -2,7 +2,7 @@ version: 1
 name: large-digits
 context: >-
   The query is the sum of two long numbers. Give every digit of the result.
-  A model should add digit by digit from the right, with a carry.
+paperHint: A model should add digit by digit from the right, with a carry.
 example: |
   # Query: 57+68
   (0)=LLM("List the two numbers in {(input)}. Reply with an array only.")

@@ -9,5 +9,5 @@ example: |
   (2)=LLM("Is this review positive? Reply yes or no only. Review: {(input)}[2]")
   (3)=LLM("How many times is yes in [{(0)}, {(1)}, {(2)}]? Reply with the number only.")
 fullExample: |
-  (0)=EACH({(input)}, "Is this review positive? Reply yes or no only. Review: {(item)}")
+  (0)=EACH({(input)}, "Is this review positive? Review: {(item)}", as="yes/no")
   (1)=COUNT({(0)}, "yes")

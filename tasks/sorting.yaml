@@ -1,7 +1,8 @@
 version: 1
 name: sorting
 context: >-
-  The query is a list of digits. Sort it in ascending order, keeping repeats. Use counting sort.
+  The query is a list of digits. Sort it in ascending order, keeping repeats.
+paperHint: Use counting sort.
 example: |
   # Query: [7, 2, 7]
   (0)=LLM("Write a JSON array of ten zeros and nothing else.")
@@ -12,16 +13,4 @@ example: |
   (5)=LLM("Write {(3)}[5] 5s, {(3)}[6] 6s, {(3)}[7] 7s, {(3)}[8] 8s, {(3)}[9] 9s. Reply with one array only.")
   (6)=LLM("Join these lists in order. Reply with one array only. Lists: {(4)} {(5)}")
 fullExample: |
-  (0)=COUNT({(input)}, "0")
-  (1)=COUNT({(input)}, "1")
-  (2)=COUNT({(input)}, "2")
-  (3)=COUNT({(input)}, "3")
-  (4)=COUNT({(input)}, "4")
-  (5)=COUNT({(input)}, "5")
-  (6)=COUNT({(input)}, "6")
-  (7)=COUNT({(input)}, "7")
-  (8)=COUNT({(input)}, "8")
-  (9)=COUNT({(input)}, "9")
-  (10)=SPLIT("0 exactly {(0)};1 exactly {(1)};2 exactly {(2)};3 exactly {(3)};4 exactly {(4)};5 exactly {(5)};6 exactly {(6)};7 exactly {(7)};8 exactly {(8)};9 exactly {(9)}", ";")
-  (11)=EACH({(10)}, "Write the digit {(item)} times. Reply with a JSON array only, [] for 0 times.")
-  (12)=FLATTEN({(11)})
+  (0)=SORT({(input)})

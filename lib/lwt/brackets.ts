@@ -1,4 +1,5 @@
 /** One pass over a bracketed list, be it JSON, a Python literal or unquoted. Items stay text, so no digit is lost. */
+import { rejoin, thousandsIn } from './commas.ts';
 
 const CLOSERS: Record<string, string> = { '[': ']', '(': ')', '{': '}' };
 const QUOTES: Record<string, string> = { '"': '"', "'": "'", '“': '”', '‘': '’' };
@@ -7,9 +8,29 @@ const ESCAPE = /\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|U00(?:0[\da-fA-F]|10)[\da-fA-
 const AFTER_STRING = /\s*[,:\])}]/y;
 const BEFORE_NEXT_STRING = /\s*(?:\]|,\s*["'“‘\]])/y;
 
+/** The commas of Chinese, Japanese and Arabic. */
+export const OTHER_COMMAS = /[，、､،]/g;
+
+interface Scanned {
+  items: string[];
+  /** The text between the commas, as it was written. */
+  pieces: string[];
+  end: number;
+}
+
 /** The items of the list that opens at `start`, and where it ends. Undefined if it is never closed. */
-export function scanBrackets(text: string, start: number): { items: string[]; end: number } | undefined {
+export function scanBrackets(text: string, start: number): Scanned | undefined {
+  const list = scan(text, start);
+  if (!list) return undefined;
+  if (list.items.length !== 1) return { ...list, items: rejoin(list.items, thousandsIn(list.pieces)) };
+  const written = text.slice(start, list.end);
+  const parted = written.search(OTHER_COMMAS) < 0 ? undefined : scan(written.replace(OTHER_COMMAS, ','), 0);
+  return parted?.end === written.length && parted.items.length > 1 ? { ...parted, end: list.end } : list;
+}
+
+function scan(text: string, start: number): Scanned | undefined {
   const items: string[] = [];
+  const pieces: string[] = [];
   const open: string[] = [];
   let itemStart = start + 1;
   let atValue = true;
@@ -34,10 +55,11 @@ export function scanBrackets(text: string, start: number): { items: string[]; en
     }
 
     if (open.length === 0 || (character === ',' && open.length === 1)) {
+      pieces.push(text.slice(itemStart, at));
       const raw = text.slice(itemStart, at).trim();
       const isString = quoted !== undefined && raw.at(-1) === QUOTES[raw.charAt(0)];
       if (raw !== '' || open.length > 0) items.push(isString ? (quoted ?? raw) : raw);
-      if (open.length === 0) return { items, end: at + 1 };
+      if (open.length === 0) return { items, pieces, end: at + 1 };
       itemStart = at + 1;
       quoted = undefined;
     }

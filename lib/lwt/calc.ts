@@ -1,102 +1,121 @@
+import { ON_NUMBERS, OPERATORS, ZERO } from './arithmetic.ts';
 import { excerpt, ValueFault } from './errors.ts';
-import {
-  checkTokens,
-  type Expression,
-  FUNCTIONS,
-  type FunctionName,
-  type Operator,
-  parseExpression,
-} from './expression.ts';
+import { ARITHMETIC, type Expression, parseExpression } from './expression.ts';
+import { type TextFunction, textFunctions, yesOrNo } from './functions.ts';
 import { readList } from './list.ts';
+import { Meter } from './meter.ts';
 import { printReference } from './print.ts';
-import { Fraction, fromDecimal, limited, round, toDecimal } from './rational.ts';
-import { soleReference } from './references.ts';
-import { plain, readNumber } from './reply.ts';
-import type { Reference, Template } from './script.ts';
-import { checkSize, resolve, type Scope } from './values.ts';
+import { type Fraction, fromDecimal, toDecimal } from './rational.ts';
+import { readsItem, soleReference } from './references.ts';
+import { digitsOf, plain } from './reply.ts';
+import { verdictOf } from './sameness.ts';
+import type { Template } from './script.ts';
+import { checkTokens } from './tokens.ts';
+import { type ItemScope, render, resolve, type Scope } from './values.ts';
 
-const ZERO = new Fraction(0n);
-const THOUSANDS = /^[-+]?[1-9]\d{0,2}(?:,\d{3}){1,200}(?:\.\d+)?$/;
+/** A number stays a fraction until it is needed as text, so that no step of the arithmetic is rounded. */
+type Value = Fraction | string;
 
-const OPERATORS: Record<Operator, (a: Fraction, b: Fraction) => Fraction> = {
-  '+': (a, b) => limited(a.add(b)),
-  '-': (a, b) => limited(a.sub(b)),
-  '*': (a, b) => limited(a.mul(b)),
-  '/': divide,
-  '//': (a, b) => divide(a, b).floor(),
-  // The remainder takes the sign of the divisor, as in Python.
-  '%': (a, b) => limited(a.sub(divide(a, b).floor().mul(b))),
-};
+const DATE = /^\d{4}-\d\d-\d\d$/;
 
-const CALLS: Record<FunctionName, (first: Fraction, rest: Fraction[]) => Fraction> = {
-  round: (value, [places = ZERO]) => round(value, places),
-  floor: (value) => value.floor(),
-  ceil: (value) => value.ceil(),
-  abs: (value) => value.abs(),
-  mod: (value, [divisor = ZERO]) => OPERATORS['%'](value, divisor),
-  sum: (first, rest) => rest.reduce(OPERATORS['+'], first),
-  min: (first, rest) => rest.reduce((a, b) => (b.lt(a) ? b : a), first),
-  max: (first, rest) => rest.reduce((a, b) => (a.lt(b) ? b : a), first),
-};
-
-function divide(a: Fraction, b: Fraction): Fraction {
-  if (b.equals(0)) throw new ValueFault('bad_arithmetic', 'it divides by zero. Check the divisor.');
-  return limited(a.div(b));
+/** CALC. A reference stands for a value. Only when it is the whole operand may it hold arithmetic. */
+export function calculate(operand: Template, scope: Scope): string {
+  const sole = soleReference(operand);
+  if (!sole) return evaluatorOf(parseExpression(operand))(scope);
+  const text = resolve(sole, scope);
+  if (DATE.test(plain(text))) throw notANumber(text, printReference(sole));
+  const arithmetic = digitsOf(text) ?? plain(text).replace(/=$/, '');
+  return evaluatorOf(parseExpression([arithmetic], { arithmeticOnly: true }))(scope);
 }
 
-/** A reference stands for a number. Only when it is the whole operand may it hold an expression. */
-export function calculate(operand: Template, scope: Scope): string {
-  let characters = 0;
-  let items = 0;
+export const holds = (condition: Template, scope: Scope): boolean =>
+  verdictOf(evaluatorOf(parseExpression(condition))(scope));
 
-  function read(reference: Reference): string {
-    const text = resolve(reference, scope);
-    characters += text.length;
-    checkSize(characters);
-    return text;
+/** Works out an expression, once or for item after item. All of its calls share one limit on work. */
+export function evaluatorOf(expression: Expression): (scope: ItemScope) => string {
+  const meter = new Meter();
+  const functions = textFunctions(meter);
+  /** The parts that are the same for every item. */
+  const constants = new Map<Expression, Value>();
+  let scope: ItemScope;
+  let itemReads = 0;
+  let listed = 0;
+
+  function evaluate(node: Expression): Value {
+    meter.operate();
+    const before = itemReads;
+    const value = constants.get(node) ?? compute(node);
+    if (itemReads === before) constants.set(node, value);
+    return value;
   }
 
-  function evaluate(node: Expression): Fraction {
+  function read(template: Template): string {
+    for (const part of template.filter((one) => readsItem([one]))) {
+      itemReads++;
+      // To find a field or an index, the whole item is read.
+      meter.text((typeof part !== 'string' && 'item' in part.source ? scope.item : scope.previous) ?? '');
+    }
+    return meter.text(render(template, scope));
+  }
+
+  function compute(node: Expression): Value {
     if ('number' in node) return fromDecimal(node.number);
-    if ('reference' in node) return numberIn(read(node.reference), printReference(node.reference));
+    if ('reference' in node) return read([node.reference]);
+    if ('text' in node) return read(node.text);
     if ('first' in node) {
       return node.rest.reduce(
-        (left, [sign, right]) => OPERATORS[sign](left, evaluate(right)),
-        evaluate(node.first),
+        (left, [sign, right]) => meter.number(OPERATORS[sign](left, number(right))),
+        number(node.first),
       );
     }
-    const takesLists = FUNCTIONS[node.call][1] === Infinity;
-    const [first, ...rest] = node.operands.flatMap((inner) =>
-      takesLists && 'reference' in inner ? numbersIn(inner.reference) : [evaluate(inner)],
-    );
-    if (first || node.call === 'sum') return CALLS[node.call](first ?? ZERO, rest);
-    throw new ValueFault('bad_arithmetic', `${node.call} got an empty list. Give it at least one number.`);
+    const { call, operands } = node;
+    if (call === 'and') return yesOrNo(operands.every(verdict));
+    if (call === 'or') return yesOrNo(operands.some(verdict));
+    if (call === 'not') return yesOrNo(!operands.every(verdict));
+    if (call === 'if') {
+      const [condition, then, otherwise] = operands as [Expression, Expression, Expression];
+      return evaluate(verdict(condition) ? then : otherwise);
+    }
+    if (call in functions) return functions[call as TextFunction](...operands.map(text));
+
+    const name = call as keyof typeof ARITHMETIC;
+    const [first, ...rest] =
+      ARITHMETIC[name][1] === Infinity ? operands.flatMap(numbers) : operands.map(number);
+    if (first || name === 'sum') return meter.number(ON_NUMBERS[name](first ?? ZERO, rest));
+    throw new ValueFault('bad_arithmetic', `${name} got an empty list. Give it at least one number.`);
   }
 
-  function numbersIn(reference: Reference): Fraction[] {
-    const text = read(reference);
-    const name = printReference(reference);
-    const list = digitsOf(text) === undefined ? readList(text) : undefined;
-    if (!list) return [numberIn(text, name)];
-    items += list.length;
-    checkTokens(items);
-    return list.map((item, index) => numberIn(item, `${name}[${index}]`));
+  function text(node: Expression): string {
+    const value = evaluate(node);
+    return typeof value === 'string' ? value : toDecimal(meter.number(value));
   }
 
-  const sole = soleReference(operand);
-  const text = sole && resolve(sole, scope);
-  const template = text === undefined ? operand : [digitsOf(text) ?? plain(text).replace(/=$/, '')];
-  return toDecimal(evaluate(parseExpression(template)));
+  const verdict = (node: Expression) => verdictOf(meter.text(text(node)));
+  const number = (node: Expression) => numberIn(evaluate(node), node);
+
+  function numbers(node: Expression): Fraction[] {
+    const value = evaluate(node);
+    const list = typeof value === 'string' && digitsOf(value) === undefined && readList(meter.text(value));
+    if (!list) return [numberIn(value, node)];
+    listed += list.length;
+    checkTokens(listed);
+    return list.map((item, index) => numberIn(item, node, `[${index}]`));
+  }
+
+  function numberIn(value: Value, node: Expression, index = ''): Fraction {
+    if (typeof value !== 'string') return meter.number(value);
+    const digits = digitsOf(meter.text(value));
+    if (digits !== undefined) return meter.number(fromDecimal(digits));
+    throw notANumber(value, 'reference' in node ? printReference(node.reference) + index : 'a value');
+  }
+
+  return (given) => {
+    [scope, listed] = [given, 0];
+    return text(expression);
+  };
 }
 
-function digitsOf(text: string): string | undefined {
-  const bare = plain(text);
-  return THOUSANDS.test(bare) ? bare.replaceAll(',', '') : readNumber(text);
-}
-
-function numberIn(text: string, name: string): Fraction {
-  const digits = digitsOf(text);
-  if (digits !== undefined) return fromDecimal(digits);
-  const problem = `${name} is not a number: ${excerpt(text)}. Ask for the number and nothing else.`;
-  throw new ValueFault('bad_arithmetic', problem);
+function notANumber(text: string, name: string): ValueFault {
+  const problem = `${name} is not a number: ${excerpt(text)}. Ask for it with as="number".`;
+  return new ValueFault('bad_arithmetic', problem);
 }

@@ -1,7 +1,9 @@
 import { ValueFault } from './errors.ts';
+import { FORMS } from './forms.ts';
+import { speaksOfRanking } from './ordering.ts';
 import { printReference } from './print.ts';
-import { referencesOf } from './references.ts';
-import type { Reference, Script, Selector } from './script.ts';
+import { isPerItem, referencesOf, stepsIn, templatesOf } from './references.ts';
+import { operationOf, type Position, type Reference, type Script } from './script.ts';
 import { type Scope, sequenceOf } from './values.ts';
 
 export interface UnreadItems {
@@ -16,14 +18,17 @@ export interface UnreadItems {
 interface Reading {
   list: Reference;
   step: number;
-  pieces: Map<string, Selector>;
+  pieces: Map<string, Position>;
   whole: boolean;
   byEach: boolean;
 }
 
 /** The lists that a script set out to read item by item but read only in part: its planner miscounted. */
 export function unreadItems(script: Script, scope: Scope): UnreadItems[] {
+  const ranked = rankedSteps(script);
   return readingsOf(script).flatMap((reading) => {
+    const { source } = reading.list;
+    if ('step' in source && ranked.has(source.step)) return [];
     try {
       return reading.pieces.size < 2 || reading.byEach ? [] : check(reading, scope);
     } catch (error) {
@@ -34,12 +39,27 @@ export function unreadItems(script: Script, scope: Scope): UnreadItems[] {
   });
 }
 
+/** The steps that sort a list, or work on one that was sorted. To read only the top of such a list is deliberate. */
+function rankedSteps({ steps }: Script): Set<number> {
+  const ranked = new Set<number>();
+  for (const step of steps) {
+    const [list = []] = templatesOf(step);
+    const ranks =
+      step.kind === 'llm'
+        ? step.prompt.some((part) => typeof part === 'string' && speaksOfRanking(part))
+        : operationOf(step) === 'SORT' || stepsIn(list).some((number) => ranked.has(number));
+    if (ranks) ranked.add(step.number);
+  }
+  return ranked;
+}
+
 function readingsOf(script: Script): Reading[] {
   const readings = new Map<string, Reading>();
   for (const step of script.steps) {
+    const walked = FORMS[operationOf(step)].itemAt === undefined ? undefined : templatesOf(step)[0]?.[0];
     for (const reference of referencesOf(step)) {
       const { source, selectors } = reference;
-      if ('item' in source) continue;
+      if (isPerItem(source)) continue;
       for (let depth = 0; depth <= selectors.length; depth++) {
         const list = { source, selectors: selectors.slice(0, depth) };
         const name = printReference(list);
@@ -53,8 +73,8 @@ function readingsOf(script: Script): Reading[] {
         readings.set(name, reading);
         reading.step = 'step' in source ? source.step : step.number;
         const selector = selectors[depth];
-        if (selector) reading.pieces.set(JSON.stringify(selector), selector);
-        else if (step.kind === 'each' && reference === step.list) reading.byEach = true;
+        if (selector && !('field' in selector)) reading.pieces.set(JSON.stringify(selector), selector);
+        else if (reference === walked) reading.byEach = true;
         else reading.whole = true;
       }
     }
@@ -84,7 +104,7 @@ function check({ list, step, pieces, whole }: Reading, scope: Scope): UnreadItem
   return [{ step, length, unread, message: `${problem} Read every one, or use EACH.` }];
 }
 
-function rangeOf(selector: Selector, length: number): [number, number] {
+function rangeOf(selector: Position, length: number): [number, number] {
   const clamp = (index: number) => Math.min(length, Math.max(0, index < 0 ? index + length : index));
   if (!('index' in selector)) return [clamp(selector.from ?? 0), clamp(selector.to ?? length)];
   const from = clamp(selector.index);

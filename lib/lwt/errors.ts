@@ -32,7 +32,13 @@ export class ScriptError extends InputError {
 }
 
 export type StepErrorCode =
-  'missing_item' | 'missing_input' | 'missing_output' | 'not_a_list' | 'bad_arithmetic' | 'too_large';
+  | 'missing_item'
+  | 'missing_input'
+  | 'missing_output'
+  | 'not_a_list'
+  | 'bad_arithmetic'
+  | 'bad_value'
+  | 'too_large';
 
 /** A step that cannot be worked out from the values it was given. */
 export class StepError extends ThinkstepsError {

@@ -1,39 +1,17 @@
-import { calculate } from './calc.ts';
+import { calculate, holds } from './calc.ts';
 import { ValueFault } from './errors.ts';
 import { LIMITS } from './limits.ts';
 import { readBracketed, readList } from './list.ts';
+import { filter, group, map, sort, unique, zip } from './list-steps.ts';
 import { literalOf } from './references.ts';
-import { bodyOf, plain } from './reply.ts';
-import type { ExactOperation, Template } from './script.ts';
-import { splitSentences } from './sentences.ts';
-import { checkSize, itemsOf, render, type Scope } from './values.ts';
+import { bodyOf } from './reply.ts';
+import { isYesOrNo, readVerdict, says, verdictOf } from './sameness.ts';
+import type { ExactOperation, Options, Template } from './script.ts';
+import { split } from './split.ts';
+import { printItems } from './structures.ts';
+import { checkSize, itemsOf, lengthOf, render, renderAll, type Scope } from './values.ts';
 
-type Exact = (operands: Template[], scope: Scope) => string;
-
-const UNITS = new Map<string, (text: string) => string[]>([
-  ['sentences', splitSentences],
-  ['lines', (text) => splitBy(text, '\n')],
-  ['words', (text) => text.match(/\S+/g) ?? []],
-  ['characters', (text) => [...text.trim()]],
-]);
-
-const split: Exact = ([operand = [], by], scope) => {
-  const text = render(operand, scope);
-  if (!by) return JSON.stringify(itemsOf(text));
-  // "lines" means a unit only when written in the script. From a reply or an input, it is a plain separator.
-  const unit = UNITS.get(literalOf(by) ?? '');
-  return JSON.stringify(unit ? unit(text) : splitBy(text, render(by, scope)));
-};
-
-function splitBy(text: string, separator: string): string[] {
-  if (separator === '') return [...text.trim()];
-  const list = separator.trim() === ',' && /^\s*[[`]/.test(text) ? readBracketed(text) : undefined;
-  if (list) return [...list];
-  const items = text.split(separator).map((item) => item.trim());
-  if (separator.trim() === '') return items.filter((item) => item !== '');
-  // An empty field keeps its place, but a final separator starts no item.
-  return items.at(-1) === '' ? items.slice(0, -1) : items;
-}
+type Exact<Output = string> = (operands: Template[], scope: Scope, options: Options) => Output;
 
 const join: Exact = (operands, scope) => {
   const written = operands.length > 1 ? literalOf(operands.at(-1) ?? []) : undefined;
@@ -60,31 +38,32 @@ function leaves(text: string, depth: number, mayBeReply = true): string[] {
 
 const count: Exact = (operands, scope) => {
   const [list = '', wanted] = renderAll(operands, scope);
+  if (wanted === undefined) return String(lengthOf(list));
   const items = itemsOf(list);
-  if (wanted === undefined) return String(items.length);
-  const key = keyOf(wanted);
-  return String(items.filter((item) => keyOf(item) === key).length);
+  // Where several replies hold no yes and no no, they are likelier in another language than all a third answer.
+  const isUnread = items.length > 1 && items.every((item) => readVerdict(item) === undefined);
+  if (isUnread && isYesOrNo(wanted)) verdictOf(items[0] ?? '');
+  return String(items.filter(says(wanted)).length);
 };
 
-/** `**Yes.**` counts as `yes`, and a full stop still counts as itself. */
-function keyOf(item: string): string {
-  return (plain(item) || item.trim()).toLowerCase();
-}
-
-function renderAll(operands: Template[], scope: Scope): string[] {
-  let total = 0;
-  return operands.map((operand) => {
-    const text = render(operand, scope);
-    total += text.length;
-    checkSize(total);
-    return text;
-  });
-}
+const listing =
+  (step: Exact<readonly string[]>): Exact =>
+  (...given) =>
+    printItems(step(...given));
 
 export const EXACT_STEPS: Record<ExactOperation, Exact> = {
-  SPLIT: split,
+  SPLIT: (...given) => JSON.stringify(split(...given)),
   JOIN: join,
   FLATTEN: flatten,
   COUNT: count,
   CALC: ([expression = []], scope) => calculate(expression, scope),
+  MAP: listing(map),
+  FILTER: listing(filter),
+  SORT: listing(sort),
+  UNIQUE: listing(unique),
+  GROUP: listing(group),
+  ZIP: listing(zip),
+  IF: ([condition = [], then = [], otherwise = []], scope) =>
+    render(holds(condition, scope) ? then : otherwise, scope),
+  TEXT: ([text = []], scope) => render(text, scope),
 };

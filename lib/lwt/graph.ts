@@ -2,17 +2,18 @@
 
 import { groups } from 'd3-array';
 import { InputError } from '../errors.ts';
-import { referencesOf } from './references.ts';
-import type { Script, Step } from './script.ts';
+import { guardsOf, needsOf } from './branches.ts';
+import type { Script } from './script.ts';
 
-/** For each position, the earlier positions that it reads. */
+/** For each position, the earlier positions that it reads or that decide whether it runs. */
 export type Dependencies = number[][];
 
 /** Each list is ascending and has no repeats. */
 export function dependenciesOf(script: Script): Dependencies {
   const positions = new Map<number, number>();
+  const guards = guardsOf(script.steps);
   return script.steps.map((step, position) => {
-    const needs = [...new Set(stepsReadBy(step))].map((number) => {
+    const needs = needsOf(step, guards).map((number) => {
       const found = positions.get(number);
       if (found !== undefined) return found;
       throw new InputError(
@@ -62,8 +63,4 @@ export function componentsOf(dependencies: Dependencies, nodes: number[]): numbe
   }
 
   return groups(nodes, rootOf).map(([, members]) => members);
-}
-
-function stepsReadBy(step: Step): number[] {
-  return referencesOf(step).flatMap(({ source }) => ('step' in source ? [source.step] : []));
 }

@@ -12,10 +12,22 @@ export const LIMITS = {
   /** Of the lists that FLATTEN opens. */
   listDepth: 16,
   expressionDepth: 64,
-  /** Numbers and signs in one CALC, counting the items of a list that it reads. */
+  /** Numbers and signs in one expression, counting the items of a list that it reads. */
   expressionTokens: 20_000,
-  /** Of a numerator or a denominator in CALC. */
+  /** Of a numerator or a denominator. */
   digits: 500,
+  /** Of one step's expression, over all the items of its list. */
+  operations: 1_000_000,
+  expressionCharacters: 20_000_000,
+  /** IFs within the branches of others. */
+  branchDepth: 32,
+  /** Of the type in an `as` option. */
+  typeCharacters: 2_000,
+  typeFields: 50,
+  typeDepth: 3,
+  /** Of a list that `as` takes its classes from. */
+  classes: 1_000,
+  classCharacters: 200,
 } as const;
 
 export function limit(name: keyof typeof LIMITS): string {

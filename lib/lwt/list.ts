@@ -1,4 +1,4 @@
-import { scanBrackets } from './brackets.ts';
+import { OTHER_COMMAS, scanBrackets } from './brackets.ts';
 import { memoize } from './memoize.ts';
 import { bodyOf, withoutLeadIn } from './reply.ts';
 
@@ -102,10 +102,11 @@ function readBullets(lines: string[]): List {
 /** Prose has commas too. Items are short, and in a line that ends like a sentence they are names or single words. */
 function readCommas(line: string): List | undefined {
   if (/[?!:。？！]$/.test(line)) return undefined;
-  const wrapped = `[${line.replace(/\.$/, '')}]`;
+  const isQuoted = /^["'“‘]/.test(line) && /["'”’]$/.test(line);
+  const wrapped = `[${(isQuoted ? line : line.replace(OTHER_COMMAS, ', ')).replace(/\.$/, '')}]`;
   const list = scanBrackets(wrapped, 0);
-  if (list?.end !== wrapped.length) return undefined;
-  if (/^["'“‘]/.test(line) && /["'”’]$/.test(line) && list.items.length > 1) return list.items;
+  if (list?.end !== wrapped.length || hasDecimalCommas(list)) return undefined;
+  if (isQuoted && list.items.length > 1) return list.items;
   const items = list.items.map((item, index, all) =>
     index > 1 && index === all.length - 1 ? item.replace(/^and /, '') : item,
   );
@@ -114,4 +115,11 @@ function readCommas(line: string): List | undefined {
   const isItem = (item: string) =>
     item.includes('[') ? item.startsWith('[') && item.endsWith(']') : isShort(item.split(/\s+/));
   return items.every(isItem) ? items : undefined;
+}
+
+/** `1,5, 2,5` and `$12,50` may have fewer numbers than they have pieces. */
+function hasDecimalCommas({ items, pieces }: { items: string[]; pieces: string[] }): boolean {
+  const cutsNumber = pieces.some((piece, i) => /^\d/.test(piece) && /\d/.test(pieces[i - 1]?.at(-1) ?? ''));
+  if (!cutsNumber || items.length < pieces.length) return false;
+  return pieces.some((piece) => /^ \S|^\p{Sc}/u.test(piece)) && pieces.every((piece) => /\d/.test(piece));
 }

@@ -1,6 +1,8 @@
 import { oneLine } from '../text/layout.ts';
 import { dependenciesOf } from './graph.ts';
+import { roleOf } from './options.ts';
 import { printReference } from './print.ts';
+import { templatesOf } from './references.ts';
 import type { Script, Step, Template } from './script.ts';
 
 const MAX_LABEL_CHARACTERS = 60;
@@ -18,9 +20,10 @@ export function toMermaid(script: Script): string {
 }
 
 function describe(step: Step): string {
-  if (step.kind === 'llm') return write(step.prompt);
-  if (step.kind === 'each') return `EACH ${write([step.list])}: ${write(step.prompt)}`;
-  return `${step.operation} ${step.operands.map(write).join(', ')}`;
+  const who = roleOf(step) === 'teacher' ? 'Teacher: ' : '';
+  if (step.kind === 'llm') return who + write(step.prompt);
+  if (step.kind === 'each') return `${who}EACH ${write([step.list])}: ${write(step.prompt)}`;
+  return `${step.operation} ${templatesOf(step).map(write).join(', ')}`;
 }
 
 function write(template: Template): string {

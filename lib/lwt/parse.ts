@@ -1,13 +1,14 @@
+import { fieldsOf, writtenTypeOf } from './answer-type.ts';
+import { inRunningOrder } from './branches.ts';
 import { excerpt, ScriptError, SyntaxFault } from './errors.ts';
 import { LIMITS, limit } from './limits.ts';
+import type { Dialect } from './options.ts';
 import { endOfThinking } from './reply.ts';
-import type { Script, Step } from './script.ts';
-import { OPERATIONS, parseStep } from './step.ts';
+import { OPERATIONS, type Script, type Step } from './script.ts';
+import { parseStep } from './step.ts';
 import type { Range } from './template.ts';
 
-export interface ParseOptions {
-  /** Refuse EACH and the exact steps. */
-  paperOnly?: boolean;
+export interface ParseOptions extends Dialect {
   /** The inputs that exist. Without it, any name is taken for one. */
   inputs?: string[];
 }
@@ -30,16 +31,21 @@ export function parseScript(source: string, options: ParseOptions = {}): Script 
   }
   const text = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   try {
-    return { steps: readSteps(text, options) };
+    return { steps: inRunningOrder(readSteps(text, options)) };
   } catch (error) {
     throw error instanceof SyntaxFault ? new ScriptError(text, error) : error;
   }
 }
 
-function readSteps(text: string, { paperOnly = false, inputs }: ParseOptions): Step[] {
+function readSteps(text: string, { inputs, ...dialect }: ParseOptions): Step[] {
   const lines = linesOf(text);
   const steps: Step[] = [];
-  const names = { steps: new Set<number>(), inputs: inputs && new Set(inputs), item: false };
+  const names = {
+    steps: new Set<number>(),
+    inputs: inputs && new Set(inputs),
+    fields: dialect.paperOnly ? undefined : new Set<string>(),
+    untyped: new Set<number>(),
+  };
   const mentions = new Map<number, number>();
   const unmarked = new Set<number>();
   let done = endOfThinking(text);
@@ -57,9 +63,11 @@ function readSteps(text: string, { paperOnly = false, inputs }: ParseOptions): S
     const number = numberOf(label.trim(), line.offset + indent.length, names.steps);
     const offset = line.offset + head.length;
     const body = { text: text.slice(offset, nextHead(lines, index)), offset };
-    const { step, end } = parseStep(body, { number, line: index + 1 }, names, paperOnly);
+    const { step, end } = parseStep(body, { number, line: index + 1 }, names, dialect);
     steps.push(step);
     names.steps.add(number);
+    if (step.kind !== 'exact' && !step.options?.as) names.untyped.add(number);
+    for (const field of fieldsMadeBy(step)) names.fields?.add(field);
     done = end + (/^[^\n]*/.exec(text.slice(end))?.[0].length ?? 0);
   }
 
@@ -68,6 +76,13 @@ function readSteps(text: string, { paperOnly = false, inputs }: ParseOptions): S
   }
   if (steps.length === 0) throw new SyntaxFault(0, 'The script has no steps.', FORM);
   return steps;
+}
+
+function fieldsMadeBy(step: Step): string[] {
+  if (step.kind === 'exact' && step.operation === 'GROUP') return ['key', 'items'];
+  if (step.kind === 'exact' && step.operation === 'ZIP') return Object.keys(step.options ?? {});
+  const type = writtenTypeOf(step);
+  return type ? fieldsOf(type) : [];
 }
 
 function linesOf(text: string): Range[] {

@@ -1,4 +1,11 @@
-import type { Reference, Script, Selector, Step, Template } from './script.ts';
+import {
+  operationOf,
+  type Reference,
+  type Script,
+  type Selector,
+  type Step,
+  type Template,
+} from './script.ts';
 import { ELISION } from './template.ts';
 
 /** One step a line, in a form that `parseScript` reads back to the same steps. */
@@ -7,18 +14,27 @@ export function printScript(script: Script): string {
 }
 
 export function printReference({ source, selectors }: Reference): string {
-  const name = 'step' in source ? source.step : 'input' in source ? source.input : 'item';
+  const name =
+    'step' in source
+      ? source.step
+      : 'input' in source
+        ? source.input
+        : 'item' in source
+          ? 'item'
+          : 'previous';
   return `{(${name})}${selectors.map(printSelector).join('')}`;
 }
 
 export function printSelector(selector: Selector): string {
+  if ('field' in selector) return `[${selector.field}]`;
   return 'index' in selector ? `[${selector.index}]` : `[${selector.from ?? ''}:${selector.to ?? ''}]`;
 }
 
 function printCall(step: Step): string {
-  if (step.kind === 'llm') return `LLM(${quote(step.prompt)})`;
-  if (step.kind === 'each') return `EACH(${printReference(step.list)}, ${quote(step.prompt)})`;
-  return `${step.operation}(${step.operands.map(printOperand).join(', ')})`;
+  const list = step.kind === 'each' ? [printReference(step.list)] : [];
+  const operands = step.kind === 'exact' ? step.operands.map(printOperand) : [...list, quote(step.prompt)];
+  const options = Object.entries(step.options ?? {}).map(([name, value]) => `${name}=${printOperand(value)}`);
+  return `${operationOf(step)}(${[...operands, ...options].join(', ')})`;
 }
 
 function printOperand(template: Template): string {

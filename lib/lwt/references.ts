@@ -1,11 +1,25 @@
-import type { Reference, Script, Step, Template } from './script.ts';
+import type { Reference, Script, Source, Step, Template } from './script.ts';
+
+/** A step's operands and then its options, in the order written. */
+export function templatesOf(step: Step): Template[] {
+  const options = Object.values(step.options ?? {});
+  if (step.kind === 'exact') return [...step.operands, ...options];
+  return step.kind === 'each' ? [[step.list], step.prompt, ...options] : [step.prompt, ...options];
+}
+
+const referencesIn = (template: Template) => template.filter((part) => typeof part !== 'string');
 
 /** Every reference of a step, in the order written. */
-export function referencesOf(step: Step): Reference[] {
-  const parts = step.kind === 'exact' ? step.operands.flat() : step.prompt;
-  const references = parts.filter((part) => typeof part !== 'string');
-  return step.kind === 'each' ? [step.list, ...references] : references;
-}
+export const referencesOf = (step: Step): Reference[] => templatesOf(step).flatMap(referencesIn);
+
+export const stepsIn = (template: Template): number[] =>
+  referencesIn(template).flatMap(({ source }) => ('step' in source ? [source.step] : []));
+
+/** Whether it changes from one item of a list to the next. */
+export const isPerItem = (source: Source) => 'item' in source || 'previous' in source;
+
+export const readsItem = (template: Template): boolean =>
+  referencesIn(template).some(({ source }) => isPerItem(source));
 
 /** The names of the inputs that a script reads, in order of first use. */
 export function inputsOf(script: Script): string[] {

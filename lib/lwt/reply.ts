@@ -3,6 +3,7 @@
 const FENCE = /^\s*(?:```|~~~)[\w+-]*\s*$/;
 const LEAD_IN = /^[^,:[\n]{1,80}:\*{0,2}\s/;
 const NUMBER = /^[-+]?(?:\d+(?:\.\d+)?|\.\d+)$/;
+const THOUSANDS = /^[-+]?[1-9]\d{0,2}(?:,\d{3}){1,200}(?:\.\d+)?$/;
 
 /** Where the text starts once a leading `<think>` block is passed. */
 export function endOfThinking(text: string): number {
@@ -44,4 +45,10 @@ export function plain(reply: string): string {
 export function readNumber(reply: string): string | undefined {
   const text = plain(withoutLeadIn(bodyOf(reply))).replace(/^−/, '-');
   return NUMBER.test(text) ? text : undefined;
+}
+
+/** As `readNumber`, and the number may have commas between its thousands. */
+export function digitsOf(reply: string): string | undefined {
+  const bare = plain(reply);
+  return THOUSANDS.test(bare) ? bare.replaceAll(',', '') : readNumber(reply);
 }

@@ -1,11 +1,12 @@
 /** An LWT script as data. */
 
-/** `[i]` or `[from:to]`, as in Python. */
-export type Selector = { index: number } | { from: number | null; to: number | null };
+/** `[i]` or `[from:to]`, as in Python, or an object's `[field]`. */
+export type Selector = Position | { field: string };
+export type Position = { index: number } | { from: number | null; to: number | null };
 
-export type Source = { step: number } | { input: string } | { item: true };
+export type Source = { step: number } | { input: string } | { item: true } | { previous: true };
 
-/** `{(3)}[0]`, `{(input)}` or, inside EACH, `{(item)}`. */
+/** `{(3)}[0]`, `{(input)}` or, in a step that goes through a list, `{(item)}` and `{(previous)}`. */
 export interface Reference {
   source: Source;
   selectors: Selector[];
@@ -14,15 +15,39 @@ export interface Reference {
 /** Literal text and references, in order. */
 export type Template = (string | Reference)[];
 
-export type ExactOperation = 'SPLIT' | 'JOIN' | 'FLATTEN' | 'COUNT' | 'CALC';
+export const EXACT_OPERATIONS = [
+  'SPLIT',
+  'JOIN',
+  'FLATTEN',
+  'COUNT',
+  'CALC',
+  'MAP',
+  'FILTER',
+  'SORT',
+  'UNIQUE',
+  'GROUP',
+  'ZIP',
+  'IF',
+  'TEXT',
+] as const;
+export type ExactOperation = (typeof EXACT_OPERATIONS)[number];
 
-export type Step = { number: number; line: number } & (
+export const OPERATIONS = ['LLM', 'EACH', ...EXACT_OPERATIONS] as const;
+export type Operation = (typeof OPERATIONS)[number];
+
+/** What follows a step's operands as `name=value`. */
+export type Options = Record<string, Template>;
+
+export type Step = { number: number; line: number; options?: Options } & (
   | { kind: 'llm'; prompt: Template }
   | { kind: 'each'; list: Reference; prompt: Template }
   | { kind: 'exact'; operation: ExactOperation; operands: Template[] }
 );
 
-/** Steps in the order written. A step refers only to earlier ones, and the last one gives the answer. */
+/** A step needs only earlier ones, and the last one gives the answer. */
 export interface Script {
   steps: Step[];
 }
+
+export const operationOf = (step: Step): Operation =>
+  step.kind === 'exact' ? step.operation : step.kind === 'llm' ? 'LLM' : 'EACH';

@@ -8,7 +8,7 @@ const text = z.string().trim().min(1);
 function example(paperOnly: boolean) {
   return text.superRefine((script, context) => {
     try {
-      if (script !== '') parseScript(script, { paperOnly, inputs: ['input'] });
+      if (script !== '') parseScript(script, { paperOnly, studentOnly: true, inputs: ['input'] });
     } catch (error) {
       if (!(error instanceof ScriptError)) throw error;
       context.addIssue({ code: 'custom', message: error.message });
@@ -21,6 +21,8 @@ export const taskSchema = z.strictObject({
   name: text,
   /** What a query asks for, and any hint on how to solve it. */
   context: text,
+  /** How to solve it with model calls alone. Only `--method knot` adds it to the context. */
+  paperHint: text.optional(),
   /** A script for a small query, with LLM steps only, as in the paper. */
   example: example(true),
   /** A script in the whole language. The default method shows it in place of `example`. */
@@ -28,3 +30,6 @@ export const taskSchema = z.strictObject({
 });
 
 export type PlannerTask = z.infer<typeof taskSchema>;
+
+export const contextFor = ({ context, paperHint }: PlannerTask, method: string): string =>
+  method === 'knot' && paperHint ? `${context} ${paperHint}` : context;

@@ -12,7 +12,12 @@ export interface Range {
 export interface Names {
   steps: ReadonlySet<number>;
   inputs: ReadonlySet<string> | undefined;
-  item: boolean;
+  /** The fields that earlier steps make. Undefined in the paper's LWT, which has none. */
+  fields: ReadonlySet<string> | undefined;
+  /** The steps whose replies were not asked for as a type, and so have no fields. */
+  untyped: ReadonlySet<number>;
+  item?: boolean;
+  previous?: boolean;
 }
 
 // Any other backslash is text, so that \times, \{1, 2\} and C:\data reach the model as written.
@@ -21,6 +26,8 @@ const REFERENCE = /\{\((?<name>(?:[^(){}\n]|\([^(){}\n]{0,200}\)){1,200})\)\}/;
 const NEAR_MISS = /\{\((?<unclosed>\d+|input|item)(?:\)(?!,\s?\()|\})|\{(?<bare>\d+|input|item)\}/;
 const TOKEN = new RegExp(`${ESCAPE.source}|${REFERENCE.source}|${NEAR_MISS.source}`, 'g');
 const SELECTOR = /^\[ *(?:(?<index>-?\d{1,9}) *|(?:(?<from>-?\d{1,9}) *)?: *(?:(?<to>-?\d{1,9}) *)?)\]/;
+const FIELD = /^\[ *(?:\\?["'])?(?<field>\p{L}(?:[\p{L}\p{N}_ -]{0,38}[\p{L}\p{N}_])?)(?:\\?["'])? *\]/u;
+const DOTTED = /^\.(?<field>[\p{L}\p{N}_]+)/u;
 const CONTROLS: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 
 /** `, ..., ` as a model puts it between the first and the last of a run of references. */
@@ -45,7 +52,7 @@ export function parseTemplate({ text, offset }: Range, names: Names): Template {
         throw new SyntaxFault(offset + afterReference, '"..." stands in place of references.', fix);
       }
       const reference: Reference = { source: sourceOf(name.trim(), start, names), selectors: [] };
-      at = readSelectors({ text, offset }, at, reference.selectors);
+      at = readSelectors({ text, offset }, at, reference, names);
       template.push(...(literal ? [literal] : []), reference);
       afterReference = at;
       literal = text.startsWith('\\[', at) ? '[' : '';
@@ -85,35 +92,52 @@ function sourceOf(name: string, offset: number, names: Names): Source {
     throw new SyntaxFault(offset, `No step (${name}) comes before this one.`, fix);
   }
   if (name === 'item' && names.item) return { item: true };
+  if (name === 'previous' && names.previous) return { previous: true };
   if (name !== '' && (names.inputs?.has(name) ?? true)) return { input: name };
   const known = [...(names.inputs ?? [])].map((input) => `{(${input})}`).join(', ');
   const fix =
     name === 'item'
-      ? 'Use {(item)} only in the prompt of an EACH step.'
+      ? 'Use {(item)} only in the prompt of an EACH, or in the expression of a step such as MAP.'
       : `Use the number of an earlier step${known ? `, or an input: ${known}` : ''}.`;
   throw new SyntaxFault(offset, `There is no input named ${excerpt(name)}.`, fix);
 }
 
 /** Adds the selectors found at `start` and returns where they end. */
-function readSelectors({ text, offset }: Range, start: number, selectors: Selector[]): number {
+function readSelectors(
+  { text, offset }: Range,
+  start: number,
+  { source, selectors }: Reference,
+  names: Names,
+): number {
+  const hasFields = names.fields && !('step' in source && names.untyped.has(source.step));
   let at = start;
   while (text[at] === '[') {
-    const match = SELECTOR.exec(text.slice(at, at + 40));
+    const ahead = text.slice(at, at + 50);
+    const match = SELECTOR.exec(ahead) ?? (hasFields ? FIELD.exec(ahead) : null);
     if (!match) {
-      const fix = 'Write an index in digits, such as [0], [-1] or [2:5]. For a plain bracket, write \\[.';
+      const field =
+        names.fields && FIELD.test(ahead)
+          ? ' To read a field, ask for an object with as="{name: text}".'
+          : '';
+      const fix = `Write an index in digits, such as [0], [-1] or [2:5]. For a plain bracket, write \\[.${field}`;
       throw new SyntaxFault(offset + at, 'This is not an index.', fix);
     }
     if (selectors.length === LIMITS.selectors) {
       const problem = `A reference takes at most ${LIMITS.selectors} indexes.`;
       throw new SyntaxFault(offset + at, problem, 'Select the inner list in a step of its own.');
     }
-    const { index, from, to } = match.groups ?? {};
-    selectors.push(
-      index ? { index: whole(index) } : { from: from ? whole(from) : null, to: to ? whole(to) : null },
-    );
+    selectors.push(selectorOf(match.groups ?? {}));
     at += match[0].length;
   }
+  const dotted = DOTTED.exec(text.slice(at, at + 50))?.groups?.field;
+  if (dotted !== undefined && names.fields?.has(dotted))
+    throw new SyntaxFault(offset + at, 'This would not read the field.', `Write [${dotted}], with no dot.`);
   return at;
+}
+
+function selectorOf({ field, index, from, to }: Record<string, string | undefined>): Selector {
+  if (field) return { field };
+  return index ? { index: whole(index) } : { from: from ? whole(from) : null, to: to ? whole(to) : null };
 }
 
 /** Adding 0 turns -0 into 0. */

@@ -4,8 +4,10 @@ import { LIMITS, limit } from './limits.ts';
 import { readBracketed, readList } from './list.ts';
 import { memoize } from './memoize.ts';
 import { printReference, printSelector } from './print.ts';
+import { isPerItem } from './references.ts';
 import { readNumber } from './reply.ts';
 import type { Reference, Source, Template } from './script.ts';
+import { printItems, readFields } from './structures.ts';
 
 export interface Scope {
   inputs: Record<string, string>;
@@ -13,8 +15,11 @@ export interface Scope {
   outputs: ReadonlyMap<number, string>;
 }
 
-/** A scope inside EACH also has the item. */
-type ItemScope = Scope & { item?: string };
+/** In a step that goes through a list. */
+export type ItemScope = Scope & { item?: string; previous?: string };
+
+/** A reply that reads as a list of one, but means none or several. */
+const NOT_ONE = /^\W{0,3}(?:none|nothing|n\/a|no \p{Ll}[\p{L} ]{0,40})\W{0,3}$|[;；|\t]\s*\S/iu;
 
 /** What an index counts. */
 interface Sequence {
@@ -46,6 +51,16 @@ export function render(template: Template, scope: ItemScope): string {
   return text;
 }
 
+export function renderAll(templates: Template[], scope: Scope): string[] {
+  let total = 0;
+  return templates.map((template) => {
+    const text = render(template, scope);
+    total += text.length;
+    checkSize(total);
+    return text;
+  });
+}
+
 export function resolve(reference: Reference, scope: ItemScope): string {
   const value = select(reference, scope);
   if (typeof value === 'string') return value;
@@ -64,6 +79,21 @@ export function itemsOf(text: string): readonly string[] {
   throw notAList('its operand', text);
 }
 
+/** The number of items in a list. */
+export function lengthOf(text: string): number {
+  const items = itemsOf(text);
+  if (items.length === 1 && !readBracketed(text) && NOT_ONE.test(items[0] ?? ''))
+    throw notAList('its operand', text);
+  return items.length;
+}
+
+export function checkSameLength(lists: (readonly string[])[]): void {
+  const lengths = [...new Set(lists.map(({ length }) => length))];
+  if (lengths.length <= 1) return;
+  const problem = `its lists have ${lengths.join(' and ')} items, so they cannot be paired. Make one from the other, with EACH or MAP.`;
+  throw new ValueFault('missing_item', problem);
+}
+
 export function checkSize(characters: number): void {
   if (characters <= LIMITS.textCharacters) return;
   const problem = `its text is longer than ${limit('textCharacters')} characters. Work on it in parts.`;
@@ -74,6 +104,10 @@ function select({ source, selectors }: Reference, scope: ItemScope): string | Se
   let value: string | Sequence = lookUp(source, scope);
   for (const [depth, selector] of selectors.entries()) {
     const outer = { source, selectors: selectors.slice(0, depth) };
+    if ('field' in selector) {
+      value = fieldOf(typeof value === 'string' ? value : printItems(value.parts), selector.field, outer);
+      continue;
+    }
     const { unit, parts } = open(value, outer);
     const picked: string | Sequence | undefined =
       'index' in selector
@@ -90,20 +124,36 @@ function select({ source, selectors }: Reference, scope: ItemScope): string | Se
   return value;
 }
 
+/** An object's field. Of a list of objects, the list of each one's field. */
+function fieldOf(text: string, name: string, owner: Reference): string {
+  const read = (object: string) => {
+    const fields = readFields(object);
+    const value = fields?.get(name);
+    if (value !== undefined) return value;
+    const found = fields
+      ? `Its fields are ${excerpt([...fields.keys()].join(', '))}`
+      : `It holds ${excerpt(object)}`;
+    throw new ValueFault('missing_item', `${printReference(owner)} has no field [${name}]. ${found}.`);
+  };
+  const items = readFields(text) ? undefined : readBracketed(text);
+  return items ? printItems(items.map(read)) : read(text);
+}
+
 function open(value: string | Sequence, reference: Reference): Sequence {
   if (typeof value !== 'string') return value;
-  if (reference.selectors.length > 0 || 'item' in reference.source) return partsOfItem(value);
+  if (reference.selectors.length > 0 || isPerItem(reference.source)) return partsOfItem(value);
   const sequence = partsOfReply(value);
   if (sequence) return sequence;
   throw notAList(printReference(reference), value);
 }
 
-function lookUp(source: Source, { inputs, outputs, item }: ItemScope): string {
+function lookUp(source: Source, { inputs, outputs, item, previous }: ItemScope): string {
   if ('step' in source) {
     const output = outputs.get(source.step);
     if (output !== undefined) return output;
     throw new ValueFault('missing_output', `step (${source.step}) has no output yet. Run it first.`);
   }
+  if ('previous' in source) return previous ?? '';
   const name = 'input' in source ? source.input : 'item';
   const value = 'item' in source ? item : Object.hasOwn(inputs, name) ? inputs[name] : undefined;
   if (value !== undefined) return value;

@@ -45,6 +45,15 @@ it('is content when an EACH covers the list', () => {
   expect(unread(FIVE, '[0] [1] [2]', '(9)=EACH({(0)}, "{(item)}")')).toEqual([]);
 });
 
+it.each([
+  'LLM("List the customers by their total, highest first: {(x)}")',
+  'LLM("Sort {(x)}")',
+  'SORT({(x)})',
+])('is content when only the top is read of %s', (sorting) => {
+  const script = parseScript(`(0)=${sorting}\n(1)=LLM("{(0)}[0], {(0)}[1] and {(0)}[2]")`);
+  expect(unreadItems(script, { inputs: {}, outputs: new Map([[0, FIVE]]) })).toEqual([]);
+});
+
 it('reports an input, under the last step that reads it', () => {
   const script = parseScript('(4)=LLM("{(x)}[0]")\n(5)=LLM("{(x)}[1]")');
   expect(unreadItems(script, { inputs: { x: 'a, b, c' }, outputs: new Map() })).toEqual([

@@ -1,4 +1,5 @@
-import { computeExact, outputOf, promptsOf } from '../../lib/lwt/evaluate.ts';
+import { guardsOf } from '../../lib/lwt/branches.ts';
+import { computeExact, outputOf, promptsOf, shouldRun } from '../../lib/lwt/evaluate.ts';
 import { parseScript } from '../../lib/lwt/parse.ts';
 
 /** Runs a script step by step, with a function in place of the model. */
@@ -6,7 +7,9 @@ export function runInOrder(text: string, inputs: Record<string, string>, model =
   const script = parseScript(text);
   const outputs = new Map<number, string>();
   const scope = { inputs, outputs };
+  const guards = guardsOf(script.steps);
   for (const step of script.steps) {
+    if (!shouldRun(step, guards.get(step.number) ?? [], scope)) continue;
     const output =
       step.kind === 'exact'
         ? computeExact(step, scope)

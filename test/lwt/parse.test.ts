@@ -70,6 +70,10 @@ it.each([
   ['JOIN({(0)}, {(0)}, "")', 'JOIN({(0)}, {(0)}, "")'],
   ['COUNT({(0)}, 7)', 'COUNT({(0)}, "7")'],
   ['CALC(round(({(0)} + 1) / 3, 2))', 'CALC("round(({(0)} + 1) / 3, 2)")'],
+  ['LLM("a 5" nail", as=yes/no, model = \'teacher\')', 'LLM("a 5\\" nail", as="yes/no", model="teacher")'],
+  ['LLM("b", as={n: number, tags: list})', 'LLM("b", as="{n: number, tags: list}")'],
+  ['LLM("Explain f("a", model="b")")', 'LLM("Explain f(\\"a\\", model=\\"b\\")")'],
+  ['LLM("{(0)}.txt")', 'LLM("{(0)}.txt")'],
   ['EACH("{(0)}", "Is "{(item)}", or not?")', 'EACH({(0)}, "Is \\"{(item)}\\", or not?")'],
 ])('reads %s', (written, printed) => {
   expect(printScript(parseScript(`${A}\n(1)=${written}`))).toBe(`${A}\n(1)=${printed}\n`);
@@ -96,7 +100,7 @@ describe('a faulty script', () => {
     ['^(1)="b"', 'cannot be read'],
     ['^Then (1)=LLM("b")', 'does not start with'],
     ['And the last one is ^(1)=LLM("b")', 'cannot be read'],
-    ['(1)=^SORT({(0)})', 'not a step of LWT'],
+    ['(1)=^SHUFFLE({(0)})', 'not a step of LWT'],
     ['(1)=LLM(^"b\n(2)=LLM("c")', 'never closed'],
     ['(1)=LLM("b")^[0]', 'follows the end'],
     ['(1)=LLM("b")^ (2)=LLM("c")', 'follows the end'],
@@ -107,6 +111,18 @@ describe('a faulty script', () => {
     ['(1)=COUNT(^SPLIT({(0)}, ","))', 'inside another'],
     ['(1)=COUNT(^{(0)}, "a", "b")', 'too many'],
     ['(1)=CALC(^"{(0)} {(0)}")', 'expected an operator'],
+    ['(1)=LLM("Q: {(input)}", model="^big")', '"big" is not a role'],
+    ['(1)=LLM("b", ^temperature=0)', 'no option "temperature"'],
+    ['(1)=LLM("b", as=number, ^as=date)', 'given twice'],
+    ['(1)=LLM("b", as="^{n: integer}")', '"integer" is not a type'],
+    ['(1)=LLM("b", as="^[[[[text]]]]")', 'nests at most 3'],
+    [`(1)=LLM("b", as="^${'a|'.repeat(1000)}b")`, 'at most 2,000 characters'],
+    ['(1)=SORT({(0)}, order="^up")', 'not an order'],
+    ['(1)=SPLIT({(0)}, "chunks", size=^100, overlap=99)', 'at most half'],
+    ['(1)=SPLIT({(0)}, "lines", size=^100)', 'only with "chunks"'],
+    ['(1)=MAP({(0)}, "^{(0)} + 1")', 'never uses {(item)}'],
+    [`(1)=MAP({(0)}, "^'{(item)}")`, 'never closes'],
+    ['(1)=ZIP(^{(0)}, b={(0)})', 'all with names'],
     ['(1)=CALC(^"sqrt(4)")', 'found "sqrt"'],
   ])('%s', (marked, problem) => {
     const error = thrownBy(() => parseScript(`${A}\n${marked.replace('^', '')}`, { inputs: ['input'] }));
@@ -134,8 +150,18 @@ describe('a faulty script', () => {
       expect(() => parseScript(text)).toThrow('no steps');
   });
 
+  it('reads a field with a dot', () => {
+    expect(() => parseScript('(0)=LLM("a", as="{n: number}")\n(1)=LLM("{(0)}.n")')).toThrow('Write [n]');
+  });
+
+  it('names the teacher, though a model wrote it', () => {
+    expect(() => parseScript('(0)=LLM("a", model="teacher")', { studentOnly: true })).toThrow(
+      'on the student',
+    );
+  });
+
   it("goes beyond the paper's form", () => {
-    for (const step of ['EACH({(0)}, "{(item)}")', 'COUNT({(0)})']) {
+    for (const step of ['EACH({(0)}, "{(item)}")', 'COUNT({(0)})', 'LLM("b", as="number")']) {
       expect(() => parseScript(`${A}\n(1)=${step}`, { paperOnly: true })).toThrow("paper's LWT");
     }
   });

@@ -5,6 +5,7 @@ import { getEncoding } from 'js-tiktoken';
 import { afterAll, describe, expect, it } from 'vitest';
 import { loadTask } from '../../lib/features/solve/task-file.ts';
 import { unreadItems } from '../../lib/lwt/coverage.ts';
+import { contextFor } from '../../lib/lwt/task.ts';
 import { runInOrder } from './in-order.ts';
 
 const LENGTHS = { Nile: 6650, Danube: 2850, Rhine: 1230, Amazon: 6400 };
@@ -37,7 +38,6 @@ const ORACLE = [
     /^Write (\d+ \ds.*)/,
     (text) => json([...text.matchAll(/(\d+) (\d)s/g)].flatMap(([, n, d]) => repeat(d, n))),
   ],
-  [/^Write the digit (\d) exactly (\d+) times/, (digit, times) => json(repeat(digit, times))],
   [/^Copy the (\w+) list.*Lists: (.*)/, (which, lists) => json(listsIn(lists)[which === 'first' ? 0 : 1])],
   [
     /^Is (\d+) in (\[.*?\])\? If so reply (\[\d+\])/,
@@ -75,7 +75,7 @@ describe.each([
   ['large-digits', '125', `${'9'.repeat(32)}+${'0'.repeat(31)}2`, `1${'0'.repeat(31)}1`],
 ])('the task %s', async (name, answer, longer, longerAnswer) => {
   const task = await loadTask(name);
-  const [, query] = /^# Query: (.*)/.exec(task.example);
+  const [, query] = /^# .*?[Qq]uery: (.*)/.exec(task.example);
 
   it('has two examples that give the right answer', () => {
     expect(task.name).toBe(name);
@@ -89,7 +89,7 @@ describe.each([
 
   it('takes at most 395 tokens', () => {
     for (const example of [task.example, task.fullExample]) {
-      expect(tokens.encode(`${task.context}\n${example}`).length).toBeLessThanOrEqual(395);
+      expect(tokens.encode(`${contextFor(task, 'knot')}\n${example}`).length).toBeLessThanOrEqual(395);
     }
   });
 });
@@ -116,7 +116,7 @@ describe("a user's task file", async () => {
   });
 
   it.each([
-    ['', 'context: '],
+    ['', 'is empty'],
     ['a: [', ', line 1: '],
     [VALID.replace('1', '2'), 'from a newer thinksteps'],
     [VALID.replace('context', 'contxt'), 'contxt'],

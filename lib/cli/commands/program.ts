@@ -110,7 +110,8 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
   const solve = program
     .command('solve')
     .description('have a planner write a script of small calls for a query, and run it')
-    .argument('<query>', 'the problem')
+    .argument('[query]', 'the problem, or with --input-file the question about that file')
+    .option('--input-file <file>', 'read the problem, or the document that it is about, from this file')
     .option(
       '--task <name|file>',
       'reviews, keywords, sorting, intersection, arithmetic, large-digits or a task file',
@@ -136,6 +137,9 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .description('run a script on one input or on each row of a file, with no planner')
     .argument('<file>')
     .addOption(new Option('--input <text>', 'the value of {(input)}').conflicts('rows'))
+    .addOption(
+      new Option('--input-file <file>', 'read {(input)} from this file').conflicts(['input', 'rows']),
+    )
     .option('--rows <file>', 'a file whose columns are the inputs')
     .option('--set <name=value>', 'the value of {(name)}; repeatable', repeated)
     .option('--out <file>', 'with --rows, write the rows with their outputs');
@@ -147,6 +151,8 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .argument('<train>', 'a file of queries and their answers')
     .option('--task <text>', 'what a query asks for, in a sentence')
     .option('--problem <name>', 'read and score the file as one of the six built-in problems')
+    .option('--multi-label', 'answers are tags, in any order (default: judged from the file)')
+    .option('--no-multi-label', 'the order of a list counts')
     .option('--from <file>', 'start from this script')
     .option('--out <file>', 'write the script here, for script run');
   modelOptions(columnOptions(teachingOptions(teachScript))).action(

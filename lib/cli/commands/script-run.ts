@@ -6,6 +6,7 @@ import { submit } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags {
   input?: string;
+  inputFile?: string;
   rows?: string;
   set?: string[];
   out?: string;
@@ -18,7 +19,8 @@ function assignment(text: string): [string, string] {
 }
 
 export async function run(path: string, flags: Flags): Promise<Outcome> {
-  const { input, rows, out } = flags;
+  const { inputFile, rows, out } = flags;
+  const input = inputFile === undefined ? flags.input : await readTextFile(inputFile);
   if (out !== undefined && rows === undefined)
     throw new InputError('usage', '--out goes with --rows. One answer is printed.');
   const inputs = {
@@ -31,5 +33,5 @@ export async function run(path: string, flags: Flags): Promise<Outcome> {
     inputs,
     rows: rows === undefined ? undefined : fileFrom(rows, flags),
   } as const;
-  return submit(request, flags, { reads: [path, rows], result: 'rows', writes: [out] });
+  return submit(request, flags, { reads: [path, rows, inputFile], result: 'rows', writes: [out] });
 }

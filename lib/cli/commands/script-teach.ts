@@ -6,6 +6,7 @@ import { submit } from '../submit.ts';
 
 interface Flags extends ModelFlags, ColumnFlags, TeachingFlags {
   problem?: ProblemName;
+  multiLabel?: boolean;
 }
 
 export async function teach(path: string, flags: Flags): Promise<Outcome> {
@@ -14,6 +15,7 @@ export async function teach(path: string, flags: Flags): Promise<Outcome> {
     ...teachingFrom(flags),
     task: flags.task?.trim() || undefined,
     problem: flags.problem,
+    multiLabel: flags.multiLabel,
     from,
   };
   return submit({ command: 'script teach', train: fileFrom(path, flags), ...teaching }, flags, {

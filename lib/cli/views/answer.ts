@@ -14,9 +14,9 @@ export function nodesText(nodes: NodeReport[]): string {
 
 export const answerView: ResultView<AnswerResult> = {
   // The script is shown only if a planner wrote it, since otherwise it is the user's own.
-  text: ({ models, result: { answer, script } }) =>
+  text: ({ command, result: { answer, script } }) =>
     paragraphs(
-      models.teacher && script && `Script\n${indent(script.trim())}`,
+      command === 'solve' && script && `Script\n${indent(script.trim())}`,
       answer !== null && `Answer\n${indent(answer.trim())}`,
     ),
   warning: ({ result: { fault } }) => fault && `warning: ${fault.message}`,

@@ -3,6 +3,8 @@ import { cross } from 'd3-array';
 import { isOneClass } from '../../answers/index.ts';
 import { digest } from '../../digest.ts';
 import { InputError } from '../../errors.ts';
+import { namesTeacher } from '../../lwt/options.ts';
+import { parseScript } from '../../lwt/parse.ts';
 import { BASELINES } from './baselines/baseline.ts';
 import {
   CLASS_METHODS,
@@ -118,7 +120,9 @@ export function expand(spec: ExperimentSpec): GridCell[] {
     );
     return methods.flatMap((method) => {
       const plans = kind === 'classes' ? isTaught(method) : among(['knot', 'default'], method.method);
-      const teachers: (string | undefined)[] = plans ? keys('teacher', spec.teachers) : [undefined];
+      const escalates = method.script !== undefined && namesTeacher(parseScript(method.script));
+      const teachers: (string | undefined)[] =
+        plans || escalates ? keys('teacher', spec.teachers) : [undefined];
       const students = keys('student', spec.students);
       const name = nameOf(method);
       // With one model in a role, a cell keeps its id when that model is changed, so a gate can compare the two.

@@ -4,6 +4,7 @@ import { checkCount, meanBytes, ROWS_A_CHUNK } from '../../engine/rows.ts';
 import { parseScript } from '../../lwt/parse.ts';
 import { DEFAULT_SIZE, generateProblems } from '../../lwt/problems/generate.ts';
 import { inputsOf } from '../../lwt/references.ts';
+import { contextFor } from '../../lwt/task.ts';
 import { estimateScript } from '../script/estimate.ts';
 import { rowsAsInputs } from '../script/plan.ts';
 import { estimateSolve } from '../solve/plan.ts';
@@ -101,7 +102,7 @@ export async function draftQueryCells(
       checkCount(all, 1);
       const example = method === 'knot' ? task.example : (task.fullExample ?? task.example);
       const parts = [
-        omit.includes(1) && omit.includes(4) ? '' : task.context,
+        omit.includes(1) && omit.includes(4) ? '' : contextFor(task, method),
         omit.includes(6) ? '' : example,
       ];
       return plan(parts.join('\n').trim(), (repeat) =>

@@ -14,6 +14,8 @@ const MENDABLE = new Set([
   'missing_item',
   'not_a_list',
   'bad_arithmetic',
+  'bad_value',
+  'unreadable_reply',
   'too_large',
   'unread_items',
 ]);
@@ -33,7 +35,11 @@ async function compile(context: ScriptContext) {
   const { text, failure } = await scriptItems(items, at).script.need();
   if (failure) return conclude(context, null, failure);
   try {
-    const script = parseScript(text, { paperOnly: job.method === 'knot', inputs: ['input'] });
+    const script = parseScript(text, {
+      paperOnly: job.method === 'knot',
+      studentOnly: true,
+      inputs: ['input'],
+    });
     return { fault: false, machine: await machineFor(script) };
   } catch (error) {
     if (error instanceof ScriptError) return conclude(context, null, failureOf(error, at));

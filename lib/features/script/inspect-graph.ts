@@ -3,6 +3,7 @@ import { MAIN_JOB } from '../../engine/jobs.ts';
 import type { OpenRun, Progress } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { dependenciesOf } from '../../lwt/graph.ts';
+import { OPERATIONS, operationOf } from '../../lwt/script.ts';
 import { oneLine } from '../../text/layout.ts';
 import { GRAPH_JOBS, type GraphJob, scriptItems } from './job.ts';
 import { answerResult } from './result.ts';
@@ -27,10 +28,10 @@ export type GraphQuery = z.infer<typeof GraphQuery>;
 const GraphNode = z.object({
   step: z.number().int(),
   line: z.number().int(),
-  operation: z.enum(['LLM', 'EACH', 'SPLIT', 'JOIN', 'FLATTEN', 'COUNT', 'CALC']),
-  /** The steps that it reads. */
+  operation: z.enum(OPERATIONS),
+  /** The steps that it reads, or that decide whether it runs. */
   needs: z.array(z.number().int()),
-  /** A node is `running` once all that it reads is ready, and `skipped` if it reads a node that failed. */
+  /** A node is `running` once all that it reads is ready, and `skipped` if it reads a node that failed or its branch is not taken. */
   state: z.enum(['waiting', 'running', 'done', 'failed', 'skipped']),
   ms: z.number().nullable(),
   /** The start of its output or error. */
@@ -94,7 +95,9 @@ function criticalPathOf(nodes: GraphNode[]): number[] {
 
 export async function nodesProgress(open: OpenRun): Promise<Progress> {
   const { outcomes, script } = await openGraph(open, {});
-  const done = [...outcomes.values()].filter(({ state }) => state === 'done').length;
+  const states = [...outcomes.values()].map(({ state }) => state);
+  // With no failure, a skipped node is on a branch that was not taken, and is no work left to do.
+  const done = states.includes('failed') ? states.filter((state) => state === 'done').length : states.length;
   return { done, of: script.steps.length, unit: 'nodes' };
 }
 
@@ -108,7 +111,7 @@ export async function graphOf(open: OpenRun, query: GraphQuery): Promise<ScriptG
     return {
       step: step.number,
       line: step.line,
-      operation: step.kind === 'exact' ? step.operation : step.kind === 'llm' ? 'LLM' : 'EACH',
+      operation: operationOf(step),
       needs: (dependencies[position] ?? []).flatMap((need) => script.steps[need]?.number ?? []),
       state: state ?? (ready ? 'running' : 'waiting'),
       ms,

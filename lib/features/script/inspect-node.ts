@@ -1,17 +1,23 @@
+import { range } from 'd3-array';
 import { z } from 'zod';
+import { digest } from '../../digest.ts';
 import { modelFor } from '../../engine/estimate.ts';
 import { cursor } from '../../engine/requests.ts';
 import type { Run } from '../../engine/run.ts';
 import type { OpenRun } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
+import { guardsOf } from '../../lwt/branches.ts';
 import { StepError } from '../../lwt/errors.ts';
-import { promptsOf } from '../../lwt/evaluate.ts';
+import { shouldRun } from '../../lwt/evaluate.ts';
+import type { Ask } from '../../models/chat.ts';
 import { findCall } from '../../models/client/call-record.ts';
 import { costOf, toUsd } from '../../models/cost.ts';
+import { CallError } from '../../models/errors.ts';
+import { replyOf } from '../../models/plain-reply.ts';
 import { mapPool } from '../../pool.ts';
 import type { Store } from '../../store/store.ts';
+import { askStep, callsOf, type StepCall } from './ask-step.ts';
 import { GraphQuery, openGraph } from './inspect-graph.ts';
-import { STEP_TOKENS } from './job.ts';
 import { NodeReport } from './stored-nodes.ts';
 
 /** Calls come in pages, since an EACH may make thousands. */
@@ -28,12 +34,14 @@ const NodeCall = z.object({
   tokens: z.object({ input: z.number().int(), output: z.number().int() }).optional(),
   /** Another run paid for the reply. */
   reused: z.boolean().optional(),
+  /** An earlier item or step had the same prompt, and its cost is shown there. */
+  repeated: z.boolean().optional(),
 });
 export type NodeCall = z.infer<typeof NodeCall>;
 
 export const NodeDetail = NodeReport.extend({
   ms: z.number().nullable(),
-  /** None for an exact step, or until the steps that it reads are done. */
+  /** None for an exact step, or until the steps that it reads are done. A follow-up comes after its call, and is not in the total. */
   calls: z.array(NodeCall),
   totalCalls: z.number().int(),
   next: z.string().optional(),
@@ -42,44 +50,59 @@ export type NodeDetail = z.infer<typeof NodeDetail>;
 
 const PAGE = { calls: 25, characters: 1_000_000 };
 
-async function callOf(store: Store, run: Run, prompt: string): Promise<NodeCall> {
-  const model = modelFor(run.models, 'student');
-  const question = { messages: [{ role: 'user' as const, content: prompt }], replyTokens: STEP_TOKENS };
-  const record = await findCall(store, run, 'student', question);
-  if (record?.state === 'failed' && record.runId === run.runId)
-    return { prompt, reply: null, error: record.failure.message };
-  if (record?.state !== 'replied') return { prompt, reply: null };
-  const { text, ms, usage } = record.reply;
-  return {
-    prompt,
-    reply: text,
-    ms,
-    reused: record.runId !== run.runId,
-    ...(usage && {
-      usd: toUsd(costOf(model.price, usage)),
-      tokens: { input: usage.input, output: usage.output },
-    }),
+/** The requests that a call made, with a follow-up if it had one. It is asked again, of the store alone. */
+async function replay(store: Store, run: Run, call: StepCall): Promise<NodeCall[]> {
+  const made: NodeCall[] = [];
+  const ask: Ask = async (role, question) => {
+    const prompt = question.messages.at(-1)?.content ?? '';
+    const record = await findCall(store, run, role, question);
+    if (record?.state !== 'replied') {
+      const failed = record?.state === 'failed' && record.runId === run.runId;
+      made.push({ prompt, reply: null, ...(failed && { error: record.failure.message }) });
+      throw new CallError('no_reply', 'No reply is stored.', false);
+    }
+    const { text, ms, usage } = record.reply;
+    made.push({
+      prompt,
+      reply: text,
+      ms,
+      reused: record.runId !== run.runId,
+      ...(usage && {
+        usd: toUsd(costOf(modelFor(run.models, role).price, usage)),
+        tokens: { input: usage.input, output: usage.output },
+      }),
+    });
+    return replyOf(record.reply, question);
+  };
+  await askStep(call, ask, run.models).catch((error) => {
+    if (!(error instanceof CallError)) throw error;
+  });
+  return made;
+}
+
+type Graph = Awaited<ReturnType<typeof openGraph>>;
+
+/** Prompts are not stored: they follow from the script and the outputs that the step reads. */
+function callsByPosition({ script, outcomes, inputs }: Graph): (position: number) => StepCall[] {
+  const outputs = new Map<number, string>();
+  for (const [position, { number }] of script.steps.entries()) {
+    const output = outcomes.get(position)?.output;
+    if (typeof output === 'string') outputs.set(number, output);
+  }
+  const [scope, guards] = [{ inputs, outputs }, guardsOf(script.steps)];
+  return (position) => {
+    const step = script.steps[position];
+    try {
+      return step && shouldRun(step, guards.get(step.number) ?? [], scope) ? callsOf(step, scope) : [];
+    } catch (error) {
+      // The node's own error says why it has no prompt.
+      if (error instanceof StepError) return [];
+      throw error;
+    }
   };
 }
 
-/** Prompts are not stored: they follow from the script and the outputs that the step reads. */
-function promptsAt(graph: Awaited<ReturnType<typeof openGraph>>, position: number): string[] {
-  const { script, dependencies, outcomes, inputs } = graph;
-  const outputs = new Map<number, string>();
-  for (const need of dependencies[position] ?? []) {
-    const [value, read] = [outcomes.get(need)?.output, script.steps[need]];
-    if (typeof value !== 'string' || !read) return [];
-    outputs.set(read.number, value);
-  }
-  const step = script.steps[position];
-  try {
-    return step ? promptsOf(step, { inputs, outputs }) : [];
-  } catch (error) {
-    // The node's own error says why it has no prompt.
-    if (error instanceof StepError) return [];
-    throw error;
-  }
-}
+const keyOf = ({ role, prompt, asking }: StepCall) => digest([role, prompt, asking?.instruction ?? '']);
 
 export async function nodeOf(open: OpenRun, step: number, query: NodeQuery): Promise<NodeDetail> {
   const { store, run } = open;
@@ -87,12 +110,23 @@ export async function nodeOf(open: OpenRun, step: number, query: NodeQuery): Pro
   const position = graph.script.steps.findIndex(({ number }) => number === step);
   if (position < 0)
     throw new InputError('node_not_found', `The script of run ${run.runId} has no step (${step}).`);
-  const prompts = promptsAt(graph, position);
+  const callsAt = callsByPosition(graph);
+  const calls = callsAt(position);
   const first = Number(query.after ?? 0);
   let characters = 0;
-  const page = prompts.slice(first, first + PAGE.calls).filter((prompt, i) => {
+  const page = calls.slice(first, first + PAGE.calls).filter(({ prompt }, i) => {
     characters += prompt.length;
     return i === 0 || characters <= PAGE.characters;
+  });
+  const prompts = new Set(page.map(({ prompt }) => prompt));
+  const keysAmong = (some: StepCall[]) => some.filter(({ prompt }) => prompts.has(prompt)).map(keyOf);
+  const earlier = range(page.length > 0 ? position : 0).flatMap((before) => keysAmong(callsAt(before)));
+  const seen = new Set([...earlier, ...keysAmong(calls.slice(0, first))]);
+  const keys = page.map(keyOf);
+  const shown = await mapPool(page, 16, async (call, i) => {
+    const made = await replay(store, run, call);
+    const repeated = seen.has(keyOf(call)) || keys.indexOf(keyOf(call)) < i;
+    return repeated ? made.map(({ prompt, reply, error }) => ({ prompt, reply, error, repeated })) : made;
   });
   const { output = null, error, ms = null } = graph.outcomes.get(position) ?? {};
   return {
@@ -100,8 +134,8 @@ export async function nodeOf(open: OpenRun, step: number, query: NodeQuery): Pro
     output,
     error,
     ms,
-    calls: await mapPool(page, 16, (prompt) => callOf(store, run, prompt)),
-    totalCalls: prompts.length,
-    next: first + page.length < prompts.length ? `${first + page.length}` : undefined,
+    calls: shown.flat(),
+    totalCalls: calls.length,
+    next: first + page.length < calls.length ? `${first + page.length}` : undefined,
   };
 }

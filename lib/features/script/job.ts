@@ -26,7 +26,7 @@ export const SCRIPT_COLUMNS = ['output', 'error', 'warning'];
 /** The output cap of a step, in tokens. */
 export const STEP_TOKENS = 2048;
 
-/** One step's output for one row. Null where a step that it reads has none. */
+/** One step's output for one row. Null where a step that it reads has none, or its branch is not taken. */
 export type NodeOutput = string | Failure | null;
 
 export interface StoredNode {

@@ -1,21 +1,19 @@
 import { MAX_SLICES } from '../../../statemachines/compile.ts';
-import { modelFor } from '../../engine/estimate.ts';
-import { failureOf } from '../../engine/failure.ts';
+import { asFailure, failureOf } from '../../engine/failure.ts';
 import type { RowResult } from '../../engine/items.ts';
 import type { DataRow } from '../../engine/jobs.ts';
+import { type Guard, guardsOf } from '../../lwt/branches.ts';
 import { unreadItems } from '../../lwt/coverage.ts';
 import { StepError } from '../../lwt/errors.ts';
-import { computeExact, outputOf, promptsOf } from '../../lwt/evaluate.ts';
+import { computeExact, outputOf, shouldRun } from '../../lwt/evaluate.ts';
 import { dependenciesOf } from '../../lwt/graph.ts';
 import { memoize } from '../../lwt/memoize.ts';
 import { parseScript } from '../../lwt/parse.ts';
 import type { Script, Step } from '../../lwt/script.ts';
-import type { Scope } from '../../lwt/values.ts';
 import type { Failure } from '../../models/client/call-record.ts';
-import { CallError } from '../../models/errors.ts';
-import { nameInConfig } from '../../models/model.ts';
 import { mapPool } from '../../pool.ts';
-import { type NodeOutput, type ScriptContext, STEP_TOKENS, scriptItems } from './job.ts';
+import { askStep, callsOf, type StepCall } from './ask-step.ts';
+import { type NodeOutput, type ScriptContext, scriptItems } from './job.ts';
 
 /** An EACH of up to this many calls is one iteration of its Map. */
 const SLICE_CALLS = 16;
@@ -24,13 +22,14 @@ const SLICE_CALLS = 16;
 interface OpenScript {
   script: Script;
   dependencies: number[][];
+  guards: Map<number, Guard[]>;
   rows: DataRow[];
 }
 
 /** Each Task of a long script would otherwise parse all of it again. */
 const read = memoize((text) => {
   const script = parseScript(text);
-  return { script, dependencies: dependenciesOf(script) };
+  return { script, dependencies: dependenciesOf(script), guards: guardsOf(script.steps) };
 });
 
 async function openScript({ at, job, items }: ScriptContext): Promise<OpenScript> {
@@ -39,7 +38,7 @@ async function openScript({ at, job, items }: ScriptContext): Promise<OpenScript
   return { ...read(text), rows };
 }
 
-/** For each row, the outputs of the steps at `positions`, by step number. */
+/** For each row, the outputs of the steps at `positions`, by step number, and the first of their faults. */
 async function nodeOutputsOf(
   { at, items }: ScriptContext,
   { script, rows }: OpenScript,
@@ -47,16 +46,18 @@ async function nodeOutputsOf(
 ) {
   const nodes = await mapPool(positions, 32, async (position) => ({
     number: stepAt(script, position).number,
-    outputs: (await scriptItems(items, at).node(position).need()).cells,
+    cells: (await scriptItems(items, at).node(position).need()).cells,
   }));
-  return rows.map(({ inputs }, row) => ({
-    inputs,
-    outputs: new Map(nodes.map(({ number, outputs }) => [number, outputs[row] ?? null])),
-  }));
-}
-
-function isComplete(row: { outputs: ReadonlyMap<number, NodeOutput> }): row is Scope {
-  return [...row.outputs.values()].every((value) => typeof value === 'string');
+  return rows.map(({ inputs }, row) => {
+    const outputs = new Map<number, string>();
+    let failure: Failure | undefined;
+    for (const { number, cells } of nodes) {
+      const output = cells[row];
+      if (typeof output === 'string') outputs.set(number, output);
+      else failure ??= output ?? undefined;
+    }
+    return { inputs, outputs, failure };
+  });
 }
 
 function stepAt(script: Script, position: number): Step {
@@ -75,46 +76,38 @@ function orFailure<T>({ at }: ScriptContext, work: () => T): T | Failure {
   }
 }
 
-/** For each row, the prompts that the step needs answered, or its output if it needs no call. */
+/** For each row, the calls that the step needs, or its output if it needs no call. */
 async function prepare(context: ScriptContext, open: OpenScript, position: number) {
   const step = stepAt(open.script, position);
   const scopes = await nodeOutputsOf(context, open, open.dependencies[position] ?? []);
-  const rows = scopes.map((scope): string[] | NodeOutput => {
-    if (!isComplete(scope)) return null;
+  const rows = scopes.map((scope): StepCall[] | NodeOutput => {
+    if (!shouldRun(step, open.guards.get(step.number) ?? [], scope)) return null;
     return orFailure(context, () =>
-      step.kind === 'exact' ? computeExact(step, scope) : promptsOf(step, scope),
+      step.kind === 'exact' ? computeExact(step, scope) : callsOf(step, scope),
     );
   });
-  return { step, rows, prompts: rows.flatMap((row) => (Array.isArray(row) ? row : [])) };
+  return { step, rows, calls: rows.flatMap((row) => (Array.isArray(row) ? row : [])) };
 }
 
 function askAll(
   { at, run, ask }: ScriptContext,
   step: Step,
-  prompts: string[],
+  calls: StepCall[],
 ): Promise<(string | Failure)[]> {
-  return mapPool(prompts, run.concurrency, async (content) => {
-    try {
-      const { text, cutOff } = await ask('student', {
-        messages: [{ role: 'user', content }],
-        replyTokens: STEP_TOKENS,
-      });
-      if (!cutOff) return text;
-      const fix = `Make the step smaller, or raise models.${nameInConfig(modelFor(run.models, 'student'))}.maxOutputTokens in thinksteps.config.yaml.`;
-      throw new CallError('cut_off', `the reply was cut off at the output cap. ${fix}`, false);
-    } catch (error) {
-      if (!(error instanceof CallError)) throw error;
-      return { ...failureOf(error, at), message: `Step (${step.number}): ${error.message}` };
-    }
+  return mapPool(calls, run.concurrency, async (call) => {
+    const answer = await askStep(call, ask, run.models).catch(asFailure(at));
+    return typeof answer === 'string'
+      ? answer
+      : { ...answer, message: `Step (${step.number}): ${answer.message}` };
   });
 }
 
 async function runStep(context: ScriptContext, open: OpenScript, position: number): Promise<void> {
   const now = Date.now();
   const stored = scriptItems(context.items, context.at);
-  const { step, rows, prompts } = await prepare(context, open, position);
+  const { step, rows, calls } = await prepare(context, open, position);
   const startedAt = (step.kind === 'each' && (await stored.opened(position).get())) || now;
-  const replies = await askAll(context, step, prompts);
+  const replies = await askAll(context, step, calls);
   let taken = 0;
   const outputs = rows.map((row): NodeOutput => {
     if (!Array.isArray(row)) return row;
@@ -139,9 +132,9 @@ const slicesFor = (calls: number) => Math.min(MAX_SLICES, Math.ceil(calls / SLIC
 
 /** The items of an EACH's Map, whose number the data decides. */
 export async function openEach(context: ScriptContext, { position }: { position: number }) {
-  const { prompts } = await prepare(context, await openScript(context), position);
+  const { calls } = await prepare(context, await openScript(context), position);
   await scriptItems(context.items, context.at).opened(position).put(Date.now());
-  return [...Array(slicesFor(prompts.length)).keys()];
+  return [...Array(slicesFor(calls.length)).keys()];
 }
 
 /** Makes one share of an EACH's calls. The step itself then runs as any other, and finds every reply stored. */
@@ -149,9 +142,9 @@ export async function runSlice(
   context: ScriptContext,
   { position, slice }: { position: number; slice: number },
 ) {
-  const { step, prompts } = await prepare(context, await openScript(context), position);
-  const slices = slicesFor(prompts.length);
-  const share = prompts.filter((_, i) => i % slices === slice);
+  const { step, calls } = await prepare(context, await openScript(context), position);
+  const slices = slicesFor(calls.length);
+  const share = calls.filter((_, i) => i % slices === slice);
   await askAll(context, step, share);
   return null;
 }
@@ -162,10 +155,9 @@ export async function outcomesOf(context: ScriptContext): Promise<RowResult[]> {
   const { script } = open;
   const rows = await nodeOutputsOf(context, open, [...script.steps.keys()]);
   return rows.map((row) => {
-    const outputs = [...row.outputs.values()];
-    if (!isComplete(row))
-      return { output: null, failure: outputs.find((value) => typeof value === 'object' && !!value) };
+    const output = row.outputs.get(stepAt(script, script.steps.length - 1).number);
+    if (row.failure || output === undefined) return { output: null, failure: row.failure };
     const unread = unreadItems(script, row).map(({ message }) => message);
-    return { output: outputs.at(-1) as string, ...(unread.length > 0 && { warning: unread.join('\n') }) };
+    return { output, ...(unread.length > 0 && { warning: unread.join('\n') }) };
   });
 }

@@ -14,6 +14,7 @@ import { type ColumnOptions, chooseColumns } from '../../files/columns.ts';
 import { nameKey } from '../../files/names.ts';
 import { inputOf, listOf } from '../../files/row.ts';
 import { openTable } from '../../files/table.ts';
+import { namesTeacher } from '../../lwt/options.ts';
 import { parseScript } from '../../lwt/parse.ts';
 import { inputsOf } from '../../lwt/references.ts';
 import { estimateScript } from './estimate.ts';
@@ -22,7 +23,7 @@ import { SCRIPT_COLUMNS, type ScriptJob } from './job.ts';
 function planOn(text: string, kind: 'script' | 'script-rows', source: RowSource, warnings: string[]): Plan {
   return {
     command: 'script run',
-    models: ['student'],
+    models: namesTeacher(parseScript(text)) ? ['teacher', 'student'] : ['student'],
     warnings,
     async estimate(models) {
       const size = { rows: source.count, chunks: Math.ceil(source.count / ROWS_A_CHUNK) };
@@ -45,7 +46,7 @@ export function planScript(text: string, inputs: Record<string, string>): Plan {
   const needed = inputsOf(parseScript(text));
   const missing = needed.find((name) => !Object.hasOwn(inputs, name));
   if (missing !== undefined) {
-    const flag = missing === 'input' ? '--input TEXT' : `--set "${missing}=VALUE"`;
+    const flag = missing === 'input' ? '--input TEXT or --input-file FILE' : `--set "${missing}=VALUE"`;
     throw new InputError(
       'missing_input',
       `The script reads {(${missing})}. Give it with ${flag}, or use --rows FILE.`,

@@ -22,11 +22,21 @@ async function briefOf({ at, job, items }: Solving) {
   return { task: job.task, method: job.method, omit: job.omit, query: row?.inputs.input ?? '' };
 }
 
+/**
+ * A resumed run keeps the plan and scripts that it has paid for, even if a later release would word the request
+ * otherwise. A measured job asks again, since that is how its calls are counted.
+ */
+const keepsWork = ({ job }: Solving) => !job.measured;
+
 /** A planner's failure is stored rather than thrown, so that among many queries it fails only its own. */
 async function extractKnowledge(context: Solving) {
   const { at, job, ask, emit } = context;
   const messages = extractionMessages(await briefOf(context));
-  const reply = await ask('teacher', { messages, replyTokens: PLANNER_TOKENS.plan }).catch(asFailure(at));
+  const kept = keepsWork(context) ? await planItem(context).get() : undefined;
+  const reply =
+    typeof kept === 'string'
+      ? { text: kept, cutOff: false }
+      : await ask('teacher', { messages, replyTokens: PLANNER_TOKENS.plan }).catch(asFailure(at));
   await planItem(context).put('code' in reply ? reply : reply.text);
   if ('text' in reply) {
     if (reply.cutOff) await emit({ type: 'warning', message: 'A plan was cut off at the output cap.' });
@@ -37,6 +47,8 @@ async function extractKnowledge(context: Solving) {
 
 async function askForScript(context: Solving, plan: string) {
   const { at, items, ask } = context;
+  const kept = keepsWork(context) ? await scriptItems(items, at).script.get() : undefined;
+  if (kept?.text) return { text: kept.text, cutOff: kept.failure !== undefined };
   const brief = { ...(await briefOf(context)), plan };
   const tries = await Promise.all(
     Array.from({ length: at.revision }, async (_, revision) => ({

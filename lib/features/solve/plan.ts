@@ -24,12 +24,17 @@ export function unwrittenScriptCalls(models: Run['models'], queryBytes: number, 
     LIMITS.steps,
     Math.ceil(capOf(models, 'teacher', PLANNER_TOKENS.script) / FEWEST_TOKENS_A_STEP),
   );
+  // A long query is likely read a paragraph at a time.
+  const calls = Math.max(LIKELY.items, Math.ceil(queryBytes / 4 / LIKELY.paragraphTokens)) + 2;
   return {
     role: 'student',
-    likely: runs.likely * (LIKELY.items + 2),
-    most: runs.most * steps,
+    likely: runs.likely * calls,
+    most: runs.most * Math.max(steps, 2 * calls),
     size: { bytes: 100, messages: 1 },
-    quotes: { likely: LIKELY.replyTokens, most: queryBytes + capOf(models, 'student', STEP_TOKENS) },
+    quotes: {
+      likely: Math.max(LIKELY.replyTokens, queryBytes / 4 / calls),
+      most: queryBytes + capOf(models, 'student', STEP_TOKENS),
+    },
     replyTokens: STEP_TOKENS,
     likelyReplyTokens: LIKELY.replyTokens,
   };

@@ -1,13 +1,16 @@
-import type { PlannerTask } from '../../lwt/task.ts';
+import { contextFor, type PlannerTask } from '../../lwt/task.ts';
 import type { Message } from '../../models/chat.ts';
 import { user } from '../../procedures/prompt.ts';
+import { figure } from '../../text/layout.ts';
+import { FULL_LANGUAGE, PAPER_LANGUAGE } from './language.ts';
 
 /** `knot` is the paper exactly. `default` has the whole language. */
 export type SolveMethod = 'knot' | 'default';
 
 /**
  * A part of the prompts, numbered as in the paper's ablations. In extraction: 1 context, 2 elementary commands,
- * 3 restriction commands. In translation: 4 context, 5 the description of LWT, 6 the example.
+ * 3 restriction commands. In translation: 4 context, 5 the description of LWT, 6 the example. The default
+ * method shows 5 and 6 in extraction too.
  */
 export type PromptPart = 1 | 2 | 3 | 4 | 5 | 6;
 
@@ -27,43 +30,47 @@ export interface FailedScript {
 /** Output caps, in tokens. A script in the paper's form for 128 items takes about 5,000. */
 export const PLANNER_TOKENS = { plan: 4096, script: 8192 } as const;
 
+/** A script for any length needs only the query's form, so the planner is not paid to read a whole document. */
+const SHOWN = { whole: 12_000, start: 6000, end: 2000 };
+
 const ELEMENTARY = 'Make each step as easy as possible. Number the steps Step0, Step1, Step2, one to a line.';
 
 const RESTRICTIONS: Record<SolveMethod, string> = {
   knot: 'Use no loops: write out every step. Name the elements of the query by position; do not copy them.',
   default:
     'The plan must work for any query of this kind, of any length, so do not copy or count its elements. ' +
-    'To treat every item of a list alike, write one step that says "for each item". ' +
-    'Splitting, joining, counting and arithmetic are done exactly by a program, in one step each.',
-};
-
-const PAPER_LANGUAGE = `A script has one step on each line, numbered from (0):
-(n)=LLM("instruction") sends the instruction to a model, which sees nothing else.
-Inside a step, {(input)} is the query and {(2)} is the output of the earlier step (2).
-If that output is a list, {(2)}[0] is its first item and {(2)}[-1] its last. Write indexes in digits.
-The output of the last step is the answer. Write out every step, never "...".`;
-
-export const LANGUAGE: Record<SolveMethod, string> = {
-  knot: PAPER_LANGUAGE,
-  default: `${PAPER_LANGUAGE}
-There are six more kinds of step, which cannot be nested:
-EACH({(0)}, "instruction about {(item)}") asks the model once for each item and gives the list of replies.
-SPLIT({(input)}, ";") gives a list. In place of ";" you may write "sentences", "lines", "words" or "characters".
-JOIN({(0)}, ", ") gives the items as one text.
-FLATTEN({(0)}) makes one list of a list of lists.
-COUNT({(0)}) counts the items. COUNT({(0)}, "yes") counts those equal to yes.
-CALC("({(0)} + {(1)}) / 2") does exact arithmetic: + - * / round(x, 2) floor(x) mod(x, y) sum(list).
-Prefer these to LLM steps, so that the script works unchanged on a query of any length.`,
+    'Each of its steps must be one step of the script.',
 };
 
 export const SCRIPT_ONLY = 'Reply with the script and nothing else.';
 
+function queryOf({ query, method }: Planning): string {
+  const characters = method === 'knot' || query.length <= SHOWN.whole ? [] : [...query];
+  if (characters.length <= SHOWN.whole) return tagged('query', query);
+  const gap = `\n[${figure(characters.length - SHOWN.start - SHOWN.end)} more characters, which the script will get]\n`;
+  return tagged(
+    'query',
+    [...characters.slice(0, SHOWN.start), gap, ...characters.slice(-SHOWN.end)].join(''),
+  );
+}
+
+/** What a script may use. The example comes last, where a small model heeds it most. */
+function languageOf({ task, method, omit = [] }: Planning) {
+  const example = method === 'knot' ? task.example : (task.fullExample ?? task.example);
+  return [
+    !omit.includes(5) && (method === 'knot' ? PAPER_LANGUAGE : FULL_LANGUAGE),
+    !omit.includes(6) && `An example script:\n${example}`,
+  ];
+}
+
 /** Asks the planner for a plan in prose. */
-export function extractionMessages({ task, query, method, omit = [] }: Planning): Message[] {
+export function extractionMessages(planning: Planning): Message[] {
+  const { task, method, omit = [] } = planning;
   return [
     user(
-      !omit.includes(1) && `Task: ${task.context}`,
-      tagged('query', query),
+      !omit.includes(1) && `Task: ${contextFor(task, method)}`,
+      queryOf(planning),
+      ...(method === 'knot' ? [] : languageOf(planning)),
       'Write a short plan for solving the query. Do not carry it out.',
       !omit.includes(2) && ELEMENTARY,
       !omit.includes(3) && RESTRICTIONS[method],
@@ -71,17 +78,15 @@ export function extractionMessages({ task, query, method, omit = [] }: Planning)
   ];
 }
 
-/** Asks the planner to turn its plan into a script. The example comes last, where a small model heeds it most. */
+/** Asks the planner to turn its plan into a script. */
 export function translationMessages(planning: Planning & { plan: string }): Message[] {
-  const { task, query, plan, method, omit = [] } = planning;
-  const example = method === 'knot' ? task.example : (task.fullExample ?? task.example);
+  const { task, plan, method, omit = [] } = planning;
   return [
     user(
-      !omit.includes(4) && `Task: ${task.context}`,
-      tagged('query', query),
+      !omit.includes(4) && `Task: ${contextFor(task, method)}`,
+      queryOf(planning),
       tagged('plan', plan),
-      !omit.includes(5) && LANGUAGE[method],
-      !omit.includes(6) && `An example script:\n${example}`,
+      ...languageOf(planning),
       `Turn the plan into an LWT script for the query. ${SCRIPT_ONLY}`,
     ),
   ];

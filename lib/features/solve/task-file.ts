@@ -7,7 +7,7 @@ import { readSettingsFile } from '../../files/settings-file.ts';
 import { type PlannerTask, taskSchema } from '../../lwt/task.ts';
 
 const FORM =
-  'A task file has version: 1, name, context, example and, if you like, fullExample. Put a script on indented lines after "example: |".';
+  'A task file has version: 1, name, context, example and, if you like, paperHint and fullExample. Put a script on indented lines after "example: |".';
 
 const readTask = (path: string) => readSettingsFile(path, taskSchema, { code: 'invalid_task', form: FORM });
 
@@ -23,6 +23,12 @@ function builtInFolder(): string {
 
 export const builtInTask = (name: string): Promise<PlannerTask> =>
   readTask(join(builtInFolder(), `${name}.yaml`));
+
+/** A question about a document is part of the task, so that the script reads the document alone and fits any other. */
+export const askingAbout = (task: PlannerTask, question: string): PlannerTask => ({
+  ...task,
+  context: `${task.context}\nThe query is a document. The question about it, which is not part of {(input)}: ${question}`,
+});
 
 /** Loads a built-in task by its name, or a task file by its path. */
 export async function loadTask(nameOrPath: string): Promise<PlannerTask> {

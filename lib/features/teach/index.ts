@@ -50,6 +50,8 @@ const stepsRequest = requestFor('teach', {
 const scriptRequest = requestFor('script teach', {
   train: DataFile,
   problem: z.enum(PROBLEM_NAMES).optional(),
+  /** Whether answers are tags, whose order does not count. By default the file's answers decide. */
+  multiLabel: z.boolean().optional(),
   ...options,
 });
 

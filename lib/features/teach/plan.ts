@@ -8,13 +8,14 @@ import { InputError } from '../../errors.ts';
 import type { Dataset } from '../../files/dataset.ts';
 import { listOf } from '../../files/row.ts';
 import { parseScript } from '../../lwt/parse.ts';
-import type { Problem, ProblemName } from '../../lwt/problems/problem.ts';
+import type { Problem } from '../../lwt/problems/problem.ts';
+import { looksLikeTags } from '../../lwt/problems/tags.ts';
 import { checkProcedure, embedderOf, modelsOf } from '../../procedures/check.ts';
 import { type Taught, taughtOf } from '../../procedures/procedure.ts';
 import { labelKey } from '../../text/labels.ts';
 import { meanTextBytes, procedureCalls } from '../classify/estimate.ts';
 import { fittedTo, labelWarnings, rowsToClassify } from '../classify/rows.ts';
-import { type TaughtJob, type TeachingPlan, validates } from './loop/job.ts';
+import { type ScriptTask, type TaughtJob, type TeachingPlan, validates } from './loop/job.ts';
 import {
   examplesOf,
   planLoop,
@@ -190,22 +191,22 @@ export async function planTeach(train: Dataset, options: TeachOptions = {}): Pro
 
 export async function planScriptTeach(
   { problems, notes }: { problems: Problem[]; notes: string[] },
-  {
-    task = DEFAULT_SCRIPT_TASK,
-    problem,
-    ...options
-  }: TeachingOptions & { task?: string; problem?: ProblemName } = {},
+  { task = DEFAULT_SCRIPT_TASK, problem, multiLabel, ...options }: TeachingOptions & Partial<ScriptTask> = {},
 ): Promise<Plan> {
   // Every 25 rows are a trial, whose events count towards the limit on the teaching's execution history.
   if ((options.validationRows ?? 0) > 1000)
     throw new InputError('invalid_option', 'A script takes at most 1000 validation rows.');
-  if (options.from !== undefined) parseScript(options.from, { inputs: ['input'] });
+  if (options.from !== undefined) parseScript(options.from, { inputs: ['input'], studentOnly: true });
   const examples = () => problems.map(({ query, answer }) => ({ text: query, label: answer }));
-  const teaching = await planLoop({ subject: 'script', task, problem }, examples, options);
+  const guessed = multiLabel === undefined && !problem && looksLikeTags(problems, task);
+  const scored = { task, problem, multiLabel: multiLabel || guessed };
+  const teaching = await planLoop({ subject: 'script', ...scored }, examples, options);
+  const tags =
+    'The answers look like tags, so their order does not count. If it should, pass --no-multi-label.';
   return {
     command: 'script teach',
     models: ['teacher', 'student'],
-    warnings: [...notes, ...cautions(teaching)],
+    warnings: [...notes, ...(guessed ? [tags] : []), ...cautions(teaching)],
     estimate: async (models) => estimateTeaching(teaching, models),
     save: (items) => saveTeaching(items, MAIN_JOB, teaching),
   };

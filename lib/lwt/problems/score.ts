@@ -2,6 +2,8 @@ import { LIMITS } from '../limits.ts';
 import { readBracketed } from '../list.ts';
 import { Fraction, fromDecimal, round, toDecimal } from '../rational.ts';
 import { plain } from '../reply.ts';
+import { isYesOrNo, readVerdict } from '../sameness.ts';
+import { readFields } from '../structures.ts';
 import { type ProblemName, printList, printTexts } from './problem.ts';
 import { listIn, numberIn, readStated } from './statement.ts';
 
@@ -63,9 +65,32 @@ function ownList(text: string): string | undefined {
   return items && printTexts(items.map((item) => ownNumber(item) ?? folded(item)));
 }
 
-function isRightForOwnTask(output: string, answer: string): boolean {
+/** Objects are compared field by field, whatever the order of their fields. */
+function hasSameFields(output: string, right: ReadonlyMap<string, string>, depth: number): boolean {
+  const given = readFields(output);
+  const isSame = ([name, value]: [string, string]) => {
+    const own = given?.get(name);
+    return own !== undefined && isRightForOwnTask(own, value, depth + 1);
+  };
+  return given?.size === right.size && [...right].every(isSame);
+}
+
+function isRightForOwnTask(output: string, answer: string, depth = 0): boolean {
   if (folded(output) === folded(answer)) return true;
   const right = answer.trim();
+  const fields = depth < LIMITS.listDepth && readFields(right);
+  if (fields) return hasSameFields(output, fields, depth);
+  if (isYesOrNo(right) || /^(?:true|false)$/i.test(right))
+    return readStated(output, readVerdict) === readVerdict(right);
+  const objects =
+    depth < LIMITS.listDepth && right.startsWith('[') && right.includes('{') && readBracketed(right);
+  if (objects) {
+    const given = readStated(output, listIn);
+    return (
+      given?.length === objects.length &&
+      objects.every((one, i) => isRightForOwnTask(given[i] ?? '', one, depth + 1))
+    );
+  }
   if (ownNumber(right) !== undefined) return readStated(output, numberIn) === ownNumber(right);
   if (right.startsWith('[') && readBracketed(right)) return readStated(output, ownList) === ownList(right);
   return ownText(right) !== '' && readStated(output, ownText) === ownText(right);

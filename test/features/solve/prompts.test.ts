@@ -6,6 +6,7 @@ import {
 } from '../../../lib/features/solve/prompts.ts';
 import { loadTask } from '../../../lib/features/solve/task-file.ts';
 import { parseScript } from '../../../lib/lwt/parse.ts';
+import { OPERATIONS, operationOf } from '../../../lib/lwt/script.ts';
 
 const task = await loadTask('keywords');
 const planning = { task, query: 'THE QUERY', plan: 'THE PLAN' };
@@ -24,15 +25,28 @@ it("keeps knot to the paper's language", () => {
 });
 
 it('describes every kind of step to the default method, in forms that parse', () => {
-  const [, translation] = prompts({ method: 'default', omit: [6] });
-  const forms = translation.match(/^[A-Z]+\(.*?["}]\)(?= [a-z])/gm);
-  expect(forms).toHaveLength(6);
-  for (const form of forms)
-    expect(parseScript(`(0)=LLM("a")\n(1)=LLM("b")\n(2)=${form}`).steps).toHaveLength(3);
+  for (const prompt of prompts({ method: 'default', omit: [6] })) {
+    const forms = prompt.match(/^[A-Z]+\(.*?["}]\)(?= [a-z])/gm);
+    const steps = forms.map((form) => parseScript(`(0)=LLM("a")\n(1)=LLM("b")\n(2)=${form}`).steps[2]);
+    expect(steps.map(operationOf).sort()).toEqual([...OPERATIONS].sort());
+  }
+});
+
+it('asks only knot for stepwise arithmetic', async () => {
+  const task = await loadTask('large-digits');
+  expect(prompts({ method: 'knot', task })[0]).toContain('of the result. A model should add digit by digit');
+  expect(prompts({ method: 'default', task }).join()).not.toContain('digit by digit');
+});
+
+it('shows the default method only the ends of a long query', () => {
+  const query = `START${'x'.repeat(200_000)}END`;
+  for (const prompt of prompts({ method: 'default', query }))
+    expect(prompt).toMatch(/STARTx{5995}\n\[192,008 more characters.*\]\nx{1997}END/);
+  expect(prompts({ method: 'knot', query })[0]).toContain(query);
 });
 
 it("shows the default method the full example, or else the paper's", () => {
-  expect(prompts({ method: 'default' })[1]).toContain(task.fullExample);
+  for (const prompt of prompts({ method: 'default' })) expect(prompt).toContain(task.fullExample);
   expect(prompts({ method: 'default', task: { ...task, fullExample: undefined } })[1]).toContain(
     task.example,
   );

@@ -60,6 +60,8 @@ test.each([
   ['does not parse', '(0)=LLM("Echo: {(7)}")', /Line 1.*\^/s],
   ['indexes past a list', shouting(5), /Step \(5\).*4 items, so \[4\]/],
   ['reads only part of a list', shouting(3), /4 items, but no step reads \[3\]/],
+  ['names the teacher', '(0)=LLM("Echo: a", model="teacher")', /on the student/],
+  ['asks for what the student cannot give', '(0)=LLM("Echo: a", as="number")', /asked twice/],
   ['was cut off', { text: shouting(4).replace(/\n.*$/, ''), finish: 'length' }, /cut off/],
 ])('a script that %s is repaired, and no finished step is paid for again', async (_name, faulty, fault) => {
   const { run, meter } = await testHarness(planner(faulty, shouting(4)));

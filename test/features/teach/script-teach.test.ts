@@ -61,3 +61,19 @@ test('a first script that does not parse gets its fault back, once', async () =>
     expect.stringContaining('Line 1'),
   ]);
 });
+
+test('tags in another order are right, unless their order is said to count', async () => {
+  const { request, meter } = await testHarness((body) =>
+    body.model === 'fake-student' ? '["urgent", "billing", "refund"]' : '(0)=LLM("{(input)}", as="[text]")',
+  );
+  const rows = Array.from({ length: 4 }, (_, i) => ({
+    query: `Message ${i}`,
+    answer: ['billing', 'refund', 'urgent'],
+  }));
+  const teach = { command: 'script teach', train: { file: writeJsonl(rows) }, attempts: 1, passes: 1 };
+
+  expect((await request(teach)).status).toBe('succeeded');
+  expect(meter.requests.map(kindOf)).not.toContain('analysis');
+  await request({ ...teach, multiLabel: false });
+  expect(meter.requests.map(kindOf)).toContain('analysis');
+});

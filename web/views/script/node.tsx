@@ -14,11 +14,11 @@ import { useLoad } from '../../use-load.ts';
 const TONES = { waiting: 'plain', running: 'busy', done: 'good', failed: 'bad', skipped: 'plain' } as const;
 const WHY: Partial<Record<GraphNode['state'], string>> = {
   waiting: 'This node has not run.',
-  skipped: 'A node that it depends on failed, so this one did not run.',
+  skipped: 'A node that it depends on failed, or its branch was not taken, so this one did not run.',
 };
 
 function Call({ call, name }: { call: NodeCall; name: string }) {
-  const { prompt, reply, error, ms, usd, tokens, reused } = call;
+  const { prompt, reply, error, ms, usd, tokens, reused, repeated } = call;
   return (
     <div class="call">
       <Quoted name={`Prompt${name}`} text={prompt} code />
@@ -32,6 +32,7 @@ function Call({ call, name }: { call: NodeCall; name: string }) {
             {figure(tokens.input)} tokens in, {figure(tokens.output)} out
           </span>
         )}
+        {repeated && <Badge tone="good">the same as an earlier call, at no cost</Badge>}
         {reused && <Badge tone="good">reused from another run, at no cost</Badge>}
       </p>
     </div>

@@ -14,9 +14,15 @@ import type { Method } from './method.ts';
 import type { ProcedureKind } from './procedure-kind.ts';
 import type { Ranked } from './sample.ts';
 
+export interface ScriptTask {
+  task: string;
+  problem?: ProblemName;
+  /** The answers are tags, whose order does not count. */
+  multiLabel?: boolean;
+}
+
 /** What is taught: thinking steps for a task's classes, or a script for its queries. */
-export type TeachTask =
-  ({ subject: 'steps' } & Task) | { subject: 'script'; task: string; problem?: ProblemName };
+export type TeachTask = ({ subject: 'steps' } & Task) | ({ subject: 'script' } & ScriptTask);
 
 export type TeachJob = Job &
   TeachTask & {

@@ -5,8 +5,8 @@ import { resultsOfTrials } from '../../../engine/trials.ts';
 import { ScriptError } from '../../../lwt/errors.ts';
 import { parseScript } from '../../../lwt/parse.ts';
 import { printScript } from '../../../lwt/print.ts';
-import type { ProblemName } from '../../../lwt/problems/problem.ts';
 import { isRight } from '../../../lwt/problems/score.ts';
+import { hasSameTags } from '../../../lwt/problems/tags.ts';
 import { inputsOf } from '../../../lwt/references.ts';
 import { CallError } from '../../../models/errors.ts';
 import { mapPool } from '../../../pool.ts';
@@ -14,7 +14,7 @@ import type { ScriptJob } from '../../script/job.ts';
 import { nodesOf } from '../../script/stored-nodes.ts';
 import { unwrittenScriptCalls } from '../../solve/plan.ts';
 import { PLANNER_TOKENS } from '../../solve/prompts.ts';
-import type { TeachContext } from './job.ts';
+import type { ScriptTask, TeachContext } from './job.ts';
 import { CUT_OFF, type ProcedureKind, type Trial } from './procedure-kind.ts';
 import {
   directAnswerMessages,
@@ -36,7 +36,9 @@ async function trialJob({ items, job: { cast, repeat } }: TeachContext, { proced
 }
 
 /** An LWT script that answers a task's queries. */
-export function scriptKind({ task, problem }: { task: string; problem?: ProblemName }): ProcedureKind {
+export function scriptKind({ task, problem, multiLabel }: ScriptTask): ProcedureKind {
+  const agrees = (output: string, label: string) =>
+    multiLabel ? hasSameTags(output, label) : isRight(problem, output, label);
   return {
     hasPlainPrompt: false,
     failuresTeach: true,
@@ -56,7 +58,7 @@ export function scriptKind({ task, problem }: { task: string; problem?: ProblemN
           rows.length === 1 ? await nodesOf(items, { job: name, chunk: 0, revision: 0 }, script) : [];
         const outcomes = (results.get(name) ?? []).map(({ output, failure, warning }, i) => {
           if (failure?.transient) throw new CallError(failure.code, failure.message, true);
-          const right = output !== null && isRight(problem, output, rows[i]?.label ?? '');
+          const right = output !== null && agrees(output, rows[i]?.label ?? '');
           return { prediction: output, right, failed: !!failure, reasoning: traceOf(nodes, warning) };
         });
         return { outcomes, cost: totalOf(await items.allCalls(name)).cost };
@@ -70,7 +72,7 @@ export function scriptKind({ task, problem }: { task: string; problem?: ProblemN
     read({ text, cutOff }) {
       if (cutOff) return { fault: CUT_OFF };
       try {
-        const script = parseScript(text, { inputs: ['input'] });
+        const script = parseScript(text, { inputs: ['input'], studentOnly: true });
         return inputsOf(script).length > 0
           ? { procedure: printScript(script).trimEnd() }
           : { fault: 'It never reads {(input)}.' };
@@ -87,7 +89,7 @@ export function scriptKind({ task, problem }: { task: string; problem?: ProblemN
         'text' in reply && !reply.cutOff
           ? [...reply.text.matchAll(/^\W*Answer\W*?:\s*(.+)$/gim)].at(-1)?.[1]
           : undefined;
-      return answer === undefined || isRight(problem, answer, label) ? undefined : answer.trim();
+      return answer === undefined || agrees(answer, label) ? undefined : answer.trim();
     },
 
     estimate: (models, { tried, disputes, textBytes }) => [

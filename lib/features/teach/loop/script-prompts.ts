@@ -1,20 +1,21 @@
 import type { Message } from '../../../models/chat.ts';
 import type { Example } from '../../../procedures/procedure.ts';
 import { excerpt, user } from '../../../procedures/prompt.ts';
-import { LANGUAGE, SCRIPT_ONLY } from '../../solve/prompts.ts';
+import { FULL_LANGUAGE } from '../../solve/language.ts';
+import { SCRIPT_ONLY } from '../../solve/prompts.ts';
 import type { Mistake } from './steps-prompts.ts';
 
 export const DEFAULT_SCRIPT_TASK = 'Answer the query.';
 
 const TEACHER: Message = {
   role: 'system',
-  content: `You are a teacher. You write one LWT script that a weaker model, the student, runs on every query of a task.\n\n${LANGUAGE.default}`,
+  content: `You are a teacher. You write one LWT script that a weaker model, the student, runs on every query of a task.\n\n${FULL_LANGUAGE}`,
 };
 
 /** Of another task, to show the form alone, so that users need bring no script. */
 const FORM = `A script for another task, counting the questions in a text:
 (0)=SPLIT({(input)}, "sentences")
-(1)=EACH({(0)}, "Is this a question? Reply yes or no only. Sentence: {(item)}")
+(1)=EACH({(0)}, "Is this a question? Sentence: {(item)}", as="yes/no")
 (2)=COUNT({(1)}, "yes")`;
 
 const SCRIPT_FORM = `It must work for any query of this task, so read the query as {(input)} and quote no example. The last step must give the answer alone, in the form shown. ${SCRIPT_ONLY}`;
