@@ -27,6 +27,15 @@ function outcomeFacts({ line, status, json }) {
   return [`exits with ${status}`, ...fieldFacts(held)].map((fact) => `${line}: ${fact}`);
 }
 
+/** The teacher's requests that describe the script language, which has grown. Every other request keeps its key. */
+const REWORDED = [
+  ...Array(2).fill('solve ab --teacher gpt-6.2-sol --save solved.lwt'),
+  ...Array(5).fill('script teach queries.jsonl --teacher script-teacher'),
+];
+
+/** For each key that only the first list has, the command that made it. */
+const onlyIn = (keys, others) => keys.filter((key) => !others.includes(key)).map((key) => key.split(': ')[0]);
+
 // One test, since the tour is slow and its three results come from the same runs.
 test("the released exit statuses, JSON fields, routes and stored replies' keys all hold", {
   timeout: 400_000,
@@ -35,5 +44,7 @@ test("the released exit statuses, JSON fields, routes and stored replies' keys a
   expectNoneLost('json', outcomes.flatMap(outcomeFacts));
   expectNoneLost('routes', [...routeFacts(openApi)]);
   // A key that is new is a reply that users would pay for again.
-  expect.soft(keyed).toEqual(recorded('keys', keyed));
+  const released = recorded('keys', keyed);
+  expect.soft(onlyIn(keyed, released)).toEqual(REWORDED);
+  expect.soft(onlyIn(released, keyed)).toEqual(REWORDED);
 });

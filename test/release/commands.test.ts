@@ -13,7 +13,9 @@ function* commandFacts(command, path) {
   // These two are counted and listed in full, since one more of either would break a caller.
   const needed = command.registeredArguments.filter(({ required }) => required).length;
   const mandatory = command.options.filter((option) => option.mandatory).map(({ long }) => long);
-  yield `${path}: needs ${needed} arguments and ${mandatory.join(', ') || 'no flag'}`;
+  // An argument that has become optional can still be given.
+  for (let count = needed; count <= command.registeredArguments.length; count++)
+    yield `${path}: needs ${count} arguments and ${mandatory.join(', ') || 'no flag'}`;
   for (const option of command.options) for (const fact of flagFacts(option)) yield `${path}: ${fact}`;
   for (const child of command.commands) yield* commandFacts(child, `${path} ${child.name()}`);
 }
