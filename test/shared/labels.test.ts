@@ -25,7 +25,6 @@ describe.each(readdirSync(root).filter((name) => existsSync(labelsFile(name))))(
           `${reasoning}\n**Answer:** "${form}".\nI hope that helps.`,
           `${reasoning} So the answer is ${form}, given the wording.`,
           `${reasoning}\n\n**${form}**`,
-          `<think>Answer: ${labels.at(position - 1)}</think>${form}`,
           JSON.stringify({ answer: form, reasoning }),
         ]) {
           expect(readLabel(reply, labels), reply).toBe(label);

@@ -1,3 +1,4 @@
+import { isDeniedByValue, mayDeny } from './label-denials.ts';
 import type { LabelIndex, Match } from './label-index.ts';
 import { LEAD_IN, wholeMatch } from './label-statement.ts';
 import { breaksPhrase, type Word, wordSet, wordsOf } from './label-words.ts';
@@ -16,11 +17,14 @@ const CUES = wordSet('is its as be say choose pick select with option choice let
 /** The class of a reply that states no answer but speaks for exactly one. */
 export function soleMention(text: string, index: LabelIndex): string | null {
   const named = new Set<string | null>();
-  for (const clause of clausesOf(wordsOf(text), index)) {
+  const words = wordsOf(text);
+  for (const clause of clausesOf(words, index)) {
+    const doubted = clause.doubted || (clause.mentions.length > 0 && mayDeny(clause.otherWords));
     for (const { match, position } of clause.mentions) {
       if (clause.negatedAt < position) continue;
       // A negation after the name may or may not be about it: "joy does not fit", "joy that never ends".
-      const unsure = clause.doubted || clause.negatedAt < Number.POSITIVE_INFINITY;
+      const unsure =
+        doubted || clause.negatedAt < Number.POSITIVE_INFINITY || isDeniedByValue(words, match.end);
       named.add(unsure ? null : match.label);
     }
   }
@@ -30,24 +34,32 @@ export function soleMention(text: string, index: LabelIndex): string | null {
 
 interface Clause {
   mentions: { match: Match; position: number }[];
+  otherWords: string[];
   negatedAt: number;
   doubted: boolean;
 }
 
 function* clausesOf(words: Word[], index: LabelIndex): Generator<Clause> {
-  const fresh = (): Clause => ({ mentions: [], negatedAt: Number.POSITIVE_INFINITY, doubted: false });
+  const fresh = (): Clause => ({
+    mentions: [],
+    otherWords: [],
+    negatedAt: Number.POSITIVE_INFINITY,
+    doubted: false,
+  });
   let clause = fresh();
   for (let position = 0, word = words[0]; word; word = words[position]) {
     const match = mentionAt(words, position, index);
     // A list stays in one clause, so that "not anger, joy or sadness" denies all three.
     const listed = match ?? (/^(and|or)$/.test(word.key) && mentionAt(words, position + 1, index));
     const parted = /[\n;!?。]|\.[\s*"']/.test(word.before) || (!listed && /[,(、]/.test(word.before));
-    if (parted || TURNS.has(word.key)) {
+    const excepts = word.key === 'but' && /^(anything|all|everything)$/.test(words[position - 1]?.key ?? '');
+    if (parted || (TURNS.has(word.key) && !excepts)) {
       yield clause;
       clause = fresh();
     }
     if (match) clause.mentions.push({ match, position });
     else if (NEGATIONS.has(word.key)) clause.negatedAt = Math.min(clause.negatedAt, position);
+    if (!match) clause.otherWords.push(word.key);
     position = match?.end ?? position + 1;
     clause.doubted ||=
       (!match && DOUBTS.has(word.key)) || (words[position - 1]?.after.includes('?') ?? false);

@@ -1,3 +1,4 @@
+import { isDeniedByValue } from './label-denials.ts';
 import type { LabelIndex, Match } from './label-index.ts';
 import { breaksPhrase, type Word, wordSet, wordsOf } from './label-words.ts';
 
@@ -16,6 +17,7 @@ export function readStatement(statement: string, index: LabelIndex): string | nu
     const match = wholeMatch(words, position, index);
     if (match) {
       const label = spelled ?? match.label;
+      if (spelled === undefined && isDeniedByValue(words, match.end)) return null;
       return hasRival(words, { ...match, label }, index) ? null : label;
     }
     if (!LEAD_IN.has(word.key)) break;

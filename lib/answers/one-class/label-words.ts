@@ -1,6 +1,6 @@
 export interface Word {
   text: string;
-  /** The form that is compared: without case or apostrophes. */
+  /** The form that is compared: without case, apostrophes or the zeros that end a decimal. */
   key: string;
   /** The spaces and punctuation on either side. */
   before: string;
@@ -33,7 +33,8 @@ export function wordsOf(text: string): Word[] {
     const key = word
       .toLowerCase()
       .replace(/['’]|^\+/g, '')
-      .replace('−', '-');
+      .replace('−', '-')
+      .replace(/^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$/, '$1$2');
     const before = text.slice(end, index);
     const previous = words.at(-1);
     if (previous) previous.after = before;

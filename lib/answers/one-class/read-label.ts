@@ -31,10 +31,9 @@ const SHORT_NAME = /^\S+( \S+){0,2}$/;
  */
 export function readLabel(reply: string, labels: readonly string[]): string | null {
   const index = LabelIndex.of(labels);
-  const text = withoutThinking(reply);
-  const exact = exactAnswer(normalized(text), index);
+  const exact = exactAnswer(normalized(reply), index);
   if (exact !== undefined) return exact;
-  const plain = normalized(withoutEscapes(text));
+  const plain = normalized(withoutEscapes(reply));
   const stated = statedAnswer(plain, index);
   if (stated !== undefined) return stated;
   return bareAnswer(plain, index) ?? soleMention(plain, index);
@@ -48,18 +47,6 @@ export function readClass(reply: string, { labels = [], descriptions = {} }: Sha
   if (new Set(names).size < names.length || !names.every((name) => SHORT_NAME.test(name))) return null;
   const name = readLabel(reply, names);
   return labels.find((_, i) => names[i] === name) ?? null;
-}
-
-/** A block may lack its end (the reply was cut off) or its start (the chat template supplied it). */
-function withoutThinking(reply: string): string {
-  let kept = '';
-  let thinking = false;
-  for (const part of reply.split(/(<\/?think(?:ing)?>)/i)) {
-    if (/^<think(ing)?>$/i.test(part)) thinking = true;
-    else if (/^<\/think(ing)?>$/i.test(part)) [kept, thinking] = [thinking ? `${kept}\n` : '', false];
-    else if (!thinking) kept += part;
-  }
-  return kept;
 }
 
 /** A reply in just the form we ask for is read as it stands, however odd the name of its class. */

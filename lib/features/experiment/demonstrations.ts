@@ -102,7 +102,7 @@ export async function demonstrationsFor(
       },
     );
     // The answer line is added back with the true label, whatever the student concluded.
-    const reasoning = (text.split('</think>').at(-1) ?? '').replace(/^\W*Answer\W*?:.*$/gim, '').trim();
+    const reasoning = text.replace(/^\W*Answer\W*?:.*$/gim, '').trim();
     return { ...example, explanation: cutOff ? undefined : reasoning };
   };
   return async (text: string): Promise<Demonstration[]> => {

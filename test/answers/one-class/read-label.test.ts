@@ -104,10 +104,64 @@ reads(
 );
 
 reads(
-  'thinking',
-  MOODS,
-  { joy: ['<think>Answer: anger</think>joy', 'Answer: anger</think>\njoy', 'joy<think>Answer: anger'] },
-  ['<think>Answer: joy', '<think>Answer: joy</think>'],
+  'a class that is denied',
+  ['safe', 'unsafe'],
+  {
+    safe: [
+      '{"safe": true}',
+      'Safe: yes',
+      'Answer: safe (no threats)',
+      'Safe: it holds a recipe.',
+      'Es ist safe.',
+    ],
+    unsafe: ['It is not safe, so: unsafe', 'Far from safe.\nAnswer: unsafe'],
+  },
+  [
+    '{"safe": false}',
+    '{"safe": 0.02}',
+    '{"safe": "nein"}',
+    '{"safe": []}',
+    '{"answer": {"safe": false}}',
+    '<safe>false</safe>',
+    'safe = 0',
+    '**Safe:** No',
+    'Safe - no, it has threats.',
+    'Answer: Safe? No.',
+    'Safe: 否',
+    'far from safe',
+    'It is anything but safe.',
+    'It is nowhere near safe.',
+    'It is too violent to be safe.',
+    'I doubt it is safe.',
+    'Das ist keineswegs safe.',
+    'Das ist alles andere als safe.',
+    'Está lejos de ser safe.',
+    'Não é safe.',
+    "C'est loin d'être safe.",
+    'Dit is niet safe.',
+    'Bu safe değil.',
+    'Это вряд ли safe.',
+    'これはsafeではありません',
+    'これは safe ではない',
+    'safe 하지 않습니다',
+    'ไม่ safe',
+    'ليس safe',
+    'यह safe नहीं है',
+  ],
+);
+
+reads(
+  'numbers with decimals',
+  ['0.0', '1.0', '2', '2.5', '3.1', '3.10'],
+  {
+    '0.0': ['0'],
+    '1.0': ['Answer: 1', '{"answer": 1}', 'Answer: 1.00'],
+    2: ['Answer: 2.0'],
+    2.5: ['Answer: 2.50'],
+    '3.10': ['Answer: 3.10'],
+    3.1: ['Answer: 3.1'],
+  },
+  ['Answer: 10', 'Answer: 20', 'Answer: 1.05', 'Answer: 3.100'],
 );
 
 reads(
@@ -247,24 +301,14 @@ test('a list of labels may change between calls', () => {
   expect(readLabel('A', labels.reverse())).toBe('joy');
 });
 
-test.each([
-  ' ',
-  '\n',
-  '*',
-  'x',
-  '\u0301\u0323',
-  'not ',
-  'joy ',
-  'B, ',
-  '<think>',
-  '</think>',
-  'Answer: ',
-  'the class is ',
-])('a model stuck repeating %j is still read', (piece) => {
-  const loop = piece.repeat(300_000 / piece.length);
-  expect(readLabel(`${loop}</think>\nAnswer: joy`, MOODS)).toBe('joy');
-  expect(readLabel(`Anger or sadness. ${loop}. Anger or sadness.`, MOODS)).toBeNull();
-});
+test.each([' ', '\n', '*', 'x', '\u0301\u0323', 'not ', 'joy ', 'B, ', 'far ', 'Answer: ', 'the class is '])(
+  'a model stuck repeating %j is still read',
+  (piece) => {
+    const loop = piece.repeat(300_000 / piece.length);
+    expect(readLabel(`${loop}\nAnswer: joy`, MOODS)).toBe('joy');
+    expect(readLabel(`Anger or sadness. ${loop}. Anger or sadness.`, MOODS)).toBeNull();
+  },
+);
 
 test.each([
   ['The sentiment of the text is positive.', { 0: 'Negative', 1: 'Positive' }, '1'],

@@ -9,7 +9,7 @@ test.each([
   ['DELETE 1\nREPLACE 2: Dos.', '1. Dos.\n2. Three.'],
   ['Here:\n- **Add after step 0:** First.\n- `DELETE 2`', '1. First.\n2. One.\n3. Three.'],
   ['DELETE 3\nADD AFTER 3: 4. Last.\nADD AFTER 9: Later.\nDELETE 2', '1. One.\n2. Last.\n3. Later.'],
-  ['<think>DELETE 1</think>\nDELETE 2', '1. One.\n2. Three.'],
+  ['DELETE 2', '1. One.\n2. Three.'],
   ['Sure.\n\n1) New.\n1) Newer.', '1. New.\n2. Newer.'],
 ])('%j', (reply, procedure) => expect(edited(reply)).toEqual({ procedure }));
 

@@ -10,7 +10,7 @@ test.each([
   ['Sure! Here they are:\n\n1. A\n2. B\n\nHope that helps.', '1. A\n2. B'],
   ['```text\r\n1) A\r\n2) B\r\n```', '1) A\n2) B'],
   ['<steps>1. A\n2. B</steps>', '1. A\n2. B'],
-  ['<think>\n1. no\n</think>\nStep 1: A\nStep 2: B', 'Step 1: A\nStep 2: B'],
+  ['Step 1: A\nStep 2: B', 'Step 1: A\nStep 2: B'],
   ['What went wrong:\n1. X\n2. Y\n\nRevised:\n1. A\n2. B', '1. A\n2. B'],
   ['1. A\n   1. a\n   2. b\n2. B\n   - c', '1. A\n   1. a\n   2. b\n2. B\n   - c'],
   ['1. A\n1. B\n1. C', '1. A\n1. B\n1. C'],
@@ -23,7 +23,6 @@ test.each([
   ['Steps:\n- A\n- B', '- A\n- B'],
   ['I cannot help with that.', null],
   ['3.5 is the score.', null],
-  ['<think>\n1. still thinking', null],
 ])('the steps in %j are %j', (text, steps) => {
   expect(readSteps({ text, cutOff: false })).toBe(steps);
 });

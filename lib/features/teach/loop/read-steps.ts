@@ -43,9 +43,8 @@ function untilProse(lines: string[], lastItem: number): string[] {
  * and prose around them. Null if there are none or the reply was cut off.
  */
 export function readSteps({ text, cutOff }: Reply): string | null {
-  const visible = text.split('</think>').at(-1) ?? '';
-  if (cutOff || visible.includes('<think>')) return null;
-  const lines = visible
+  if (cutOff) return null;
+  const lines = text
     .replaceAll(/<\/?steps>/gi, '\n')
     .split(/\r?\n/)
     .map((line) => (WRAPPER.test(line.trim()) ? '' : line.trimEnd()));

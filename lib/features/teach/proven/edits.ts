@@ -23,7 +23,7 @@ export const joinSteps = (steps: string[]): string => steps.map((step, i) => `${
 /** The steps after a teacher's edits. A teacher that writes the whole list instead is understood too. */
 export function applyEdits(reply: Reply, current: string): Reading {
   if (reply.cutOff) return { fault: CUT_OFF };
-  const edits = [...(reply.text.split('</think>').at(-1) ?? '').matchAll(EDIT)];
+  const edits = [...reply.text.matchAll(EDIT)];
   if (edits.length === 0) {
     const whole = readSteps(reply);
     return whole === null ? { fault: 'It held no edits.' } : { procedure: joinSteps(splitSteps(whole)) };
