@@ -176,6 +176,20 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .command('serve-helper', { hidden: true })
     .action(act(async () => (await import('./serve-helper.ts')).serveHelper));
 
+  program
+    .command('models')
+    .description('try the models before a run')
+    .command('check')
+    .description('send one small request to each model, and say what it can do or what to change')
+    .argument(
+      '[models...]',
+      "names such as ollama/qwen3 (default: the teacher, the student and the config's)",
+    )
+    .option('--teacher <model>', 'check this model as a teacher')
+    .option('--student <model>', 'check this model as a student')
+    .option('--price <model=in/out>', 'dollars per million tokens; repeatable', repeated)
+    .action(act(async () => (await import('./models.ts')).check));
+
   const runs = program.command('runs').description('list, show, resume, cancel, export or delete runs');
   const commands = () => import('./runs.ts');
   const onRun = (name: string, description: string) =>
