@@ -34,7 +34,7 @@ export function readBareLine(line: string, index: LabelIndex): string | undefine
   const last = first && (index.at(words, first.end) ?? first);
   if (!last?.label || last.end < words.length || last.label !== first?.label) return undefined;
   const isQuestion = line.includes('?') && !last.label.includes('?');
-  return isQuestion ? undefined : last.label;
+  return isQuestion || isDeniedByValue(words, last.end) ? undefined : last.label;
 }
 
 /** A match that is not the start of a longer phrase, as in "no idea", "none of these" or "A sad story". */
