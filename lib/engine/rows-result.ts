@@ -17,8 +17,12 @@ export interface RowsResult extends Partial<Figures> {
   /** Rows on which a script read only part of a list. */
   warned: number;
   firstFailure?: ErrorInfo;
-  /** With a confidence: how many rows each answered, and of those with a label, how many were right. */
-  answeredBy?: Partial<Record<'student' | 'teacher' | 'nobody', { rows: number; right?: number }>>;
+  /** If only some of the rows done have a label: how many. The scores are on those. */
+  labelled?: number;
+  /** With a confidence: how many rows each answered, how many have a label if not all do, and how many were right. */
+  answeredBy?: Partial<
+    Record<'student' | 'teacher' | 'nobody', { rows: number; labelled?: number; right?: number }>
+  >;
 }
 
 async function* rowResults(items: Items, job: string, data: Data): AsyncGenerator<RowResult> {
@@ -36,6 +40,8 @@ export async function rowsResult(items: Items, job: string, data: Data, shape?: 
     unreadable: 0,
     warned: 0,
   };
+  const labelledBy = { student: 0, teacher: 0, nobody: 0 };
+  let labelled = 0;
   let scorer: ReturnType<Shape['scorer']> | undefined;
   for await (const { output, label, failure, warning, answeredBy } of rowResults(items, job, data)) {
     result.pending--;
@@ -51,8 +57,17 @@ export async function rowsResult(items: Items, job: string, data: Data, shape?: 
       result.answeredBy = { ...result.answeredBy, [answeredBy]: { rows: rows + 1, right: scored } };
     }
     if (label === undefined || !shape) continue;
+    labelled++;
+    if (answeredBy) labelledBy[answeredBy]++;
     scorer ??= shape.scorer();
     scorer.add(label, output);
+  }
+  if (labelled > 0 && labelled < result.rows - result.pending) {
+    result.labelled = labelled;
+    for (const who of ['student', 'teacher', 'nobody'] as const) {
+      const share = result.answeredBy?.[who];
+      if (share) share.labelled = labelledBy[who];
+    }
   }
   return { ...result, ...scorer?.scores() };
 }

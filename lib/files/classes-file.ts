@@ -11,12 +11,19 @@ const ClassesFile = z.union([
   z.record(z.string(), text).transform((classes) => Object.entries(classes)),
 ]);
 
+const FORM = 'A classes file is a list of names, or one "name: description" for each class.';
+
 async function readPairs(path: string): Promise<(readonly [string, string])[]> {
   if (/\.(ya?ml|json)$/i.test(path)) {
-    const form = 'A classes file is a list of names, or one "name: description" for each class.';
-    return readSettingsFile(path, ClassesFile, { code: 'invalid_classes', form, empty: '' });
+    return readSettingsFile(path, ClassesFile, { code: 'invalid_classes', form: FORM, empty: '' });
   }
-  const table = await openTable(path, { expect: ['label', 'class', 'name', 'description'] });
+  const table = await openTable(path, { expect: ['label', 'class', 'name', 'description'] }).catch(
+    (error) => {
+      if (error instanceof InputError && error.code === 'no_rows') return undefined;
+      throw error;
+    },
+  );
+  if (!table) return [];
   const [first = '', second = ''] = table.columns;
   const swapped = second !== '' && /^(?:description|definition|meaning)s?$/.test(nameKey(first));
   const [name, description] = swapped ? [second, first] : [first, second];
@@ -35,6 +42,7 @@ async function readPairs(path: string): Promise<(readonly [string, string])[]> {
 /** Each class's description, which may be empty: from YAML or JSON, or from a table of one or two columns. */
 export async function readClassesFile(path: string): Promise<Record<string, string>> {
   const pairs = (await readPairs(path)).map(([label, description]) => [label.trim(), description.trim()]);
+  if (pairs.length === 0) throw new InputError('invalid_classes', `${path} is empty. ${FORM}`);
   const twice = pairs.find(([label], i) => pairs.findIndex(([other]) => other === label) !== i);
   if (twice)
     throw new InputError('invalid_classes', `${path} names "${twice[0]}" twice. Name each class once.`);

@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
 import { InputError } from '../errors.ts';
-import { byName, findColumn, likeliestAnswer, likeliestText } from './find-column.ts';
+import { byName, choiceNote, findColumn, likeliestText } from './find-column.ts';
 import { givesAway } from './giveaways.ts';
-import { AMBIGUOUS_LABEL_NAMES, LABEL_NAMES, positionalName, TEXT_NAMES } from './names.ts';
+import { findLabelColumn, type Wanted } from './label-column.ts';
+import { positionalName, TEXT_NAMES } from './names.ts';
 import { type Profile, profileOf, sampleRows } from './profile.ts';
-import { type AnswerKind, excerpt, listOf, type Table } from './row.ts';
+import { excerpt, listOf, type Table } from './row.ts';
 
 export interface ColumnOptions {
   /** `--text-column`: names, in any case, or positions counted from 1. */
@@ -19,7 +20,7 @@ export async function chooseColumns(
   table: Table,
   options: ColumnOptions,
   labelsRequired: boolean,
-  wanted: AnswerKind = 'class',
+  wanted: Wanted = {},
 ) {
   const sample = await sampleRows(table);
   const givenTexts = [
@@ -33,22 +34,14 @@ export async function chooseColumns(
       `${excerpt(label)} is given as both --text-column and --label-column. Choose one.`,
     );
   }
-  const notes: string[] = [];
-  const inputs = (table.roles?.inputs ?? table.columns).filter((name) => !givenTexts.includes(name));
-  const answers = table.roles?.answers.filter(({ name }) => !givenTexts.includes(name)) ?? [];
-  if (label === undefined && answers.length > 0) {
-    label = likeliestAnswer(table, answers, wanted, labelsRequired);
-    const unscored = `The answers in ${listOf(answers.map(({ name }) => name))} were not taken as labels. To use one, pass --label-column.`;
-    notes.push(label === undefined ? unscored : choiceNote(label, 'label'));
-  } else {
-    label ??= byName(table, inputs, LABEL_NAMES, '--label-column');
-    if (label === undefined && labelsRequired) {
-      label = byName(table, inputs, AMBIGUOUS_LABEL_NAMES, '--label-column');
-      if (label !== undefined) notes.push(choiceNote(label, 'label'));
-    }
-  }
+  const search = { ...wanted, required: labelsRequired, taken: givenTexts, sample };
+  const found = label === undefined ? findLabelColumn(table, search) : { label, notes: [] };
+  const notes: string[] = found.notes;
+  label = found.label;
 
-  const others = inputs.filter((name) => name !== label);
+  const others = (table.roles?.inputs ?? table.columns).filter(
+    (name) => name !== label && !givenTexts.includes(name),
+  );
   const withheld = others.filter((name) => givesAway(name, label, sample));
   const allowed = others.filter((name) => !withheld.includes(name));
   const profiles = allowed
@@ -96,9 +89,6 @@ function unseenNotes(text: string, label: string | undefined, rest: Profile[], w
       `The model will not see ${listOf(withheld)}, which may give the label away. To use one as the label, pass --label-column.`,
   ].filter((note) => note !== false);
 }
-
-const choiceNote = (name: string, use: 'text' | 'label') =>
-  `Took ${excerpt(name)} as the ${use}. To choose another column, pass --${use}-column.`;
 
 function noLabels({ path, columns }: Table): InputError {
   return new InputError(

@@ -1,12 +1,19 @@
 import { InputError } from '../errors.ts';
 import { isObject, type Json } from '../json.ts';
-import { exportFrom, fieldsOfSpans, hasColumns, type Reading, type Recogniser } from './export-reader.ts';
+import {
+  exportFrom,
+  fieldsOfSpans,
+  hasColumns,
+  type Reading,
+  type Recogniser,
+  spellingIn,
+} from './export-reader.ts';
 import { fieldName, isLabelName } from './names.ts';
 import { fieldsOf, listIn, objectIn, objectsIn, unpacked } from './nested.ts';
 import { cellText, excerpt, isBlank, type Values } from './row.ts';
 
 const BOOKKEEPING =
-  /^(?:id|external_id|_server_id|status|inserted_at|updated_at|(?:metadata|vectors?)(?:\..*)?|.*[.-](?:responses|suggestion)(?:[.-].*)?)$/;
+  /^(?:id|external_id|_server_id|status|inserted_at|updated_at|(?:metadata|vectors?)(?:\..*)?|.*[.-](?:responses|suggestion)(?:[.-].*)?)$/i;
 
 interface Response {
   question: string;
@@ -35,19 +42,20 @@ export const argillaRecords: Recogniser = (table) => {
 
 /** `to_hub` and `to_datasets`: a column for each field, and `QUESTION.responses` with everyone's answers. */
 export const argillaColumns: Recogniser = (table) => {
-  const { columns } = table;
-  const questions = columns.flatMap((name) => /^(.+)\.responses$/.exec(name)?.[1] ?? []);
-  const suggests = columns.some((name) => name.endsWith('.suggestion'));
-  if (!columns.some((name) => name.endsWith('.responses.users')) && !suggests) return undefined;
+  if (!table.columns.some((name) => /\.(?:responses\.users|suggestion)$/i.test(name))) return undefined;
+  const questions = table.columns.flatMap((column) => {
+    const question = /^(.+)\.responses$/i.exec(column)?.[1];
+    return question ? { question, column, status: spellingIn(table, `${column}.status`) ?? '' } : [];
+  });
   return {
     note: exportFrom('Argilla'),
     isInput: (column) => !BOOKKEEPING.test(column),
     read: (values) =>
       submittedOf(
         values,
-        questions.flatMap((question) => {
-          const statuses = listIn(values[`${question}.responses.status`]);
-          const responses = responsesIn(values[`${question}.responses`]);
+        questions.flatMap(({ question, column, status }) => {
+          const statuses = listIn(values[status]);
+          const responses = responsesIn(values[column]);
           return responses.map((value, at) => ({ question, value, status: statuses[at] }));
         }),
       ),

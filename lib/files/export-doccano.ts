@@ -1,21 +1,23 @@
 import { isObject, type Json } from '../json.ts';
-import { exportFrom, fieldsOfSpans, hasColumns, type Recogniser, type Span } from './export-reader.ts';
+import { exportFrom, fieldsOfSpans, type Recogniser, type Span } from './export-reader.ts';
+import { nameKey } from './names.ts';
 import { listIn, unpacked } from './nested.ts';
 
 const ANSWERS = ['label', 'cats', 'entities'];
 
-/** Rows of `id`, `text`, the labels and `Comments`. Before version 1.7, the text was called `data`. */
+/** Rows of `id`, `text`, the labels and `Comments`. Older versions call the text `data`. */
 export const doccano: Recogniser = (table) => {
-  const { columns } = table;
-  const questions = ANSWERS.filter((name) => hasColumns(table, name));
-  const text = hasColumns(table, 'text') ? 'text' : 'data';
-  const afterLabels = columns[columns.indexOf('Comments') - 1] ?? '';
-  const fits = text === 'text' ? [...ANSWERS, 'relations'].includes(afterLabels) : columns.at(-1) === 'label';
-  if (!fits || columns[0] !== 'id' || columns[1] !== text) return undefined;
+  const keys = table.columns.map(nameKey);
+  const questions = table.columns.filter((name) => ANSWERS.includes(nameKey(name)));
+  const isCurrent =
+    keys[1] === 'text' && [...ANSWERS, 'relations'].includes(keys[keys.indexOf('comments') - 1] ?? '');
+  const isOld = keys[1] === 'data' && keys.at(-1) === 'label' && !keys.includes('text');
+  if (keys[0] !== 'id' || !(isCurrent || isOld)) return undefined;
+  const text = table.columns[1] ?? '';
   return {
     note: exportFrom('doccano'),
     inPlace: true,
-    isInput: (column) => !['Comments', 'relations'].includes(column),
+    isInput: (column) => !['comments', 'relations'].includes(nameKey(column)),
     read: (values) => ({ answers: questions.map((name) => [name, answerOf(values[name], values[text])]) }),
   };
 };

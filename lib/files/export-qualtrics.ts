@@ -1,40 +1,45 @@
-import { exportFrom, hasColumns, type Recogniser } from './export-reader.ts';
-import { cellText, isBlank, type RawRow } from './row.ts';
+import { exportFrom, type Recogniser } from './export-reader.ts';
+import { cellText, type RawRow } from './row.ts';
 
-/** The columns that Qualtrics puts before the questions. */
+/** The columns that Qualtrics puts before the questions, in their letters alone. */
 const BOOKKEEPING =
-  /^(?:StartDate|EndDate|Status|IPAddress|Progress|Duration \(in seconds\)|Finished|RecordedDate|ResponseId|Recipient\w+|External\w*Reference|Location\w+|DistributionChannel|UserLanguage|Q_\w+)$/i;
+  /^(?:startdate|enddate|status|ipaddress|progress|durationinseconds|finished|recordeddate|responseid|recipient\w+|external\w*reference|location(?:latitude|longitude)|distributionchannel|userlanguage)$/;
 
-const IMPORT_ID = /^\s*\{\s*["']ImportId["']\s*:/;
+const IMPORT_ID = /^\{\s*["']ImportId["']\s*:/;
 
-export const qualtrics: Recogniser = (table) =>
-  hasColumns(table, 'ResponseId') && table.columns.filter((name) => BOOKKEEPING.test(name)).length > 2
-    ? {
-        note: exportFrom('Qualtrics'),
-        isInput: (column) => !BOOKKEEPING.test(column),
-        read: () => ({ answers: [] }),
-      }
-    : undefined;
+const lettersOf = (name = '') => name.toLowerCase().replace(/[^a-z]/g, '');
+const isBookkeeping = (name: string) => name.length < 30 && BOOKKEEPING.test(lettersOf(name));
+
+function isHeader(names: string[]): boolean {
+  const own = names.filter(isBookkeeping);
+  return own.length > 2 && own.map(lettersOf).includes('responseid');
+}
+
+export const qualtrics: Recogniser = ({ columns }) => {
+  if (!isHeader(columns)) return undefined;
+  return {
+    note: exportFrom('Qualtrics'),
+    isInput: (name) => !isBookkeeping(name),
+    read: () => ({ answers: [] }),
+  };
+};
 
 /**
  * Below the columns' names, Qualtrics writes each question's wording, and in CSV and TSV also a row of ids.
- * People often delete one of the two.
+ * People often delete one of the two, and add columns of their own.
  */
 export function findQualtricsHeader(rows: RawRow[]): { titles: number; subheaders: number } | undefined {
   const texts = rows.map((row) => row.cells.map((cell) => cellText(cell).trim()));
-  const isIds = (cells: string[] = []) =>
-    cells.some((cell) => IMPORT_ID.test(cell)) &&
-    cells.every((cell) => isBlank(cell) || IMPORT_ID.test(cell));
-  const titles = texts.findIndex((cells) => cells.filter((cell) => BOOKKEEPING.test(cell)).length > 2);
-  const ids = texts.findIndex(isIds);
+  const titles = texts.findIndex(isHeader);
+  const ids = texts.findIndex((cells) => {
+    const count = cells.filter((cell) => IMPORT_ID.test(cell)).length;
+    return count > 1 || count === cells.length;
+  });
   if (ids > 0) {
     const start = titles >= 0 && titles < ids ? titles : Math.max(ids - 2, 0);
     return { titles: start, subheaders: ids - start };
   }
-  const [names, below = []] = texts.slice(titles);
-  if (titles < 0 || !names) return undefined;
-  // The wording of "StartDate" is "Start Date".
-  const restates = (name: string, at: number) =>
-    BOOKKEEPING.test(name) && below[at]?.replaceAll(' ', '').toLowerCase() === name.toLowerCase();
-  return { titles, subheaders: names.some(restates) ? 1 : 0 };
+  if (titles < 0) return undefined;
+  // The wording of "ResponseId" is "Response ID".
+  return { titles, subheaders: isHeader(texts[titles + 1] ?? []) ? 1 : 0 };
 }

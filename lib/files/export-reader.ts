@@ -1,5 +1,6 @@
 import { groups } from 'd3-array';
 import type { Json } from '../json.ts';
+import { nameKey } from './names.ts';
 import { cellText, type Table, type Values } from './row.ts';
 
 /** What one row of an export holds. */
@@ -38,6 +39,10 @@ export const exportFrom = (tool: string): string => `Read as an export from ${to
 
 export const hasColumns = ({ columns }: Table, ...names: string[]): boolean =>
   names.every((name) => columns.includes(name));
+
+/** The table's own spelling of a column's name, since people tidy the headers of CSV files. */
+export const spellingIn = ({ columns }: Table, name: string): string | undefined =>
+  columns.find((column) => nameKey(column) === nameKey(name));
 
 export interface Span {
   label?: Json;

@@ -1,7 +1,7 @@
 import { InputError } from '../errors.ts';
-import { fieldName, LABEL_NAMES, nameKey } from './names.ts';
+import { fieldName, nameKey } from './names.ts';
 import type { Profile } from './profile.ts';
-import { type AnswerKind, excerpt, listOf, type Roles, type Table } from './row.ts';
+import { excerpt, listOf, type Table } from './row.ts';
 
 export function findColumn({ path, columns }: Table, given: string, flag: string): string {
   const inner = columns.filter((name) => fieldName(name) === nameKey(given));
@@ -31,31 +31,8 @@ export function byName({ path, roles }: Table, columns: string[], tiers: string[
   );
 }
 
-/** The kinds of an export's answers that can serve a task, the likeliest first. */
-const SERVING: Record<AnswerKind, AnswerKind[]> = {
-  class: ['class', 'number'],
-  number: ['number', 'class'],
-  fields: ['fields'],
-  text: ['text'],
-};
-
-export function likeliestAnswer(
-  table: Table,
-  answers: Roles['answers'],
-  wanted: AnswerKind,
-  required: boolean,
-) {
-  const byKind = SERVING[wanted].map((kind) => answers.filter((answer) => answer.kind === kind));
-  const names = (byKind.find((some) => some.length > 0) ?? (required ? answers : [])).map(({ name }) => name);
-  if (names.length === 1) return names[0];
-  const named = names.filter((name) => LABEL_NAMES.flat().includes(fieldName(name)));
-  const chosen = named.length === 1 ? named[0] : names.find((name) => name === 'label');
-  if (chosen !== undefined || !required) return chosen;
-  throw new InputError(
-    'ambiguous_columns',
-    `${table.path} has answers to ${listOf(names)}. Choose the one to learn with --label-column NAME.`,
-  );
-}
+export const choiceNote = (name: string, use: 'text' | 'label'): string =>
+  `Took ${excerpt(name)} as the ${use}. To choose another column, pass --${use}-column.`;
 
 export function likeliestText(
   { path, columns, named }: Table,

@@ -1,10 +1,12 @@
 import { InputError } from '../errors.ts';
 import type { ColumnOptions } from './columns.ts';
 import { nameKey } from './names.ts';
-import { isBlank, listOf, type Table } from './row.ts';
+import { type AnswerKind, isBlank, listOf, type Table } from './row.ts';
 
 /** How a file holds a task's truths, where they are not one class in a column with a usual name. */
 export interface TruthFormat {
+  /** Which of an export's questions holds them. Default: one with classes. */
+  kind?: AnswerKind;
   /** Usual names of their column, besides "label". */
   names?: string[];
   /** A truth may be spread over a column for each of these. */
@@ -36,8 +38,13 @@ export function findTruths(
   required: boolean,
 ): Found {
   const inputs = textColumns?.map(nameKey) ?? [];
+  const { roles } = table;
+  // An export's own "label", "answer" or "score" is no truth.
+  const answers = roles?.answers.map(({ name }) => name) ?? [];
+  const columns =
+    !roles || labelColumn !== undefined ? table.columns : answers.length > 0 ? answers : roles.inputs;
   const find = (name: string) =>
-    table.columns.find((column) => nameKey(column) === nameKey(name) && !inputs.includes(nameKey(name)));
+    columns.find((column) => nameKey(column) === nameKey(name) && !inputs.includes(nameKey(name)));
   // Our own output has columns such as "label.total" and "prediction.total".
   const prefixes = labelColumn === undefined ? ['label.', ''] : [`${labelColumn}.`];
   const spread = prefixes
@@ -63,5 +70,11 @@ export function findTruths(
       yield { line, values: { ...values, [joined]: truth } };
     }
   }
-  return { table: { ...table, columns: [...kept, joined], rows }, labelColumn: joined, joined, notes: [] };
+  const rest = roles && { inputs: roles.inputs.filter((column) => kept.includes(column)), answers: [] };
+  return {
+    table: { ...table, columns: [...kept, joined], roles: rest, rows },
+    labelColumn: joined,
+    joined,
+    notes: [],
+  };
 }

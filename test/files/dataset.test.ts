@@ -63,8 +63,7 @@ test('an empty label column and an empty text are kept, with notes', async () =>
 const manyClasses = `text,label\n${Array.from({ length: 10_001 }, (_, index) => `a,c${index}`).join('\n')}`;
 
 test.each([
-  ['text,label\na,x\nb, \nc,\n', {}, 'missing_label', /line 3: .*1 later row/],
-  ['text,label\na,\n', { labels: 'required' }, 'missing_label', /line 2/],
+  ['text,label\na,\n', { labels: 'required' }, 'missing_label', /"label" is empty .* in every row/],
   ['text,author\na,x\n', { labels: 'required' }, 'no_label_column', /--label-column.*#labels=FILE/],
   ['question,body\na,b\n', {}, 'ambiguous_columns', /--text-column/],
   ['text,intent,topic\na,b,c\n', {}, 'ambiguous_columns', /--label-column/],
@@ -73,6 +72,7 @@ test.each([
   ['text,label\na,b\n', { textColumns: ['2'], labelColumn: 'label' }, 'ambiguous_columns', /both/],
   ['{"text":"a"}\n{"Text":"b"}', { textColumns: ['text'] }, 'missing_text', /line 2/],
   ['{"text":"a","label":["x","y"]}', {}, 'invalid_label', /one class/],
+  ["text,label\na,['x' 'y']\n", {}, 'invalid_label', /--multi-label/],
   [manyClasses, {}, 'too_many_classes', /10,000/],
 ])('refuses faulty data set %#', async (content, options, code, message) => {
   await expect(openDataset(save('a.csv', content), options)).rejects.toMatchObject(refusal(code, message));

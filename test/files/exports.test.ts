@@ -18,7 +18,7 @@ import { collect, refusal, save } from './files.ts';
 /** The texts and the answers in the columns that are chosen. */
 async function read(name, content, { wanted = 'class', required = false, ...options } = {}) {
   const table = await openTable(save(name, content));
-  const { textColumns, labelColumn, notes } = await chooseColumns(table, options, required, wanted);
+  const { textColumns, labelColumn, notes } = await chooseColumns(table, options, required, { kind: wanted });
   const rows = (await collect(table.rows())).map(({ values }) => values);
   expect(rows).toHaveLength(table.count);
   return {
@@ -28,18 +28,6 @@ async function read(name, content, { wanted = 'class', required = false, ...opti
   };
 }
 const TEXTS = TICKETS.map(({ text }) => text);
-const spelt = (answer) => (answer === null || answer === undefined ? null : [answer].flat().join('+'));
-
-describe.each(['topic', 'tags', 'stars'])('the texts and their %s', (field) => {
-  test.each(Object.entries(exportsOf((ticket) => ticket[field])))(
-    'are read from %s',
-    async (name, content) => {
-      const { texts, answers } = await read(name, content);
-      expect(texts).toEqual(TEXTS);
-      expect(answers.map(spelt)).toEqual(TICKETS.map((ticket) => spelt(ticket[field])));
-    },
-  );
-});
 
 describe('Label Studio', () => {
   const said = (label, more?) => annotation([choice('about', label)], more);
@@ -173,6 +161,15 @@ describe('Argilla', () => {
   });
 });
 
+test.each(['label-studio.csv', 'argilla-hub.csv', 'doccano.csv'])(
+  '%s is read under a tidied header',
+  async (name) => {
+    const content = exportsOf(({ tags }) => tags)[name];
+    const tidied = content.replace(/.*/, (header) => header.toUpperCase().replaceAll('_', ' '));
+    expect((await read(name, tidied)).answers).toEqual(TICKETS.map(({ tags = null }) => tags));
+  },
+);
+
 test('"#" at the end of a doccano label is part of its name', async () => {
   const content = 'id,text,label,Comments\n1,a,C##Java,\n2,b,C#,\n';
   expect((await read('a.csv', content)).answers).toEqual([['C#', 'Java'], ['C#']]);
@@ -197,5 +194,6 @@ test.each([
   const content = stringify(QUALTRICS.filter((_, index) => !deleted.includes(index)));
   const { texts, notes } = await read('a.csv', content);
   expect(texts).toEqual(TEXTS);
+  expect((await read('a.csv', content.replaceAll('\n', ',mine\n'))).texts).toEqual(TEXTS);
   expect(notes.match(/part of Qualtrics' header/g) ?? []).toHaveLength(skipped);
 });

@@ -60,6 +60,15 @@ test.each(['', ' \n', '# To do\n'])(
 );
 
 test.each([
+  ['c.yaml', ''],
+  ['c.json', '[]'],
+  ['c.txt', '\n'],
+  ['c.csv', 'class,description\n'],
+])('%s with no classes is said to be empty', async (name, text) => {
+  await expect(readClassesFile(saved(name, text))).rejects.toThrow(/is empty\. A classes file is/);
+});
+
+test.each([
   ['c.yaml', 'bug: broken\nidea:\n'],
   ['c.csv', 'class,description\nbug,broken\nidea,\n'],
   ['swapped.csv', 'Description,class\nbroken,bug\n,idea\n'],

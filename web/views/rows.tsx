@@ -18,6 +18,7 @@ export function RowsView({ run, result }: { run: RunReport; result: RowsResult }
         <Figures
           of={[
             ['Rows done', figure(rows - pending)],
+            ['With a label, and scored', result.labelled !== undefined && figure(result.labelled)],
             ['Accuracy', labelled && percent(accuracy)],
             ['Macro-F1', labelled && percent(macroF1)],
             ['Failed', failed && figure(failed)],

@@ -87,6 +87,7 @@ export function fields({ schema, dateOrder }: ShapeSettings): Shape | undefined 
     whyUnread: (reply) => answerIn(objectIn(reply, all)).faults.slice(0, 3).join(' '),
 
     inFile: {
+      kind: 'fields',
       names: ['fields', 'answer', 'expected', 'output'],
       fields: names,
       nested: {

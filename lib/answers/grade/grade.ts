@@ -77,7 +77,7 @@ export function grade({ scale, descriptions }: ShapeSettings): Shape | undefined
     print: (answer) => `Answer: ${answer}`,
     toJson: Number,
     readReply: (reply) => find(String(gradeIn(reply, scale))) ?? null,
-    inFile: { names: ['grade', 'score', 'rating', 'stars'] },
+    inFile: { kind: 'number', names: ['grade', 'score', 'rating', 'stars'] },
     readTruth,
     meet(given, path) {
       const strangers = given.filter((label) => readTruth(label) === undefined);

@@ -28,9 +28,11 @@ function confusionView({ labels, counts }: Scores['confusion']): string {
 }
 
 function answeredByText({ answeredBy: { student, teacher, nobody } = {} }: RowsResult): string {
-  const line = (who: string, { rows = 0, right }: { rows?: number; right?: number } = {}) =>
-    rows > 0 &&
-    `The ${who} answered ${counted(rows, 'row')}${right === undefined ? '' : `, ${percent(right / rows)} of them right`}.`;
+  const line = (who: string, { rows = 0, labelled, right }: Partial<NonNullable<typeof student>> = {}) => {
+    const among = labelled === undefined ? 'them' : `the ${figure(labelled)} with a label`;
+    const score = right === undefined ? '' : `, ${percent(right / (labelled ?? rows))} of ${among} right`;
+    return rows > 0 && `The ${who} answered ${counted(rows, 'row')}${score}.`;
+  };
   const blank =
     nobody &&
     `Left blank for a person: ${counted(nobody.rows, 'row')}${nobody.right === undefined ? '' : ', which the scores count as wrong'}.`;
@@ -48,7 +50,8 @@ export function rowsText(result: RowsResult): string {
     warned > 0 && `${figure(warned)} with a warning`,
   ];
   const figures = headlineOf(result).map(([name, value], i) => `${i > 0 ? inSentence(name) : name} ${value}`);
-  const scores = figures.length > 0 ? ` ${figures.join(', ')}.` : '';
+  const among = result.labelled === undefined ? '' : `, on the ${figure(result.labelled)} with a label`;
+  const scores = figures.length > 0 ? ` ${figures.join(', ')}${among}.` : '';
   return paragraphs(
     `${counts.filter(Boolean).join(', ')}.${scores}`,
     answeredByText(result),

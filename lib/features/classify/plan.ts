@@ -7,6 +7,7 @@ import { InputError } from '../../errors.ts';
 import type { Dataset } from '../../files/dataset.ts';
 import { checkProcedure, embedderOf, modelsOf, thresholdWarnings } from '../../procedures/check.ts';
 import { AUTO, reasons } from '../../procedures/procedure.ts';
+import { counted } from '../../text/layout.ts';
 import { meanTextBytes, procedureCalls } from './estimate.ts';
 import { addedColumns, type ClassifyJob } from './job.ts';
 import { fittedTo, rowsToClassify } from './rows.ts';
@@ -30,6 +31,10 @@ export function planClassify(dataset: Dataset, given: Options): Plan {
   shapeOf(given).check('The list of classes');
   const { options, warnings } = withReasoning(checkProcedure(fittedTo(dataset, given), 'the steps'));
   const source = rowsToClassify(dataset, options);
+  if (dataset.labelled > 0 && dataset.labelled < dataset.count)
+    source.warnings.push(
+      `Every row is answered. The scores are on the ${counted(dataset.labelled, 'row')} with a label.`,
+    );
   return {
     command: 'classify',
     models: modelsOf(options),

@@ -5,7 +5,7 @@ import { ROWS_A_CHUNK } from '../../engine/rows.ts';
 import { checkProcedure, embedderOf } from '../../procedures/check.ts';
 import { POOL_ROWS } from '../../procedures/examples.ts';
 import { AUTO, type Example, taughtOf } from '../../procedures/procedure.ts';
-import { openRows, rowsToClassify } from '../classify/rows.ts';
+import { openLabelled, rowsToClassify } from '../classify/rows.ts';
 import type { TeachingPlan } from '../teach/loop/job.ts';
 import { examplesOf, withoutTestRows } from '../teach/loop/plan.ts';
 import { inSeededOrder, sampleBy } from '../teach/loop/sample.ts';
@@ -33,11 +33,8 @@ async function openClasses(draft: Draft, name: string, source: DatasetSpec, cell
     throw invalid(
       `The data set "${name}" and a steps file differ in the shape of their answers. Give each method its datasets.`,
     );
-  const open = (path: string) => openRows(path, given, { ...source, labels: 'required' });
-  const [test, train] = [
-    await open(source.test),
-    source.train === undefined ? undefined : await open(source.train),
-  ];
+  const train = source.train === undefined ? undefined : await openLabelled(source.train, given, source);
+  const test = await openLabelled(source.test, given, source, train);
   for (const steps of saved) draft.warnings.push(...rowsToClassify(test, steps).warnings);
   const { task, examples } = taskFor(train ?? test, given);
   const whole = rowsToClassify(test, task);

@@ -7,9 +7,27 @@ import type { Plan } from '../../engine/run-kind.ts';
 import type { Dataset } from '../../files/dataset.ts';
 import { checkProcedure, embedderOf, modelsOf } from '../../procedures/check.ts';
 import { AUTO, type Taught } from '../../procedures/procedure.ts';
+import { counted } from '../../text/layout.ts';
 import { meanTextBytes, procedureCalls } from '../classify/estimate.ts';
 import { rowsToClassify } from '../classify/rows.ts';
 import { PICK_COLUMNS, type PickJob } from './job.ts';
+
+/** The rows without a label. If all have one, the user is after labels to check again, and any row may be picked. */
+function rowsToPickFrom(dataset: Dataset, task: Task): ReturnType<typeof rowsToClassify> {
+  const all = rowsToClassify(dataset, task);
+  const count = dataset.count - dataset.labelled;
+  if (dataset.labelled === 0) return all;
+  if (count === 0)
+    return { ...all, warnings: [...all.warnings, 'Every row has a label already, so any may be picked.'] };
+  return {
+    columns: all.columns,
+    count,
+    warnings: [...dataset.notes, `Picking among the ${counted(count, 'row')} without a label.`],
+    async *rows() {
+      for await (const row of all.rows()) if (row.label === undefined) yield row;
+    },
+  };
+}
 
 export function planPick(
   dataset: Dataset,
@@ -18,7 +36,7 @@ export function planPick(
   shapeOf(given).check('The list of classes');
   const options = checkProcedure(given, 'the steps');
   const { labels, count = Math.max(30, 5 * labels.length), samples = 5, teacherLabels = false } = options;
-  const source = rowsToClassify(dataset, options);
+  const source = rowsToPickFrom(dataset, options);
   return {
     command: 'pick',
     models: [...(teacherLabels ? ['teacher'] : []), ...modelsOf(options)],

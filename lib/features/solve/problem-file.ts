@@ -34,14 +34,20 @@ export async function readProblems(
   for await (const row of table.rows()) rows.push(row);
   const { queryColumns, answerColumn, notes } = await columnsOf(table, rows, options);
 
-  const problems = rows.map(({ line, values }) => {
+  const answered = rows.filter(({ values }) => !isBlank(values[answerColumn]));
+  if (answered.length === 0) {
+    const message = `${path}: ${excerpt(answerColumn)} is empty in every row. Fill in some answers, or choose another column with --label-column.`;
+    throw new InputError('missing_answer', message);
+  }
+  if (answered.length < rows.length)
+    notes.push(`Left out ${counted(rows.length - answered.length, 'row')} with no answer.`);
+
+  const problems = answered.map(({ line, values }) => {
     const fault = (code: string, message: string) =>
       new InputError(code, `${path}, ${table.unit} ${line}: ${message}`);
-    const blank = [...queryColumns, answerColumn].find((column) => isBlank(values[column]));
-    if (blank !== undefined) {
-      const code = blank === answerColumn ? 'missing_answer' : 'missing_query';
-      throw fault(code, `${excerpt(blank)} is empty. Fill it in or remove the row.`);
-    }
+    const blank = queryColumns.find((column) => isBlank(values[column]));
+    if (blank !== undefined)
+      throw fault('missing_query', `${excerpt(blank)} is empty. Fill it in or remove the row.`);
     const answer = cellText(values[answerColumn]).trim();
     if (name !== undefined && readAnswer(name, answer) === undefined) {
       const fix = 'Check the task, or choose the column of answers with --label-column.';

@@ -7,7 +7,7 @@ import type { OpenRun, Progress, RunKind } from '../../engine/run-kind.ts';
 import { PROBLEM_NAMES } from '../../lwt/problems/problem.ts';
 import { Taught } from '../../procedures/procedure.ts';
 import { classified, classifyWith } from '../classify/batch.ts';
-import { openRows } from '../classify/rows.ts';
+import { openLabelled } from '../classify/rows.ts';
 import { scriptRows } from '../script/handlers.ts';
 import { TEACH_HANDLERS } from './handlers.ts';
 import type { TeachJob } from './loop/job.ts';
@@ -79,9 +79,8 @@ export const teach = {
     validation: given.validation && (await withFile(given.validation, replace)),
   }),
   async plan(given, { pathOf }) {
-    const open = async (data: DataFile) =>
-      openRows(await pathOf(data.file), given, { ...data, labels: 'required' });
-    const train = await open(given.train);
+    const train = await openLabelled(await pathOf(given.train.file), given, given.train);
+    const open = async (data: DataFile) => openLabelled(await pathOf(data.file), given, data, train);
     const [test, validation] = [
       given.test && (await open(given.test)),
       given.validation && (await open(given.validation)),

@@ -18,6 +18,13 @@ test.each([
   ]);
 });
 
+test('leaves out a query with no answer', async () => {
+  expect(await read('a.csv', 'query,answer\n1+2,\n2+2,4\n', 'arithmetic')).toEqual({
+    problems: [{ query: '2+2', answer: '4' }],
+    notes: ['Left out 1 row with no answer.'],
+  });
+});
+
 test('joins two sets into one query', async () => {
   const { problems } = await read(
     'a.csv',
@@ -47,7 +54,7 @@ test.each([
   ['query,note\n1+2,x\n', 'no_answer_column', /--label-column/],
   ['sum,answer\n1+2,3\n', 'no_query_column', /--text-column/],
   ['0,[1],[2],[]\n1,[3],[3],[3]\n', 'no_answer_column', /cannot tell/],
-  ['query,answer\n1+2,3\n2+2,\n', 'missing_answer', /line 3/],
+  ['query,answer\n1+2,\n2+2,\n', 'missing_answer', /every row/],
   ['query,answer\n1+2,3\n,4\n', 'missing_query', /line 3/],
   ['query,answer\n1+2,three\n', 'invalid_answer', /line 2: "three"/],
 ])('refuses %j', async (content, code, message) => {
