@@ -72,8 +72,9 @@ test('a shape of answer or a provider is reached through its table', () => {
   const home = (path) => /^lib\/(answers|models\/providers)\/[\w-]+\//.exec(path)?.[0];
   const outsiders = OWN.filter(({ from, to }) => home(to) && home(to) !== home(from)).map(({ from }) => from);
   const tables = ['lib/answers/index.ts', 'lib/models/providers/index.ts'];
-  // These name the default models, or write OpenAI's parameters for promptfoo.
+  // These name the default models, write OpenAI's parameters for promptfoo, or grant Bedrock's models.
   const defaults = [
+    'lib/hosts/cdk/bedrock.ts',
     'lib/models/providers/choose.ts',
     'lib/library/classifier.ts',
     'lib/cli/commands/steps-export.ts',
@@ -84,7 +85,7 @@ test('a shape of answer or a provider is reached through its table', () => {
 test.each([
   [/^aws-cdk-lib|^constructs$/, /^lib\/hosts\/cdk|^bin\/app/],
   [/^openai$/, /^lib\/models\/providers\/openai/],
-  [/^@aws-sdk/, /^lib\/(hosts\/aws|client\/remote|store\/dynamo)|^lambdas\/aws/],
+  [/^@aws-sdk/, /^lib\/(hosts\/aws|client\/remote|models\/providers\/bedrock|store\/dynamo)|^lambdas\/aws/],
   [/^node:(fs|http|net|child_process)/, /^(?!lib\/(answers|lwt|stats|text)\/|statemachines)/],
 ])('%s is imported only by %s', (library, allowed) => {
   const users = IMPORTS.filter(({ to, type }) => !type && library.test(to)).map(({ from }) => from);

@@ -30,6 +30,8 @@ export interface Profile {
   hasFlex?: true;
   /** It gives a vector for each message, and writes no tokens. */
   embeds?: boolean;
+  /** It takes only one message a request. */
+  embedsOneText?: true;
   /** It can be held to a question's `choices`. */
   holdsChoices?: boolean;
   /** How many tokens a prompt and its reply may have together, if that is known. */

@@ -7,6 +7,7 @@ import { signerFor } from '../../lib/client/remote/sign.ts';
 import { servedHarness, shout } from '../api/served.ts';
 import { toyRows } from '../support/fake-models.ts';
 import { tempFolder, writeJsonl } from '../support/harness.ts';
+import { botocoreSignature } from './botocore.ts';
 import { run, tool } from './ministack.ts';
 
 const CHECKS =
@@ -67,18 +68,6 @@ files = { values = ["${file}"] }
   await host.drain();
 });
 
-const BOTOCORE = `
-import json, sys
-from botocore.auth import SigV4Auth
-from botocore.awsrequest import AWSRequest
-from botocore.credentials import Credentials
-url, headers, body = json.loads(sys.argv[1])
-request = AWSRequest("POST", url, headers, body.encode())
-request.context["timestamp"] = headers["x-amz-date"]
-signer = SigV4Auth(Credentials("test", "test"), "execute-api", "eu-west-3")
-print(signer.signature(signer.string_to_sign(request, signer.canonical_request(request)), request))
-`;
-
 test("a request's signature is the one that botocore works out", async () => {
   vi.stubEnv('AWS_SESSION_TOKEN', 'token');
   // Only signed, never sent.
@@ -92,7 +81,7 @@ test("a request's signature is the one that botocore works out", async () => {
     { 'idempotency-key': 'k' },
     body,
   );
-  const { stdout } = await run(tool('python'), ['-c', BOTOCORE, JSON.stringify([url, headers, body])]);
+  const signature = await botocoreSignature({ url, headers, body }, 'execute-api', 'eu-west-3');
   expect(headers['x-amz-security-token']).toBe('token');
-  expect(authorization.split('Signature=')[1]).toBe(stdout.trim());
+  expect(authorization.split('Signature=')[1]).toBe(signature);
 });

@@ -44,21 +44,31 @@ export interface EndpointProps extends Omit<z.input<typeof DeployedEndpoint>, 's
   secret?: ISecret;
 }
 
+const isPrivate = ({ protocol, hostname }: URL) => protocol === 'https:' || hostname === '127.0.0.1';
+
 /** The endpoints as the functions are told them. A fault shows at synthesis rather than in the first run. */
-export function describeEndpoints(endpoints: Record<string, EndpointProps>): Deployment['endpoints'] {
+export function describeEndpoints(
+  endpoints: Record<string, EndpointProps>,
+  region: string,
+): Deployment['endpoints'] {
   const described = Object.entries(endpoints).map(([name, { secret, ...settings }]) => {
     const secretId = secret && (secret.secretFullArn ?? secret.secretName);
-    const provider = providerNamed(name, settings);
-    // A key must not go to OpenAI only because its endpoint's URL was left out.
-    const address = (settings.provider ?? name) === provider ? addressOf(provider) : undefined;
-    const usual = !settings.baseUrl && { provider, baseUrl: address?.url(() => undefined) };
-    const { data, error } = DeployedEndpoint.safeParse({ ...settings, ...usual, secretId });
+    const { data, error } = DeployedEndpoint.partial({ baseUrl: true }).safeParse({ ...settings, secretId });
     if (error) throw invalidConfig(`endpoints.${name}: ${z.prettifyError(error)}`);
-    const { protocol, hostname } = new URL(data.baseUrl);
-    if (secret && protocol !== 'https:' && hostname !== '127.0.0.1') {
+    const provider = providerNamed(name, settings);
+    if (secret && provider === 'bedrock')
+      throw invalidConfig(`endpoints.${name} takes no secret: the functions' role signs for Bedrock.`);
+    const { baseUrl } = data;
+    if (secret && baseUrl && !isPrivate(new URL(baseUrl))) {
       throw invalidConfig(`endpoints.${name} would send its key unencrypted. Use https.`);
     }
-    return [name, data] as const;
+    if (baseUrl) return [name, { ...data, baseUrl }] as const;
+    // A key must not go to OpenAI only because its endpoint's URL was left out.
+    const address = (settings.provider ?? name) === provider ? addressOf(provider) : undefined;
+    if (!address) throw invalidConfig(`endpoints.${name} needs a baseUrl or a provider.`);
+    const usual = address.url((variable) => (variable === 'AWS_REGION' ? region : undefined));
+    if (!usual.startsWith('https:')) throw invalidConfig(`endpoints.${name} needs a baseUrl.`);
+    return [name, { ...data, provider, baseUrl: usual }] as const;
   });
   return Object.fromEntries(described);
 }

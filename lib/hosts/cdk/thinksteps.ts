@@ -12,6 +12,7 @@ import { HANDLERS } from '../../features/index.ts';
 import { invalidConfig } from '../../models/config.ts';
 import { DEPLOYMENT_VARIABLE, type Deployment, namesOf } from '../aws/deployment.ts';
 import { Api } from './api.ts';
+import { grantBedrock } from './bedrock.ts';
 import { Functions } from './functions.ts';
 import { ANY_GRAPH, allow } from './grants.ts';
 import { Machines, machineRole } from './machines.ts';
@@ -25,7 +26,7 @@ import { Storage } from './storage.ts';
 export interface ThinkstepsProps extends z.input<typeof RunSettings> {
   /** Starts the names of the functions and machines, so it is unique in a region. Default: `thinksteps`. */
   name?: string;
-  /** Default: OpenAI as `default`, with its key in the secret `NAME/openai-api-key`. */
+  /** Default: OpenAI as `default`, with its key in the secret `NAME/openai-api-key`. Bedrock needs no secret. */
   endpoints?: Record<string, EndpointProps>;
   /** Default: 20. */
   dailySpendAlarmUsd?: number;
@@ -63,9 +64,9 @@ export class Thinksteps extends Construct {
         secret: Secret.fromSecretNameV2(this, 'OpenAiKey', `${name}/openai-api-key`),
       },
     };
-    const described = describeEndpoints(endpoints);
-    const { choices, ceilings, requestsPerSecond } = describeSettings(props, described);
     const stack = Stack.of(this);
+    const described = describeEndpoints(endpoints, stack.region);
+    const { choices, ceilings, requestsPerSecond } = describeSettings(props, described);
     const site = { name, partition: stack.partition, region: stack.region, account: stack.account };
     const { anyGraph } = namesOf(site);
 
@@ -97,6 +98,7 @@ export class Thinksteps extends Construct {
     const [worker, compiler] = [functions.addRole('WorkerRole'), functions.addRole('CompilerRole')];
     storage.grantReadWrite(worker);
     for (const { secret } of Object.values(endpoints)) secret?.grantRead(worker);
+    grantBedrock(worker, { endpoints: described, choices }, site);
     storage.grantReadWrite(compiler);
     allow(compiler, ['iam:PassRole'], [graphRole.roleArn]);
     allow(compiler, ['states:DescribeStateMachine', 'states:CreateStateMachine'], [anyGraph], ANY_GRAPH);

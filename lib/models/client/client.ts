@@ -4,6 +4,7 @@ import { costOf, halfPrice, worstCostOf } from '../cost.ts';
 import { OutOfTime, RunHalted } from '../errors.ts';
 import { timeoutMs } from '../model.ts';
 import { replyOf } from '../plain-reply.ts';
+import { textByText } from '../vectors.ts';
 import type { Caller } from './caller.ts';
 import { limitsOf } from './limits.ts';
 import { type Call, callFor, type Outcome, retry, sendOnce } from './send.ts';
@@ -14,7 +15,7 @@ const READ_AGAIN: Outcome = { waitMs: 0 };
 /** A run's way to its models, through all three layers: stored replies, the limits, and sending. */
 export function openModelClient(caller: Caller): Ask {
   const { worker, run } = caller;
-  return async (role, question) => {
+  const ask: Ask = async (role, question) => {
     const model = run.models[role];
     if (!model) throw new Error(`Run ${run.runId} has no ${role}.`);
     const call = callFor(model, role, question, caller.repeat);
@@ -31,6 +32,7 @@ export function openModelClient(caller: Caller): Ask {
     caller.onReply?.(stored.key.partition, cost, reply.ms);
     return replyOf(reply, question);
   };
+  return textByText(ask, (role) => run.models[role]);
 }
 
 /** Sends at most one request. The claim lies within the reservation, whose lease shows that we are alive. */

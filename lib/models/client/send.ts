@@ -6,6 +6,7 @@ import { CallError, type Charge, RequestError } from '../errors.ts';
 import type { Model, Role } from '../model.ts';
 import { replyOf } from '../plain-reply.ts';
 import type { Connection, Warn } from '../provider.ts';
+import { textByText } from '../vectors.ts';
 import { requestFor, unheldRequest } from './request.ts';
 
 const TRIES = 6;
@@ -92,8 +93,9 @@ export async function retry(attempt: () => Promise<Outcome>, wait: Sleep): Promi
 
 /** A model client of this layer alone: no reply is reused, no budget applies, and warnings go unheard. */
 export function openDirectClient(connection: Connection, model: Model, sleep: Sleep): Ask {
-  return async (role, question) => {
+  const ask: Ask = async (role, question) => {
     const call = callFor(model, role, question);
     return replyOf(await retry(() => sendOnce(connection, call, async () => {}), sleep), question);
   };
+  return textByText(ask, () => model);
 }

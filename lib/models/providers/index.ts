@@ -5,11 +5,12 @@ import { RequestError, refusal } from '../errors.ts';
 import type { Endpoint, Model } from '../model.ts';
 import { plainReplies } from '../plain-reply.ts';
 import type { Access, Address, Connection, Provider } from '../provider.ts';
+import { bedrock } from './bedrock/index.ts';
 import { embedded } from './embedded/index.ts';
 import { openAiProviders } from './openai/index.ts';
 
 /** By the name that an endpoint gives as its `provider`, and that stands first in `PROVIDER/MODEL`. */
-export const PROVIDERS: Record<string, Provider> = { ...openAiProviders, embedded };
+export const PROVIDERS: Record<string, Provider> = { ...openAiProviders, bedrock, embedded };
 
 export const addressOf = (provider: string): Address | undefined =>
   Object.hasOwn(PROVIDERS, provider) ? PROVIDERS[provider]?.address : undefined;

@@ -4,6 +4,7 @@ import { FREE } from '../../../lib/models/prices.ts';
 import { EMBEDDED_MODELS } from '../../../lib/models/providers/embedded/catalog.ts';
 import { Endpoints } from '../../../lib/models/providers/endpoints.ts';
 import { connectProviders, PROVIDERS, providerOf } from '../../../lib/models/providers/index.ts';
+import { converseReply, invalid, startBedrock } from '../../support/fake-bedrock.ts';
 import { startHub } from './embedded/hub.ts';
 import { yesModel } from './embedded/yes-model.ts';
 import { GOOD_KEY, startWireFormat, WIRE_FORMATS } from './openai/wire-formats.ts';
@@ -21,6 +22,16 @@ async function byVariables(provider) {
  */
 const ENDPOINTS = {
   ...Object.fromEntries(Object.keys(WIRE_FORMATS).map((name) => [name, () => byVariables(name)])),
+  async bedrock() {
+    const { url } = await startBedrock(({ model, body, raw }) => {
+      if (model !== 'yes') return invalid('The provided model identifier is invalid.');
+      if (raw.length >= 1000) return invalid('Input is too long for requested model.');
+      if (body.inferenceConfig.maxTokens > 1) return 'yes';
+      return converseReply('ye', { stopReason: 'max_tokens', usage: { inputTokens: 12, outputTokens: 1 } });
+    });
+    const endpoints = new Endpoints({ endpoints: {} }, { AWS_ENDPOINT_URL_BEDROCK_RUNTIME: url });
+    return endpoints.get(endpoints.route('bedrock/yes').endpoint);
+  },
   async embedded() {
     await startHub();
     Object.assign(EMBEDDED_MODELS, { yes: yesModel });

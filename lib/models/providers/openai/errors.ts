@@ -1,8 +1,8 @@
 import { APIError } from 'openai';
 import { type Reach, RequestError } from '../../errors.ts';
 import { type Model, nameInConfig } from '../../model.ts';
+import { explainSilence } from '../../silence.ts';
 import { dialectOf } from './dialects.ts';
-import { explainSilence } from './silence.ts';
 
 const QUOTA = new RegExp(
   [

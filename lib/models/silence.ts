@@ -1,6 +1,6 @@
-import { messageOf } from '../../../errors.ts';
-import { RequestError } from '../../errors.ts';
-import type { Model } from '../../model.ts';
+import { messageOf } from '../errors.ts';
+import { RequestError } from './errors.ts';
+import type { Model } from './model.ts';
 
 /** The connection was never made, so the provider has nothing to bill. */
 const NEVER_SENT =
@@ -15,7 +15,7 @@ function causesOf(error: unknown): string[] {
 export function explainSilence(
   error: unknown,
   { endpoint }: Model,
-  hide: (text: string) => string,
+  hide = (text: string) => text,
 ): RequestError {
   const causes = causesOf(error);
   const cause = causes.find((text) => NEVER_SENT.test(text));
