@@ -5,7 +5,7 @@ import { held, until } from '../models/harness.ts';
 import { toyModels } from '../support/fake-models.ts';
 import { apiError } from '../support/fake-provider.ts';
 import { testHarness } from '../support/harness.ts';
-import { PLANS } from './trial.ts';
+import { PLANS } from './plans.ts';
 
 const WORKFLOWS = Object.keys(PLANS);
 

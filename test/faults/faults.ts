@@ -1,19 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { digest } from '../../lib/digest.ts';
 import { ThinkstepsError } from '../../lib/errors.ts';
-import { apiError } from '../support/fake-provider.ts';
+import { FATAL, PASSING, throttled, unavailable } from './provider-faults.ts';
 
-const PASSING = {
-  'rate limit': () => apiError(429, { code: 'rate_limit_exceeded' }, { 'retry-after': '1' }),
-  '5xx': () => apiError(503, {}),
-  'web page': () => new Response('<html>'),
-  reset: () => ({ fault: 'reset' }),
-  hang: () => ({ fault: 'hang' }),
-  'empty choices': () => ({ choices: [] }),
-  'null content': () => ({ text: null }),
-  'no usage': (text) => ({ text, usage: null }),
-};
-const FATAL = { quota: () => apiError(429, { type: 'insufficient_quota' }), 401: () => apiError(401, {}) };
+const KINDS = Object.keys(PASSING);
 
 const broken = () => Promise.reject(new Error('The store broke.'));
 const pause = async (turns) => {
@@ -36,7 +26,7 @@ const SWAP = {
 
 export const FAULTS = [PASSING, FATAL, SWAP]
   .flatMap(Object.keys)
-  .concat('outage', 'twice', 'twice at once', 'straggler', 'kill', 'cancel');
+  .concat('throttling', 'provider outage', 'outage', 'twice', 'twice at once', 'straggler', 'kill', 'cancel');
 
 /** The faults of one seed. Each kind strikes a limited number of times, so that every run can finish. */
 export function seededFaults(seed) {
@@ -45,16 +35,21 @@ export function seededFaults(seed) {
   const pick = (list) => list[Math.floor(random() * list.length)];
   const struck = [];
   const chance = (rate, most) => () => most > 0 && random() < rate && most-- > 0;
-  const strike = (faults) => {
-    struck.push(pick(Object.keys(faults)));
-    return faults[struck.at(-1)];
+  const strike = (faults, name = pick(Object.keys(faults))) => {
+    struck.push(name);
+    return faults[name];
   };
-  const [passing, fatal] = [chance(pick([0, 0.1, 0.3]), 30), chance(0.01, 1)];
+  // The provider's many kinds take turns, so that a few seeds meet them all.
+  let turn = pick([...KINDS.keys()]);
+  const [passing, fatal] = [chance(pick([0, 0.1, 0.3]), 30), chance(0.03, 1)];
+  const [throttling, providerDown] = [chance(0.02, 2), chance(0.02, 1)];
   const [store, repeats] = [chance(pick([0, 0.02, 0.1]), 25), chance(pick([0, 0.3, 0.8]), 16)];
   const [outage, kill, cancel] = [chance(0.002, 1), chance(pick([0, 0.01, 0.04]), 4), chance(0.015, 1)];
   const faultsOf = new Map();
   const stragglers = new Map();
   let [down, tasks] = [0, 0];
+  /** What the provider answers to the next requests, whatever they are. */
+  let spell = [];
   const noting = (name, happens) => () => happens() && struck.push(name) > 0;
 
   return {
@@ -63,11 +58,14 @@ export function seededFaults(seed) {
     kills: noting('kill', kill),
     cancels: noting('cancel', cancel),
     /** No call fails so often that it is given up, which would rightly change the result. */
-    provider(call, text) {
+    provider(body, text) {
       if (fatal()) return strike(FATAL)();
-      if (faultsOf.get(call) === 3 || !passing()) return text;
+      if (noting('throttling', throttling)()) spell = Array(12).fill(throttled);
+      if (noting('provider outage', providerDown)()) spell = Array(8).fill(unavailable);
+      const call = JSON.stringify(body.messages);
+      if (faultsOf.get(call) === 4 || (spell.length === 0 && !passing())) return text;
       faultsOf.set(call, (faultsOf.get(call) ?? 0) + 1);
-      return strike(PASSING)(text);
+      return (spell.pop() ?? strike(PASSING, KINDS[turn++ % KINDS.length]))(text, body);
     },
     store(operation, act, outageLength) {
       if (outageLength > 0 && noting('outage', outage)()) down = outageLength;

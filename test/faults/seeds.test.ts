@@ -4,11 +4,13 @@ import { startFaultyProxy } from '../store/faulty-proxy.ts';
 import { startAwsStore } from '../support/aws-servers.ts';
 import { size } from '../support/size.ts';
 import { FAULTS } from './faults.ts';
-import { PLANS, trial, unbrokenRun } from './trial.ts';
+import { NESTED_PLANS, PLANS } from './plans.ts';
+import { trial, unbrokenRun } from './trial.ts';
 import { stubFetch } from './world.ts';
 
 const SEEDS = Number(process.env.FAULT_SEEDS ?? size({ small: 20, full: 200 }));
-const WORKFLOWS = Object.keys(PLANS);
+const ALL_PLANS = { ...PLANS, ...NESTED_PLANS };
+const WORKFLOWS = Object.keys(ALL_PLANS);
 
 // These requests go to a stand-in for `fetch`, not to a socket.
 vi.mock('../../lib/models/providers/openai/http.ts', () => import('../support/no-socket.ts'));
@@ -19,11 +21,16 @@ test(`${SEEDS} seeds of faults overspend nothing, lose no reply and change no re
 }, async ({ annotate }) => {
   const met = [];
   for (const name of WORKFLOWS) {
-    const plan = await PLANS[name]();
+    const plan = await ALL_PLANS[name]();
     const unbroken = await unbrokenRun(plan);
     expect([unbroken.violations, unbroken.endings]).toEqual([[], []]);
     const seeds = Array.from({ length: Math.ceil(SEEDS / WORKFLOWS.length) }, (_, i) => `${name} ${i}`);
-    met.push(...(await mapPool(seeds, 5, (seed) => trial(seed, plan, unbroken))).flat());
+    const tryOrNote = (seed) =>
+      trial(seed, plan, unbroken).catch((error) => {
+        expect.soft(error, `seed ${seed}`).toBeUndefined();
+        return [];
+      });
+    met.push(...(await mapPool(seeds, 5, tryOrNote)).flat());
   }
   const counts = [...FAULTS, 'budget_reached', 'died'].map((fault) => [
     fault,
@@ -37,7 +44,7 @@ const THROTTLED = { refuse: { status: 400, body: '{"__type":"ProvisionedThroughp
 const BROKEN = { refuse: { status: 500, body: '{"__type":"InternalServerError"}' } };
 const LOST = { loseAnswer: async () => {} };
 
-test.each(size({ small: ['classify'], full: WORKFLOWS }))(
+test.each(size({ small: ['classify'], full: Object.keys(PLANS) }))(
   '%s comes through them on DynamoDB too, behind a proxy that throttles and loses answers',
   async (name) => {
     const aws = await startAwsStore();

@@ -3,45 +3,14 @@ import { readRun } from '../../lib/client/read.ts';
 import { cancelRun } from '../../lib/engine/end.ts';
 import { runKey } from '../../lib/engine/run.ts';
 import { resumeRun, startRun } from '../../lib/engine/start.ts';
-import { planClassify } from '../../lib/features/classify/plan.ts';
-import { planScriptRows } from '../../lib/features/script/plan.ts';
-import { planSolve } from '../../lib/features/solve/plan.ts';
-import { loadTask } from '../../lib/features/solve/task-file.ts';
-import { planTeach } from '../../lib/features/teach/plan.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
-import { TOY_SCRIPT, toyRows } from '../support/fake-models.ts';
-import { datasetOf, nodesOfRun, rowsOf, settingsFor, writeJsonl } from '../support/harness.ts';
+import { nodesOfRun, rowsOf, settingsFor } from '../support/harness.ts';
 import { seededFaults } from './faults.ts';
 import { world } from './world.ts';
 
-const LABELS = ['ant', 'bee'];
-const ROWS = [...toyRows(LABELS, 8), ...toyRows(LABELS, 1), { text: 'ant overlong', label: 'ant' }];
-const PHRASES = ['a b', 'b c d', 'overlong', 'a b', 'e f', 'g'].map((text) => ({ text }));
-
-const teach = async (perClass, options) =>
-  planTeach(await datasetOf(toyRows(LABELS, perClass)), {
-    ...options,
-    test: await datasetOf(toyRows(LABELS, 1, 'new')),
-  });
-
-/** A reply that came without its usage is priced at its worst case, so a result's prices may differ. */
+/** A reply that came without its usage is priced at its worst case, and no two replies take the same time. */
 const unpriced = (output) =>
-  JSON.parse(JSON.stringify(output, (name, value) => (name.startsWith('usd') ? undefined : value)));
-
-/** Each has calls that it needs twice, and each batch a row that the provider rejects. */
-export const PLANS = {
-  'teach by prts': () => teach(3, { method: 'prts' }),
-  // Whether there is a second pass depends on the money left, so a tight budget would rightly change the result.
-  'teach by proven': () => teach(9, { method: 'proven', passes: 1, validationRows: 6 }),
-  solve: async () =>
-    planSolve({
-      query: [...'abcdefghijklmnopqa'].join(' '),
-      method: 'default',
-      task: await loadTask('general'),
-    }),
-  classify: async () => planClassify(await datasetOf(ROWS), { task: 'Which animal?', labels: LABELS }),
-  script: () => planScriptRows(TOY_SCRIPT, writeJsonl(PHRASES)),
-};
+  JSON.parse(JSON.stringify(output, (name, value) => (/^usd|^msPerRow$|Ms$/.test(name) ? undefined : value)));
 
 /** Does what a user would until the run succeeds: starts it, resumes it, and raises its budget when it stops. */
 async function seeThrough(plan, { faults, store, onLambda, concurrency, allowance }) {
@@ -55,7 +24,7 @@ async function seeThrough(plan, { faults, store, onLambda, concurrency, allowanc
   for (let run = null; run?.status !== 'succeeded'; run = await recorded()) {
     if (run) endings.push(run.error?.code ?? 'died');
     if (endings.length > 60) throw new Error(`The run never ends: ${endings}`);
-    if (run?.status === 'stopped') here.budget += allowance;
+    if (run?.status === 'stopped' || run?.error?.code === 'provider_down') here.budget += allowance;
     if (process.isDead()) process = here.boot();
     const { host, killed } = process;
     const { budget } = here;
@@ -91,10 +60,11 @@ export async function trial(seed, plan, unbroken, store = new SqliteStore(':memo
     concurrency: faults.pick([2, 4, 16]),
     allowance: faults.pick([5, unbroken.meter.usd * faults.pick([0.4, 0.7, 1.1])]),
   });
+  // Soft, so that one run names every seed that fails.
   const where = `seed ${seed}`;
-  expect(violations, where).toEqual([]);
-  expect(output, where).toEqual(unbroken.output);
-  expect(cost.usd, where).toBeGreaterThan(meter.usd - 1e-12);
-  expect(cost.usd - cost.unknown.usd, where).toBeLessThan(meter.usd + 1e-12);
+  expect.soft(violations, where).toEqual([]);
+  expect.soft(output, where).toEqual(unbroken.output);
+  expect.soft(cost.usd, where).toBeGreaterThan(meter.usd - 1e-12);
+  expect.soft(cost.usd - cost.unknown.usd, where).toBeLessThan(meter.usd + 1e-12);
   return [...faults.struck, ...endings];
 }

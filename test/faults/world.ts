@@ -5,9 +5,10 @@ import { callKey } from '../../lib/models/client/call-record.ts';
 import { Worker } from '../../lib/models/client/worker.ts';
 import { connectProviders } from '../../lib/models/providers/index.ts';
 import { intercepted } from '../models/harness.ts';
-import { toyModels } from '../support/fake-models.ts';
-import { apiError, fakeProvider, promptOf } from '../support/fake-provider.ts';
+import { fakeProvider } from '../support/fake-provider.ts';
 import { lambdas } from './lambdas.ts';
+import { models } from './plans.ts';
+import { refusalOf } from './provider-faults.ts';
 
 const never = () => new Promise(() => {});
 const sleep = () => setImmediate();
@@ -34,9 +35,8 @@ export function world({ store, faults, onLambda, concurrency }) {
 
   // Each reply is billed at its cap, so that a bill is near its reservation and a leak in the budget shows.
   const { meter, answer } = fakeProvider((body) => {
-    if (promptOf(body).includes('overlong')) return apiError(400, { code: 'context_length_exceeded' });
-    const text = toyModels(body).padEnd(4 * body.max_tokens, '~');
-    return faults?.provider(JSON.stringify(body), text) ?? text;
+    const text = models(body).padEnd(4 * body.max_tokens, '~');
+    return refusalOf(body) ?? faults?.provider(body, text) ?? text;
   });
   providers.set(`Bearer ${key}`, async (body) => {
     self.onRequest();
