@@ -174,7 +174,7 @@ test.each([
   [{ models: { m: { endpoint: 'vllm' } } }, /Add it to endpoints/],
   ['{name: acme}', /context "thinksteps" is wrong/],
   [{ endpoints: { a: { baseUrl: 'https://example.com/v1', apiKey: 'sk-1' } } }, /Unrecognized key: "apiKey"/],
-  [{ endpoints: { a: { baseUrl: 'https://example.com/v1?key=1' } } }, /cannot hold a password or a query/],
+  [{ endpoints: { a: { baseUrl: 'https://example.com/v1?key=1' } } }, /cannot hold a password, or any query/],
   [{ endpoints: { a: { baseUrl: 'http://example.com/v1', secretName: 'key' } } }, /unencrypted/],
 ])('the settings %j are refused', (thinksteps, message) => {
   expect(() => new ThinkstepsStack(new App({ context: { thinksteps } }), bundle)).toThrow(message);
