@@ -71,6 +71,7 @@ export async function openContext(services: Services, at: At, deadline: number):
       worker.store.checkRoom?.();
       await worker.store.put({ partition: partitionOf(at.runId), id: boughtId(key) }, 1);
     },
+    onReuse: (key) => reused.add(key.partition),
     onReply(call, cost, ms) {
       for (const book of [mine, job.measured && notes]) if (book) book[call] = [cost, ms];
     },

@@ -1,3 +1,4 @@
+import { isStoreDown } from '../../store/failures.ts';
 import type { Store } from '../../store/store.ts';
 import { backoff, type Sleep } from '../../time.ts';
 import type { Nanos } from '../cost.ts';
@@ -17,8 +18,12 @@ const POLL_MS = 100;
 /** A call that waits for its pace still hears this soon that the run was cancelled. */
 const LONGEST_NAP_MS = 1000;
 const STORE_TRIES = 8;
+const IDLE_MS = 10 * 60_000;
 
 const DELETED: Halt = { code: 'run_not_found', message: 'The run was deleted.' };
+
+/** Counted across accounts, so that one that is opened again takes no earlier write for its own. */
+let writes = 0;
 
 /**
  * One process's access to one run's ledger. The reservations and costs that are waiting go in one conditional
@@ -32,7 +37,7 @@ export class Account {
   #inFlight = { calls: 0, held: 0 };
   /** Writes that were sent and not acknowledged. At most one can have landed. */
   readonly #unconfirmed = new Map<number, LedgerWrite>();
-  #writes = 0;
+  #usedAt = Date.now();
   #state: 'idle' | 'busy' | 'stale' = 'idle';
   #timer: NodeJS.Timeout | undefined;
   /** Set while calls wait only for their pace. */
@@ -48,6 +53,13 @@ export class Account {
   /** A timer can fire early, and a wait that is over must not be waited again. */
   get clock(): number {
     return Math.max(Date.now(), this.#sleptUntil);
+  }
+
+  /** Whether it has had nothing to do for a while, and holds nothing that the ledger lacks. */
+  get isIdle(): boolean {
+    const pending =
+      this.#waiters.length + this.#entries.length + this.#inFlight.calls + this.#unconfirmed.size;
+    return pending === 0 && this.#state === 'idle' && Date.now() - this.#usedAt > IDLE_MS;
   }
 
   /** Resolves once the amount is held, and throws `RunHalted` if it never can be. It does not halt the run. */
@@ -69,6 +81,7 @@ export class Account {
   }
 
   #wake(): void {
+    this.#usedAt = Date.now();
     clearTimeout(this.#timer);
     if (this.#state === 'idle') queueMicrotask(() => this.#work());
     this.#state = 'stale';
@@ -85,7 +98,7 @@ export class Account {
         }
         await this.#host.sleep(backoff(++conflicts, 4, 200));
       } catch (error) {
-        if (++failures === STORE_TRIES) {
+        if (++failures === STORE_TRIES || isStoreDown(error)) {
           this.#giveUp(error);
           break;
         }
@@ -140,17 +153,18 @@ export class Account {
       this.#finish(landed);
       return false;
     }
+    const number = ++writes;
     const write = draft(ledger, this.#host, {
       entries: this.#entries,
       waiters: this.#waiters,
       inFlight: this.#inFlight,
-      write: ++this.#writes,
+      write: number,
       clock: this.clock,
     });
     const leaseIsOld = mine && mine.calls > 0 && mine.until - Date.now() < LEASE_MS * 0.75;
     const changed = write.entries.length + write.granted.size > 0 || write.calls !== (mine?.calls ?? 0);
     if (changed || leaseIsOld || this.#unconfirmed.size > 0) {
-      this.#unconfirmed.set(this.#writes, write);
+      this.#unconfirmed.set(number, write);
       if (!(await store.swap(key, item.version, ledger))) return false;
     }
     this.#finish(write);

@@ -16,6 +16,8 @@ export interface Caller {
   repeat?: number;
   /** Awaited before the run writes to a call record. */
   onBuy?(key: Key): Promise<void>;
+  /** Hears of each reply that is taken from another run. */
+  onReuse?(key: Key): void;
   /** Hears of each reply that is used, with what it cost when it was bought. */
   onReply?(call: string, cost: Nanos, ms: number): void;
   /** If given, a chat call with no stored reply is not sent: it is passed here, and `Deferred` is thrown. */

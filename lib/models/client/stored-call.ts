@@ -37,7 +37,10 @@ export class StoredCall {
     this.#reads++;
     const unsaved = worker.unsaved.get(this.key.partition);
     worker.unsaved.delete(this.key.partition);
-    if (record?.state === 'replied') return { reply: record.reply };
+    if (record?.state === 'replied') {
+      const { model, unheld } = this.#call;
+      return { reply: this.#take(record, item || !unheld ? this.key : callKey(model, unheld, scopeOf(run))) };
+    }
     if (unsaved) return { reply: await this.#save(unsaved) };
     const ours = record?.runId === run.runId ? record : undefined;
     if (ours?.state === 'failed' && stands(ours.failure, run)) {
@@ -95,6 +98,11 @@ export class StoredCall {
     );
   }
 
+  #take({ runId, reply }: CallRecord & { state: 'replied' }, key: Key): StoredReply {
+    if (runId !== this.#caller.run.runId) this.#caller.onReuse?.(key);
+    return reply;
+  }
+
   #swap(record: CallRecord): Promise<string | undefined> {
     return this.#caller.worker.store.swap(this.key, this.#version, record);
   }
@@ -106,7 +114,7 @@ export class StoredCall {
       try {
         if (tries > 1) {
           const item = await worker.store.get<CallRecord>(this.key);
-          if (item?.value.state === 'replied') return item.value.reply;
+          if (item?.value.state === 'replied') return this.#take(item.value, this.key);
           this.#version = item?.version;
         }
         if (await this.#swap({ state: 'replied', runId: run.runId, reply })) return reply;

@@ -41,6 +41,7 @@ export class Worker {
   account(runId: string): Account {
     let account = this.#accounts.get(runId);
     if (!account) {
+      for (const [other, { isIdle }] of this.#accounts) if (isIdle) this.#accounts.delete(other);
       account = new Account(runId, {
         store: this.store,
         worker: this.id,
