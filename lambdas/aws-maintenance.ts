@@ -38,9 +38,10 @@ export async function markEnded(event: StatusChange): Promise<void> {
 
 export async function sweep(event: { all?: unknown }, context: Context) {
   const deployment = readDeployment(process.env);
-  return sweepGraphs(deployment, connect(deployment.region), {
-    now: Date.now(),
-    hasTime: () => context.getRemainingTimeInMillis() > SWEEP_MARGIN_MS,
+  const time = { now: Date.now(), hasTime: () => context.getRemainingTimeInMillis() > SWEEP_MARGIN_MS };
+  const graphs = await sweepGraphs(deployment, connect(deployment.region), {
+    ...time,
     all: event.all === true,
   });
+  return { ...graphs, strayObjects: await new DynamoStore(deployment).sweep(time) };
 }

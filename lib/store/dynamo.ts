@@ -2,12 +2,15 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { S3Client } from '@aws-sdk/client-s3';
 import { TIMEOUTS } from '../aws-sdk.ts';
 import { ThinkstepsError } from '../errors.ts';
+import { mapPool } from '../pool.ts';
 import { isInS3, newVersion, valueObjects } from './dynamo-objects.ts';
 import { backOff } from './dynamo-retry.ts';
 import { type Row, Table } from './dynamo-table.ts';
 import { checkKey, checkKeyPart } from './keys.ts';
 import type { Item, Key, ListOptions, Store } from './store.ts';
 import { serialize } from './values.ts';
+
+const DAY_MS = 24 * 3600_000;
 
 export interface DynamoStoreOptions {
   /** A table with the string keys `pk` and `sk`. */
@@ -20,7 +23,7 @@ export interface DynamoStoreOptions {
 
 /**
  * The store on AWS. A large value's object is written before its item and removed after it, so a crash in
- * between leaves a stray object, never an item without its value.
+ * between leaves a stray object for `sweep`, never an item without its value.
  */
 export class DynamoStore implements Store {
   readonly #table: Table;
@@ -64,6 +67,25 @@ export class DynamoStore implements Store {
       const item = await this.#load<T>(row);
       if (item) yield item;
     }
+  }
+
+  /**
+   * Removes stray objects, and gives their number. It is meant to run daily: each day has a sixteenth of the
+   * objects, by their hash, and those of the last day are left, since their items may be yet to be written.
+   */
+  async sweep({ now, hasTime }: { now: number; hasTime(): boolean }): Promise<number> {
+    let removed = 0;
+    const share = (Math.floor(now / DAY_MS) % 16).toString(16);
+    for await (const names of this.#objects.list(share, now - DAY_MS)) {
+      if (!hasTime()) break;
+      await mapPool(names, 16, async (name) => {
+        const owner = await this.#objects.ownerOf(name);
+        if (!owner || (await this.#table.get(owner.key))?.version === owner.version) return;
+        await this.#objects.discard(owner.key, owner.version);
+        removed++;
+      });
+    }
+    return removed;
   }
 
   /** If the table's answer never comes, the object stays: the write may have landed. */

@@ -5,7 +5,12 @@ import { runSimulation } from '@cloud-copilot/iam-simulate';
 import { listenOnLoopback, stopServer } from '../support/aws-servers.ts';
 
 const arn = (service, rest) => `arn:aws:${service}:us-east-1:000000000000:${rest}`;
-const S3_ACTIONS = { GET: 's3:GetObject', PUT: 's3:PutObject', DELETE: 's3:DeleteObject' };
+const S3_ACTIONS = {
+  GET: 's3:GetObject',
+  HEAD: 's3:GetObject',
+  PUT: 's3:PutObject',
+  DELETE: 's3:DeleteObject',
+};
 const SCHEDULE_ACTIONS = { POST: 'Create', PUT: 'Update', DELETE: 'Delete' };
 
 /** The [action, resource, context] triples that IAM checks for a request. */
@@ -13,6 +18,8 @@ function checksOf({ method, url, headers }, body) {
   // A presigned URL has its credential in the query.
   const [, service] = /\/([\w-]+)\/aws4_request/.exec(headers.authorization ?? decodeURIComponent(url));
   const { pathname, searchParams } = new URL(url, 'http://127.0.0.1');
+  if (service === 's3' && searchParams.has('list-type'))
+    return [['s3:ListBucket', `arn:aws:s3:::${pathname.replaceAll('/', '')}`]];
   if (service === 's3')
     return [[S3_ACTIONS[method], `arn:aws:s3:::${decodeURIComponent(pathname.slice(1))}`]];
   if (service === 'sns') {

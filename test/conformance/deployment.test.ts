@@ -258,6 +258,7 @@ test("the sweep deletes an old graph, and none of this week's", async () => {
     deleted: 1,
     inUse: 0,
     left: 0,
+    strayObjects: 0,
   });
   expect(await graphArns()).toEqual(before);
 });

@@ -50,6 +50,19 @@ describe('on the wire', () => {
     expect(await objectsAfter(store.put(key, large('e')).then(() => store.delete(key)))).toBe(0);
   });
 
+  test('the sweep removes an object that a failed write left, once it is a day old, and no other', async () => {
+    await store.put(key, large('kept'));
+    const { version } = await store.get(key);
+    proxy.dynamo.plan('PutItem', dynamoError('AccessDeniedException'));
+    await expect(store.swap(key, version, large('stray'))).rejects.toThrow();
+    const sweep = (days) => other.sweep({ now: Date.now() + days * 24 * 3600_000, hasTime: () => true });
+    expect([await sweep(0), await sweep(0.9), aws.objects.size]).toEqual([0, 0, 2]);
+
+    let removed = 0;
+    for (let days = 2; days < 18; days++) removed += await sweep(days);
+    expect([removed, aws.objects.size, (await store.get(key)).value]).toEqual([1, 1, large('kept')]);
+  });
+
   test('every read asks to be consistent', async () => {
     await store.get(key);
     await collect(store.list(key.partition));

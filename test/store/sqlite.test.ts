@@ -61,6 +61,16 @@ describe('the file', () => {
     await expect(store.get(counter)).rejects.toEqual(failure('store_corrupt', 'Move it away'));
   });
 
+  test.each([50, 5000, -100])('is reported as damaged when it is cut short at byte %i', async (end) => {
+    const path = newPath();
+    const whole = new SqliteStore(path);
+    await whole.put(counter, 'long '.repeat(5000));
+    whole.close();
+    writeFileSync(`${path}.cut`, readFileSync(path).subarray(0, end));
+    const read = async () => new SqliteStore(`${path}.cut`).get(counter);
+    await expect(read()).rejects.toEqual(failure('store_corrupt', 'is damaged'));
+  });
+
   test('can be read, but refuses writes, when it is read-only', async () => {
     // An unknown write version makes it read-only even to root, whom permissions do not stop.
     const path = await editedCopy((bytes) => bytes.writeUInt8(3, 18));

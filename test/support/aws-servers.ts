@@ -28,8 +28,9 @@ export function stopServer(server: Server) {
   return closed;
 }
 
-/** As much of S3 as the store uses: put, get and delete an object. */
+/** As much of S3 as the store uses: put, get, delete and list objects. */
 function s3Server(objects: Map<string, Buffer>) {
+  const facts = new Map<string, { item: string | string[] | undefined; time: string }>();
   return createServer(async (request, response) => {
     const body = await buffer(request).catch(() => undefined);
     if (!body) return;
@@ -37,12 +38,26 @@ function s3Server(objects: Map<string, Buffer>) {
     const path = `${bucket}/${key}`;
     if (request.method === 'PUT') {
       if (key) objects.set(path, body);
+      facts.set(path, { item: request.headers['x-amz-meta-item'], time: new Date().toISOString() });
       response.end();
     } else if (request.method === 'DELETE') {
       objects.delete(path);
       response.writeHead(204).end();
-    } else if (objects.has(path)) response.end(objects.get(path));
-    else response.writeHead(404).end('<Error><Code>NoSuchKey</Code></Error>');
+    } else if (!key) {
+      const prefix = new URL(request.url ?? '', 'http://s3').searchParams.get('prefix');
+      const entries = [...objects.keys()]
+        .filter((name) => name.startsWith(`${bucket}/${prefix}`))
+        .map(
+          (name) =>
+            `<Key>${name.slice(path.length)}</Key><LastModified>${facts.get(name)?.time}</LastModified>`,
+        );
+      response.end(
+        `<ListBucketResult>${entries.map((entry) => `<Contents>${entry}</Contents>`).join('')}</ListBucketResult>`,
+      );
+    } else if (objects.has(path)) {
+      const item = facts.get(path)?.item;
+      response.writeHead(200, item ? { 'x-amz-meta-item': item } : {}).end(objects.get(path));
+    } else response.writeHead(404).end('<Error><Code>NoSuchKey</Code></Error>');
   });
 }
 

@@ -8,7 +8,7 @@ import type { Shared } from './functions.ts';
 import { ANY_GRAPH, allow } from './grants.ts';
 import { onRunEnded } from './signals.ts';
 
-/** What no execution can do for itself: record that it was cut short, and delete its graph. */
+/** What no execution can do for itself: record that it was cut short, and delete its graph and stray objects. */
 export class Maintenance extends Construct {
   readonly functions: IFunction[];
 
@@ -24,6 +24,7 @@ export class Maintenance extends Construct {
     const sweeper = functions.addRole('SweeperRole');
     allow(sweeper, ['states:ListStateMachines'], ['*'], 'The action takes no resource.');
     allow(sweeper, ['states:ListExecutions', 'states:DeleteStateMachine'], [anyGraph], ANY_GRAPH);
+    storage.grantSweep(sweeper);
     const sweep = functions.add('sweep', 'sweep', sweeper);
     new Rule(this, 'Daily', {
       schedule: Schedule.rate(Duration.days(1)),

@@ -61,6 +61,19 @@ export class Storage extends Construct {
     allow(grantee, ['s3:ListBucket'], [this.bucket.bucketArn]);
   }
 
+  /** For finding and removing the objects that no item points at. */
+  grantSweep(grantee: IRole): void {
+    allow(grantee, ['dynamodb:GetItem'], [this.table.tableArn]);
+    const values = this.bucket.arnForObjects('values/*');
+    allow(
+      grantee,
+      ['s3:GetObject', 's3:DeleteObject'],
+      [values],
+      'Objects are named at run time, under one prefix.',
+    );
+    allow(grantee, ['s3:ListBucket'], [this.bucket.bucketArn]);
+  }
+
   grantUploads(grantee: IRole): void {
     const uploads = this.bucket.arnForObjects(`${UPLOADS_PREFIX}*`);
     allow(grantee, ['s3:GetObject', 's3:PutObject'], [uploads], 'Uploads are named for their content.');
