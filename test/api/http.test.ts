@@ -36,6 +36,9 @@ test('a start answers 202, and the run then shows its progress and cost', async 
 test.each([
   ['GET', '/v1/runs/gone', undefined, {}, 404, 'run_not_found'],
   ['GET', '/v2', undefined, {}, 404, 'not_found'],
+  ['GET', '/v1/runs/any/rows?after=zz', undefined, {}, 400, 'invalid_request'],
+  ['GET', '/v1/runs/any/rows?after=-5', undefined, {}, 400, 'invalid_request'],
+  ['GET', '/v1/runs/any/events?after=zz', undefined, {}, 400, 'invalid_request'],
   ['GET', '/v1/runs?limit=0', undefined, {}, 400, 'invalid_request'],
   ['POST', '/v1/runs', '{', {}, 400, 'invalid_request'],
   ['POST', '/v1/runs', shout({ apiKey: 'k' }), {}, 400, 'invalid_request'],

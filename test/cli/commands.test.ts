@@ -90,6 +90,9 @@ test('teach tells each round and writes a file that classify takes; runs list an
     ['classify', 'succeeded'],
     ['teach', 'succeeded'],
   ]);
+  const more = `runs list --after ${runs[0].runId}`;
+  expect((await run('runs', 'list', '--limit', '1')).stdout).toContain(`older runs: thinksteps ${more}`);
+  expect((await run(...more.split(' '), '--limit', '1', '--json')).json).toEqual({ runs: [runs[1]] });
   expect((await run('runs', 'show', runs[1].runId)).stdout).toMatch(/Hard example 3 of 3.*Before \(plain\)/s);
   expect((await run('runs', 'show', runs[0].runId)).stdout).toMatch(
     /Precision +Recall.*Label \\ prediction +ant +bee +cow/s,

@@ -55,7 +55,7 @@ describe.runIf(canMount)('on a small disk', () => {
   });
 
   test('with no byte free, runs are listed and deleted', async () => {
-    const { classify, disk, run } = await onSmallDisk(8, size({ small: 20, full: 1000 }));
+    const { classify, disk, run } = await onSmallDisk(8, 20);
     const { runId } = (await classify().ended).json;
     expect(filesHolding(disk.folder, 'ant easy')).not.toEqual([]);
     if (FULL) {
@@ -109,21 +109,24 @@ describe.runIf(canMount)('on a small disk', () => {
   });
 });
 
-test('at a limit on the size of files, a run stops and loses no reply, and can be listed and deleted', async () => {
-  const harness = await processHarness(400);
-  const { classify, meter, prefix, home } = harness;
-  const run = commandsOf(harness);
-  prefix.push(...withFileLimit(256));
-  const { status, json } = await classify().ended;
-  expect([status, json.error.code]).toEqual([1, 'store_full']);
-  expect(json.error.message).toContain('ulimit -f');
-  expect([json.cost.calls, 400 - json.result.pending]).toEqual([meter.billed, meter.billed]);
-  expect(meter.billed).toBeGreaterThan(CONCURRENCY);
+test.runIf(FULL || !canMount)(
+  'at a limit on the size of files, a run stops and loses no reply, and can be listed and deleted',
+  async () => {
+    const harness = await processHarness(400);
+    const { classify, meter, prefix, home } = harness;
+    const run = commandsOf(harness);
+    prefix.push(...withFileLimit(256));
+    const { status, json } = await classify().ended;
+    expect([status, json.error.code]).toEqual([1, 'store_full']);
+    expect(json.error.message).toContain('ulimit -f');
+    expect([json.cost.calls, 400 - json.result.pending]).toEqual([meter.billed, meter.billed]);
+    expect(meter.billed).toBeGreaterThan(CONCURRENCY);
 
-  if (FULL) expect((await run('runs', 'list')).json.runs).toMatchObject([{ status: 'failed' }]);
-  expect((await run('runs', 'delete', json.runId)).status).toBe(0);
-  expect(filesHolding(home, 'ant easy')).toEqual([]);
-});
+    if (FULL) expect((await run('runs', 'list')).json.runs).toMatchObject([{ status: 'failed' }]);
+    expect((await run('runs', 'delete', json.runId)).status).toBe(0);
+    expect(filesHolding(home, 'ant easy')).toEqual([]);
+  },
+);
 
 test.runIf(process.platform === 'linux')('output that cannot be written is an error in words', async () => {
   const { start, prefix } = await processHarness(2);

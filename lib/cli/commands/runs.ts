@@ -8,7 +8,7 @@ import { connected } from '../connection.ts';
 import { follow } from '../follow.ts';
 import type { GlobalFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
-import { filesOfRun } from '../outputs.ts';
+import { filesOfRun, openRecords } from '../outputs.ts';
 import { checkReplaceable, saveResult } from '../save-result.ts';
 import { nodesText } from '../views/answer.ts';
 import { Narrator } from '../views/events.ts';
@@ -109,5 +109,6 @@ export const exportRun = (runId: string, flags: GlobalFlags & { out: string }): 
 export const remove = (runId: string, flags: GlobalFlags): Promise<Outcome> =>
   connected(flags, async (client) => {
     await client.delete(runId);
+    await openRecords().forgetRun(runId);
     return { json: { runId, deleted: true }, text: `Run ${runId} is deleted.` };
   });

@@ -1,4 +1,4 @@
-import { mkdir, readFile, stat } from 'node:fs/promises';
+import { mkdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { digest } from '../../digest.ts';
@@ -49,6 +49,7 @@ export function fileRecords(folder: string) {
       return RunFiles.safeParse(record).data ?? { outputs: await Promise.all(old.map(upgraded)) };
     },
     setRun: (runId: string, files: RunFiles) => write(`${runId}.json`, files),
+    forgetRun: (runId: string) => rm(join(folder, `${runId}.json`), { force: true }).catch(() => {}),
     writtenAt: async (target: string) => Written.safeParse(await read(nameOf(target))).data,
     setWritten: (target: string, written: Written) => write(nameOf(target), written).catch(() => {}),
   };
