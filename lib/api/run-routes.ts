@@ -4,7 +4,8 @@ import { RunSummary } from '../client/read.ts';
 import { Bill } from '../engine/bill.ts';
 import type { Quote } from '../engine/estimate.ts';
 import { AnswersPage, AnswersQuery } from '../engine/inspect-answers.ts';
-import { cursor, DataFile, ResumeRequest } from '../engine/requests.ts';
+import { cursor, ResumeRequest } from '../engine/requests.ts';
+import { DataCheck } from '../features/classify/check-data.ts';
 import { RunRequest } from '../features/index.ts';
 import { GraphQuery, ScriptGraph } from '../features/script/inspect-graph.ts';
 import { NodeDetail, NodeQuery } from '../features/script/inspect-node.ts';
@@ -69,7 +70,7 @@ export function addRunRoutes(app: App, service: Service): void {
   addRoute(app, 'post', '/data/check', {
     id: 'checkData',
     summary: 'How an upload is read',
-    body: DataFile,
+    body: DataCheck,
     reply: DataReply,
     handle: ({ body }) => service.checkData(body),
   });
@@ -123,7 +124,12 @@ export function addRunRoutes(app: App, service: Service): void {
     id: 'rows',
     summary: 'Rows with their results',
     query: page(10_000, /^\d{1,9}-\d{1,9}$/),
-    reply: z.object({ columns: texts, rows: z.array(z.record(text, z.unknown())), next }),
+    reply: z.object({
+      columns: texts,
+      fields: z.record(text, texts).optional(),
+      rows: z.array(z.record(text, z.unknown())),
+      next,
+    }),
     handle: ({ params, query }) => service.rows(params.id, query),
   });
   addRoute(app, 'get', '/runs/{id}/nodes', {

@@ -1,8 +1,9 @@
 import type { Quote } from '../engine/estimate.ts';
 import type { RowsPage } from '../engine/export.ts';
 import type { AnswersPage, AnswersQuery } from '../engine/inspect-answers.ts';
-import type { DataFile, ResumeRequest } from '../engine/requests.ts';
+import type { ResumeRequest } from '../engine/requests.ts';
 import type { Progress } from '../engine/run-kind.ts';
+import type { DataCheck } from '../features/classify/check-data.ts';
 import type { RunEvent, RunRequest } from '../features/index.ts';
 import type { ScheduleSummary, Schedules } from '../features/nightly/schedules.ts';
 import type { GraphQuery, ScriptGraph } from '../features/script/inspect-graph.ts';
@@ -20,7 +21,7 @@ export interface Page {
 
 /** All that can be done with runs. The CLI uses nothing else, so it works the same locally and remotely. */
 export interface Client extends Schedules {
-  checkData(data: DataFile): Promise<DataReport>;
+  checkData(data: DataCheck): Promise<DataReport>;
   /** Calls no model and stores nothing. */
   estimate(request: RunRequest): Promise<Quote>;
   /** Resolves once the run has started. The same key with the same request gives the same run. */

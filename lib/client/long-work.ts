@@ -3,13 +3,13 @@ import { deleteRun } from '../engine/delete.ts';
 import { estimate, type Quote } from '../engine/estimate.ts';
 import type { Host } from '../engine/host.ts';
 import { checkKeys, namingUploads, prepare, type Setup } from '../engine/prepare.ts';
-import { checked, DataFile } from '../engine/requests.ts';
+import { checked } from '../engine/requests.ts';
 import { type RunSettings, saveRun } from '../engine/start.ts';
+import { checkData, DataCheck } from '../features/classify/check-data.ts';
 import { kindOf, RunRequest } from '../features/index.ts';
 import { checkNotPinned } from '../features/nightly/baseline.ts';
 import { scheduleService } from '../features/nightly/schedules.ts';
 import type { Timer } from '../features/nightly/timer.ts';
-import { checkData } from '../files/report.ts';
 import type { Client } from './client.ts';
 
 /**
@@ -36,7 +36,7 @@ export function longWork(host: Host, setup: Setup, timer: Timer): LongWork {
   const { ceilings } = setup;
   return {
     async checkData(given) {
-      const data = checked(DataFile, given);
+      const data = checked(DataCheck, given);
       const report = await checkData(await setup.pathOf(data.file), data).catch(namingUploads(setup));
       return { ...report, notes: report.notes.map((note) => setup.withoutPaths?.(note) ?? note) };
     },

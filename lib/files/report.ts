@@ -20,7 +20,7 @@ const ANY_TRUTH: TruthFormat = {
   },
 };
 
-/** A check does not know the task, so labels that are not one class are no fault. */
+/** If a check is not told the task, labels that are not one class are no fault. */
 async function openAnyShape(path: string, options: DatasetOptions) {
   try {
     return await openDataset(path, options);
@@ -34,7 +34,7 @@ async function openAnyShape(path: string, options: DatasetOptions) {
 }
 
 export async function checkData(path: string, options: DatasetOptions) {
-  const dataset = await openAnyShape(path, options);
+  const dataset = await (options.truths ? openDataset : openAnyShape)(path, options);
   const { count: rows, textColumns, labelColumn = null, notes } = dataset;
   const { format, columns } = dataset.table;
   const first: { text: string; label?: string }[] = [];

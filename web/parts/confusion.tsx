@@ -85,11 +85,23 @@ interface Props {
   classes?: ClassScores[];
   confusion?: Scores['confusion'];
   mistakes?: Mistake[];
+  fields?: { field: string; accuracy: number }[];
 }
 
 /** Each count is a link to its rows. Too many classes for a matrix get a list of the commonest mistakes. */
-export function ClassDetail({ classes, confusion, mistakes }: Props) {
+export function ClassDetail({ classes, confusion, mistakes, fields }: Props) {
   const link = useRowsLink();
+  if (fields) {
+    return (
+      <Section title="Fields">
+        <Table
+          head={['Field', 'Right']}
+          cards={false}
+          rows={fields.map(({ field, accuracy }) => [field, percent(accuracy)])}
+        />
+      </Section>
+    );
+  }
   if (!classes) return null;
   return (
     <div class="columns">
@@ -98,21 +110,23 @@ export function ClassDetail({ classes, confusion, mistakes }: Props) {
           <Matrix {...confusion} />
         </Section>
       ) : (
-        <Section title="Commonest mistakes" aside="A count opens its rows.">
-          <Table
-            head={['Label', 'Prediction', 'Rows']}
-            words={2}
-            rows={(confusion ? mistakesIn(confusion) : (mistakes ?? [])).map(
-              ({ truth, prediction, count }) => [
-                truth,
-                prediction ?? '(none)',
-                <a key="rows" {...link(truth, prediction)}>
-                  {figure(count)}
-                </a>,
-              ],
-            )}
-          />
-        </Section>
+        (confusion || mistakes) && (
+          <Section title="Commonest mistakes" aside="A count opens its rows.">
+            <Table
+              head={['Label', 'Prediction', 'Rows']}
+              words={2}
+              rows={(confusion ? mistakesIn(confusion) : (mistakes ?? [])).map(
+                ({ truth, prediction, count }) => [
+                  truth,
+                  prediction ?? '(none)',
+                  <a key="rows" {...link(truth, prediction)}>
+                    {figure(count)}
+                  </a>,
+                ],
+              )}
+            />
+          </Section>
+        )
       )}
       <Section title="Classes">
         <Table

@@ -35,7 +35,7 @@ export const Judged = ({ answer, right }: { answer: string | null; right?: boole
 /** Decoration only: the same number is always shown beside it as text. */
 export const Bar = ({ share, tone = 'busy' }: { share: number; tone?: Tone }) => (
   <span class={`bar ${tone}`} aria-hidden="true">
-    <span style={{ width: `${100 * Math.min(1, share || 0)}%` }} />
+    <span style={{ width: `${100 * Math.max(0, Math.min(1, share || 0))}%` }} />
   </span>
 );
 

@@ -1,6 +1,7 @@
 import type { RunReport } from '../../lib/client/read.ts';
 import type { RowsResult } from '../../lib/engine/rows-result.ts';
-import { figure, percent } from '../../lib/text/layout.ts';
+import { headlineOf } from '../../lib/stats/measures.ts';
+import { figure } from '../../lib/text/layout.ts';
 import { useAddress } from '../address.ts';
 import { Answers } from '../parts/answers.tsx';
 import { ClassDetail } from '../parts/confusion.tsx';
@@ -10,7 +11,7 @@ import { ScriptView } from './script/script.tsx';
 export function RowsView({ run, result }: { run: RunReport; result: RowsResult }) {
   const { row } = useAddress().query;
   if (row) return <ScriptView run={run} />;
-  const { rows, pending, failed, unreadable, warned, accuracy, macroF1 } = result;
+  const { rows, pending, failed, unreadable, warned, accuracy } = result;
   const labelled = accuracy !== undefined;
   return (
     <>
@@ -19,10 +20,9 @@ export function RowsView({ run, result }: { run: RunReport; result: RowsResult }
           of={[
             ['Rows done', figure(rows - pending)],
             ['With a label, and scored', result.labelled !== undefined && figure(result.labelled)],
-            ['Accuracy', labelled && percent(accuracy)],
-            ['Macro-F1', labelled && percent(macroF1)],
+            ...headlineOf(result),
             ['Failed', failed && figure(failed)],
-            ['No readable class', unreadable && figure(unreadable)],
+            ['No readable answer', unreadable && figure(unreadable)],
             ['With a warning', warned && figure(warned)],
           ]}
         />

@@ -14,7 +14,7 @@ export function Trend({ nights, cell, chosen }: { nights: Night[]; cell: string;
   });
   const values = points.flatMap((point) => [point.score, point.baseline ?? point.score]);
   const [low = 0, high = 1] = nice(
-    Math.max(0, Math.min(...values) - 0.02),
+    Math.max(Math.min(...values) < 0 ? -1 : 0, Math.min(...values) - 0.02),
     Math.min(1, Math.max(...values) + 0.02),
     4,
   );

@@ -1,11 +1,12 @@
 import { connect } from '../../client/index.ts';
-import { checkData } from '../../files/report.ts';
+import { checkData } from '../../features/classify/check-data.ts';
 import { counted, figure, oneLine, paragraphs, table } from '../../text/layout.ts';
+import { type ClassFlags, taskFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type GlobalFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 
-export async function check(path: string, flags: ColumnFlags & GlobalFlags): Promise<Outcome> {
-  const [data, url] = [fileFrom(path, flags), flags.remote];
+export async function check(path: string, flags: ColumnFlags & ClassFlags & GlobalFlags): Promise<Outcome> {
+  const [data, url] = [{ ...fileFrom(path, flags), ...(await taskFrom(flags)) }, flags.remote];
   // A local check needs no store, so it makes none.
   const report = await (url === undefined ? checkData(path, data) : (await connect({ url })).checkData(data));
   const { rows, format, columns, textColumns, labelColumn, first, notes } = report;

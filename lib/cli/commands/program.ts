@@ -169,7 +169,9 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
 
   const data = program.command('data').description('look at a data file');
   columnOptions(
-    data.command('check').description('show how a file is read; no model is called').argument('<file>'),
+    shapeOptions(
+      data.command('check').description('show how a file is read; no model is called').argument('<file>'),
+    ),
   ).action(act(async () => (await import('./data.ts')).check));
 
   program

@@ -10,8 +10,8 @@ import { Taught, taughtOf } from '../../procedures/procedure.ts';
 import { classified, classifyResult, classifyRows } from './batch.ts';
 import { addedColumns, type ClassifyJob } from './job.ts';
 import { planClassify } from './plan.ts';
-import { openRows } from './rows.ts';
 import { replay } from './replay.ts';
+import { openRows } from './rows.ts';
 
 const request = requestFor('classify', {
   data: DataFile,

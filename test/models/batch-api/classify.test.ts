@@ -243,3 +243,14 @@ test("samples for a confidence, and then the teacher's unsure rows, go in furthe
   expect([sizesOf(provider), provider.direct.billed]).toEqual([[6, 24, 2], 0]);
   expect(result.answeredBy).toMatchObject({ student: { rows: 4 }, teacher: { rows: 2 } });
 });
+
+test('fields go in a batch with their schema, and a reply that breaks it goes in the next', async () => {
+  const schema = { properties: { total: { type: 'number' } } };
+  const reply = ({ messages, response_format }) =>
+    response_format && messages.length > 2 ? '{"total": 5}' : '{"total": "some"}';
+  const { run, provider } = await batchHarness({}, reply);
+  const { result } = await run(
+    classify([{ text: 'Five in all.', total: '$5' }], { labels: undefined, schema }),
+  );
+  expect([result.score, sizesOf(provider), provider.direct.billed]).toEqual([1, [1, 1], 0]);
+});

@@ -7,7 +7,7 @@ import { Bar } from '../../parts/marks.tsx';
 import { Await, Failure, Loading, Notice } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
 import { useAction, useLoad } from '../../use-load.ts';
-import type { Field } from './forms.ts';
+import type { Field } from './field.ts';
 
 const MOST_CLASSES = 12;
 
@@ -48,12 +48,14 @@ function Report({ report }: { report: DataReport }) {
 interface Props {
   field: Field;
   data: DataFile | undefined;
+  /** What its labels are, if not one class a row. */
+  shape: object;
   onChange(data: DataFile | undefined): void;
   onRead(report: DataReport): void;
 }
 
-function Reading({ data, onChange, onRead }: Props & { data: DataFile }) {
-  const checked = useLoad([data], () => api.checkData(data));
+function Reading({ data, shape, onChange, onRead }: Props & { data: DataFile }) {
+  const checked = useLoad([data, shape], () => api.checkData({ ...data, ...shape }));
   const report = checked.data;
   const id = useId();
   useEffect(() => report && onRead(report), [report]);

@@ -3,17 +3,11 @@ import type { RunRequest } from '../../../lib/features/index.ts';
 import { parseScript } from '../../../lib/lwt/parse.ts';
 import { PROBLEM_NAMES } from '../../../lib/lwt/problems/problem.ts';
 import { inputsOf } from '../../../lib/lwt/references.ts';
+import type { Field, Values } from './field.ts';
+import { shapeFields, shapeFrom } from './shape.ts';
 
 export type Command = RunRequest['command'];
-export type Values = Partial<Record<string, string>>;
 export type Files = Partial<Record<string, DataFile>>;
-
-export interface Field {
-  name: string;
-  label: string;
-  kind?: 'file' | 'lines' | 'code' | 'number' | 'check' | readonly string[];
-  hint?: string;
-}
 
 interface Form {
   about: string;
@@ -35,6 +29,15 @@ const LABELS: Field = { name: 'labels', label: 'Classes', kind: 'lines', hint: '
 const TRAIN: Field = { name: 'train', label: 'Training rows', kind: 'file' };
 const DATA: Field = { name: 'data', label: 'Rows', kind: 'file' };
 
+/** The shape of the answers and their classes, or a message that says what is missing. */
+function answersFrom(values: Values) {
+  const shape = shapeFrom(values);
+  if (typeof shape === 'string' || shape.scale || shape.schema) return shape;
+  return list(values.labels).length > 0
+    ? { ...shape, labels: list(values.labels) }
+    : 'Add a file and its classes.';
+}
+
 function inputNames(script = ''): string[] {
   try {
     return inputsOf(parseScript(script));
@@ -47,9 +50,10 @@ function inputNames(script = ''): string[] {
 export const FORMS: Record<Command, Form> = {
   teach: {
     about: 'Finds the thinking steps and similar examples with which the student labels your rows best.',
-    fields: () => [
+    fields: (values) => [
       TRAIN,
       { name: 'test', label: 'Test rows', kind: 'file', hint: 'Optional, for a before and after.' },
+      ...shapeFields(values),
       TASK,
       {
         name: 'method',
@@ -58,45 +62,64 @@ export const FORMS: Record<Command, Form> = {
         hint: 'proven tries steps and examples, and keeps what wins; prts follows the paper.',
       },
     ],
-    request: ({ task, method }, { train, test }) =>
-      train
-        ? { command: 'teach', train, test, task: text(task), method: method === 'prts' ? method : undefined }
-        : 'Add a file of labelled rows.',
+    request({ task, method, ...values }, { train, test }) {
+      const shape = shapeFrom(values);
+      if (!train) return 'Add a file of labelled rows.';
+      if (typeof shape === 'string') return shape;
+      return {
+        command: 'teach',
+        train,
+        test,
+        ...shape,
+        task: text(task),
+        method: method === 'prts' ? method : undefined,
+      };
+    },
   },
   classify: {
     about: 'The student labels every row of a file, with taught steps or without.',
-    fields: ({ shown = '' }) => [
+    fields: ({ shown = '', ...values }) => [
       DATA,
-      LABELS,
+      ...shapeFields(values, [LABELS]),
       TASK,
       { name: 'steps', label: 'Steps', kind: 'lines', hint: `Optional. ${shown}`.trim() },
     ],
-    request({ task, labels, steps, taught = '{}' }, { data }) {
-      if (!data || list(labels).length === 0) return 'Add a file and its classes.';
-      const classes = { labels: list(labels), ...JSON.parse(taught) };
-      return { command: 'classify', data, ...classes, task: text(task), steps: text(steps) };
+    request({ task, steps, taught = '{}', ...values }, { data }) {
+      const answers = answersFrom(values);
+      if (typeof answers === 'string') return answers;
+      if (!data) return 'Add a file.';
+      return {
+        command: 'classify',
+        data,
+        ...answers,
+        ...JSON.parse(taught),
+        task: text(task),
+        steps: text(steps),
+      };
     },
   },
   pick: {
     about: 'Finds the unlabelled rows that are most worth labelling.',
-    fields: () => [
+    fields: (values) => [
       DATA,
-      LABELS,
+      ...shapeFields(values, [LABELS]),
       TASK,
       { name: 'count', label: 'Rows to pick', kind: 'number', hint: 'Optional.' },
       { name: 'labelled', label: 'Have the teacher label them', kind: 'check' },
     ],
-    request: ({ task, labels, count, labelled }, { data }) =>
-      data && list(labels).length > 0
-        ? {
-            command: 'pick',
-            data,
-            labels: list(labels),
-            task: text(task),
-            count: number(count),
-            teacherLabels: !!labelled,
-          }
-        : 'Add a file and its classes.',
+    request({ task, count, labelled, ...values }, { data }) {
+      const answers = answersFrom(values);
+      if (typeof answers === 'string') return answers;
+      if (!data) return 'Add a file.';
+      return {
+        command: 'pick',
+        data,
+        ...answers,
+        task: text(task),
+        count: number(count),
+        teacherLabels: !!labelled,
+      };
+    },
   },
   solve: {
     about: 'A planner writes a script for one problem, and the student runs its steps.',
@@ -141,9 +164,10 @@ export const FORMS: Record<Command, Form> = {
   },
   experiment: {
     about: 'Compares methods on one data set. For a larger grid, give "thinksteps experiment" a file.',
-    fields: () => [
+    fields: (values) => [
       TRAIN,
       { name: 'test', label: 'Test rows', kind: 'file' },
+      ...shapeFields(values),
       TASK,
       { name: 'repeats', label: 'Repeats', kind: 'number', hint: 'Optional.' },
       ...METHODS.map(([name, label]): Field => ({ name: `method:${name}`, label, kind: 'check' })),
@@ -152,7 +176,9 @@ export const FORMS: Record<Command, Form> = {
       const methods = METHODS.flatMap(([method]) => (values[`method:${method}`] ? { method } : []));
       if (!train || !test || methods.length === 0) return 'Add both files and choose some methods.';
       const dataset = { ...test, ...train, file: undefined, train: train.file, test: test.file };
-      const datasets = [{ ...dataset, task: text(values.task) }];
+      const shape = shapeFrom(values);
+      if (typeof shape === 'string') return shape;
+      const datasets = [{ ...dataset, ...shape, task: text(values.task) }];
       return { command: 'experiment', experiment: { datasets, methods, repeats: number(values.repeats) } };
     },
   },

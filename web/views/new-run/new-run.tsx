@@ -7,8 +7,10 @@ import { Await } from '../../parts/states.tsx';
 import { useLoad } from '../../use-load.ts';
 import { COMMAND_NAMES } from '../runs.tsx';
 import { Estimate } from './estimate.tsx';
+import type { Field, Values } from './field.ts';
 import { FileDrop } from './file-drop.tsx';
-import { type Command, type Field, type Files, FORMS, SETTINGS, settingsOf, type Values } from './forms.ts';
+import { type Command, type Files, FORMS, SETTINGS, settingsOf } from './forms.ts';
+import { shapeFrom, shapeValues } from './shape.ts';
 
 const COMMANDS = Object.keys(FORMS) as Command[];
 
@@ -51,12 +53,14 @@ function RunForm({ command, initial }: { command: Command; initial: Values }) {
   const [files, setFiles] = useState<Files>({});
   const form = FORMS[command];
   const request = form.request(values, files);
+  const shape = shapeFrom(values);
   const fieldView = (field: Field) =>
     field.kind === 'file' ? (
       <FileDrop
         key={field.name}
         field={field}
         data={files[field.name]}
+        shape={typeof shape === 'string' ? {} : shape}
         onChange={(data) => setFiles((last) => ({ ...last, [field.name]: data }))}
         onRead={({ labels }) =>
           setValues((last) => ({ ...last, labels: last.labels || Object.keys(labels).join('\n') }))
@@ -112,12 +116,12 @@ async function valuesFrom({ from, revision, row }: Values): Promise<Values> {
   }
   const steps = result.steps ?? '';
   if (result.subject === 'script') return { student, script: steps };
-  const { task, labels, descriptions, atOnce, examples } = result;
-  const taught = JSON.stringify({ descriptions, atOnce, examples });
+  const { task, labels, descriptions, atOnce, examples, dateOrder, inputColumns } = result;
+  const taught = JSON.stringify({ descriptions, atOnce, examples, dateOrder, inputColumns });
   const shown =
     examples &&
     `${examples.show} of the run's ${counted(examples.rows.length, 'example')} are shown with each row.`;
-  return { student, task, steps, labels: labels.join('\n'), taught, shown };
+  return { student, task, steps, labels: labels.join('\n'), ...shapeValues(result), taught, shown };
 }
 
 export function NewRun() {

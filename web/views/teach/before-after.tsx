@@ -1,5 +1,6 @@
 import type { RunSummary } from '../../../lib/client/read.ts';
 import type { RowsResult } from '../../../lib/engine/rows-result.ts';
+import { MEASURES, partsOf } from '../../../lib/stats/measures.ts';
 import { signed } from '../../../lib/text/format.ts';
 import { counted, percent } from '../../../lib/text/layout.ts';
 import { useAddress } from '../../address.ts';
@@ -41,7 +42,9 @@ export function BeforeAndAfter({
       </Section>
     );
   }
-  const f1 = ({ classes }: RowsResult, name: string) => classes?.find(({ label }) => label === name)?.f1;
+  const { metric = 'macro-f1' } = before;
+  const part = (result: RowsResult, name: string) =>
+    partsOf(result).find(({ label }) => label === name)?.score;
   const side = (['before', 'after'] as const).find((name) => name === query.cell);
   const tab = (name: string, cell?: string) => ({
     name,
@@ -57,10 +60,10 @@ export function BeforeAndAfter({
         <Table
           head={['Measure', 'Before', 'After', 'Points']}
           rows={[
-            line('Accuracy', before.accuracy, after.accuracy),
-            line('Macro-F1', before.macroF1, after.macroF1),
-            ...(before.classes ?? []).map(({ label }) =>
-              line(`F1 of ${label}`, f1(before, label), f1(after, label)),
+            line(metric === 'macro-f1' ? 'Accuracy' : 'Exact match', before.accuracy, after.accuracy),
+            line(MEASURES[metric], before.score ?? before.macroF1, after.score ?? after.macroF1),
+            ...partsOf(before).map(({ label, score }) =>
+              line(before.fields ? label : `F1 of ${label}`, score, part(after, label)),
             ),
           ]}
         />

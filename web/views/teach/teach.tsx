@@ -4,6 +4,7 @@ import type { Proof } from '../../../lib/features/teach/loop/proof.ts';
 import type { TeachResult } from '../../../lib/features/teach/result.ts';
 import { formatUsd } from '../../../lib/models/cost.ts';
 import { formatSteps } from '../../../lib/procedures/format.ts';
+import { MEASURES } from '../../../lib/stats/measures.ts';
 import { counted } from '../../../lib/text/layout.ts';
 import { searchOf } from '../../address.ts';
 import { Chart, save } from '../../parts/marks.tsx';
@@ -92,7 +93,7 @@ export function TeachView({ run, result }: Props) {
         {validation && (
           <Validation
             proof={validation}
-            measure={subject === 'steps' ? 'Macro-F1' : 'Exact match'}
+            measure={MEASURES[validation.metric ?? (subject === 'steps' ? 'macro-f1' : 'exact-match')]}
             final={run.status === 'succeeded'}
           />
         )}

@@ -11,6 +11,7 @@ import {
   cellTable,
   comparisonTable,
   type ExperimentReport,
+  fieldTable,
   gateTable,
   notesOf,
   roundsTable,
@@ -97,6 +98,7 @@ function cellDetail(cell: CellResult): Part[] {
         rows: classes.map((c) => [c.label, ...[c.precision, c.recall, c.f1].map(score), figure(c.support)]),
         words: 1,
       }),
+    cell.fields && table(fieldTable(cell.fields)),
     rounds && table(rounds),
   ].filter(Boolean);
 }

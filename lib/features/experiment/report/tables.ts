@@ -2,6 +2,7 @@ import { groups } from 'd3-array';
 import type { Analysis, Comparison } from '../../../stats/analysis.ts';
 import type { CellResult } from '../../../stats/analysis-cell.ts';
 import { titleAmong } from '../../../stats/analysis-data.ts';
+import { MEASURES } from '../../../stats/measures.ts';
 import { chance, dollars, duration, points, range, score, signed } from '../../../text/format.ts';
 import { counted, figure } from '../../../text/layout.ts';
 import type { GateResult } from '../gate.ts';
@@ -21,19 +22,25 @@ export interface Table {
   words: number;
 }
 
+export const fieldTable = (fields: NonNullable<CellResult['fields']>): Table => ({
+  head: ['Field', 'Right'],
+  rows: fields.map(({ field, accuracy }) => [field, score(accuracy)]),
+  words: 1,
+});
+
 export type Section = ReturnType<typeof sectionsOf>[number];
 
 const isSignificant = ({ pCorrected }: Comparison): boolean => pCorrected <= 0.05;
 
 export function sectionsOf(report: ExperimentReport) {
   return groups(report.cells, ({ dataset }) => dataset).map(([dataset, cells]) => {
-    const { measure, rows = 0, student } = cells[0] ?? {};
+    const { measure = 'exact-match', rows = 0, student } = cells[0] ?? {};
     const repeats = Math.max(...cells.map(({ repeatScores }) => repeatScores.length));
     const students = cells.every((cell) => cell.student === student) ? `, student ${student}` : '';
     return {
       dataset,
       /** Such as "Macro-F1 on 500 rows, 3 repeats". */
-      summary: `${measure === 'macro-f1' ? 'Macro-F1' : 'Exact match'} on ${counted(rows, 'row')}, ${counted(repeats, 'repeat')}${students}`,
+      summary: `${MEASURES[measure]} on ${counted(rows, 'row')}, ${counted(repeats, 'repeat')}${students}`,
       cells,
       /** The most significant first. */
       comparisons: report.comparisons
@@ -113,7 +120,9 @@ export function roundsTable({ teaching }: CellResult): Table | undefined {
 
 /** The report's own notes, then what a reader needs to weigh its numbers. */
 export function notesOf({ notes, cells, comparisons }: ExperimentReport): string[] {
-  const sparse = cells.filter(({ classes }) => classes?.some(({ support }) => support === 0));
+  const sparse = cells.filter(
+    ({ measure, classes }) => measure === 'macro-f1' && classes?.some(({ support }) => support === 0),
+  );
   const once = cells.some(({ teaching, repeatScores }) => teaching && repeatScores.length < 3);
   const all = [...notes];
   for (const dataset of new Set(sparse.map(({ dataset }) => dataset)))
