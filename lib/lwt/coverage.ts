@@ -83,6 +83,8 @@ function readingsOf(script: Script): Reading[] {
 }
 
 function check({ list, step, pieces, whole }: Reading, scope: Scope): UnreadItems[] {
+  // A script that takes the rest of a list, as in [2:], has not counted its items.
+  if ([...pieces.values()].some((piece) => 'to' in piece && piece.to === null)) return [];
   const { unit, parts } = sequenceOf(list, scope);
   const { length } = parts;
   const ranges = [...pieces.values()]
@@ -94,8 +96,11 @@ function check({ list, step, pieces, whole }: Reading, scope: Scope): UnreadItem
   if (ranges.length < 2 || (ranges.length === 2 && (bothEnds || whole || unit === 'character'))) return [];
   const fromAnEnd = (gaps[0] ?? 0) >= 2 || (gaps.at(-1) ?? length) < length - 2;
   if (!fromAnEnd && gaps.length >= length / 2) return [];
-  // Signs and blanks between the items are meant to be passed over.
-  const unread = gaps.filter((index) => /[\p{L}\p{N}]/u.test(parts[index] ?? ''));
+  // Signs and blanks between the items are meant to be passed over, and so is a question or a heading above them.
+  const hasHeading = /[?？]|[:：]$/.test(parts[0] ?? '');
+  const unread = gaps.filter(
+    (index) => /[\p{L}\p{N}]/u.test(parts[index] ?? '') && !(index === 0 && hasHeading),
+  );
   if (unread.length === 0) return [];
 
   const shown = unread.slice(0, 10).map((index) => `[${index}]`);

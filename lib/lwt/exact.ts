@@ -8,7 +8,7 @@ import { bodyOf } from './reply.ts';
 import { isYesOrNo, readVerdict, says, verdictOf } from './sameness.ts';
 import type { ExactOperation, Options, Template } from './script.ts';
 import { split } from './split.ts';
-import { printItems } from './structures.ts';
+import { isOwnObject, printItems } from './structures.ts';
 import { checkSize, itemsOf, lengthOf, render, renderAll, type Scope } from './values.ts';
 
 type Exact<Output = string> = (operands: Template[], scope: Scope, options: Options) => Output;
@@ -33,7 +33,11 @@ function leaves(text: string, depth: number, mayBeReply = true): string[] {
   if (depth === LIMITS.listDepth) {
     throw new ValueFault('too_large', `its lists are nested more than ${depth} deep. Ask for a flat list.`);
   }
-  return items.flatMap((item) => leaves(item, depth + 1, depth === 0));
+  // The objects that steps make stay whole. Any other may be a reply's wrapping around its list.
+  const hasObjects = text.startsWith('[{"');
+  return items.flatMap((item) =>
+    hasObjects && isOwnObject(item) ? [item] : leaves(item, depth + 1, depth === 0),
+  );
 }
 
 const count: Exact = (operands, scope) => {

@@ -10,6 +10,8 @@ import { checkSameLength, checkSize, itemsOf, lengthOf } from './values.ts';
 
 export type TextFunction = Comparison | 'list' | 'count' | 'contains' | 'lookup' | 'repeat' | 'days';
 
+const CLASS_CHARACTERS = 30;
+
 export const yesOrNo = (holds: boolean): string => (holds ? 'yes' : 'no');
 
 function equal(a: string, b: string): boolean {
@@ -17,9 +19,9 @@ function equal(a: string, b: string): boolean {
   // "About 5" is neither 5 nor another number, so comparing it with one is a fault.
   if (numbers.length > 0 && /\d/.test(a) && /\d/.test(b)) return order(a, b) === 0;
   if (identityOf(a) === identityOf(b)) return true;
-  // Only a yes or a no is looked for within a longer reply. Other texts are equal as a whole, or not at all.
-  const [verdict, other] = isYesOrNo(a) ? [a, b] : [b, a];
-  return isYesOrNo(verdict) && says(verdict)(other);
+  // A short value, such as a class, is matched as COUNT matches it. Longer texts are equal as a whole, or not at all.
+  const [short, long] = isYesOrNo(a) || (a.length < b.length && !isYesOrNo(b)) ? [a, b] : [b, a];
+  return short.length <= CLASS_CHARACTERS && says(short)(long);
 }
 
 const order = (a: string, b: string) => comparerOf([a, b], 'never')(0, 1);

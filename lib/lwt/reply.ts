@@ -49,6 +49,6 @@ export function readNumber(reply: string): string | undefined {
 
 /** As `readNumber`, and the number may have commas between its thousands. */
 export function digitsOf(reply: string): string | undefined {
-  const bare = plain(reply);
+  const bare = plain(withoutLeadIn(bodyOf(reply)));
   return THOUSANDS.test(bare) ? bare.replaceAll(',', '') : readNumber(reply);
 }

@@ -37,3 +37,9 @@ export const readFields = memoize((text): ReadonlyMap<string, string> | undefine
   }
   return fields;
 });
+
+/** Whether a text is an object of several fields, just as `printFields` writes it. */
+export function isOwnObject(text: string): boolean {
+  const fields = [...(readFields(text) ?? [])];
+  return fields.length > 1 && printFields(fields) === text;
+}

@@ -61,6 +61,7 @@ it.each([
     '',
     '[["Ann","29.5","2"],["Bo","1200","1"]]',
   ],
+  ['GROUP({(x)}) -> FLATTEN({(0)}, {(0)}) -> JOIN({(1)}[key])', '[a, b, a]', '', 'a, b, a, b'],
   ['ZIP({(x)}, {(y)})', '[a, b]', '[1, 2]', '[["a","1"],["b","2"]]'],
   ['ZIP(model={(x)}, size={(y)})', '[a]', '[1]', '[{"model":"a","size":"1"}]'],
   ['MAP({(x)}, "{(item)} / sum({(x)})")', '[1, 3]', '', '["0.25","0.75"]'],
@@ -89,6 +90,7 @@ describe('a reply is understood, or is a fault', () => {
   it.each([
     ['CALC("sum({(x)})")', '$2,400, $75', '2475'],
     ['CALC("sum({(x)})")', '[$2,400,$1,000,000.50]', '1002400.5'],
+    ['CALC("sum({(x)})")', 'Total: 2,400', '2400'],
     ['CALC("sum({(x)})")', '2,400, 75', '2475'],
     ['CALC("sum({(x)})")', '[2,400,75]', '477'],
     ['SPLIT({(x)}, ",") -> CALC("sum({(0)})")', '$2,400, $75', '2475'],
@@ -119,6 +121,7 @@ describe('a reply is understood, or is a fault', () => {
     ['FILTER({(x)}, {(x)}[1:])', '[yes, no]', 'missing_item'],
     ['FILTER({(x)}, "{(item)} = 5")', '[About 5]', 'bad_value'],
     ['FILTER({(x)}, "{(item)} > 5")', '[many]', 'bad_value'],
+    [`FILTER({(x)}, "{(item)} = 'positive'")`, '["It is positive."]', 'bad_value'],
     ['SORT({(x)})', '[9 km, 12 km]', 'bad_value'],
     ['SORT({(x)})', '[9, unknown]', 'bad_value'],
     ['ZIP({(x)}, {(x)}[1:])', '[a, b]', 'missing_item'],
