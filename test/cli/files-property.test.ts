@@ -9,38 +9,32 @@ import { size } from '../support/size.ts';
 
 const MODELS = '--teacher t --student s --price t=1/4 --price s=1/4 --no-cache --concurrency 1'.split(' ');
 const PATHS = ['a.jsonl', 'b.jsonl', 'link.jsonl'];
-/** `FILE_SEEDS=200` runs more. */
+/** Seeds 2 and 3 fail if any one of the rules in save.ts is taken out. `FILE_SEEDS=200` runs more. */
 const SEEDS = Number(process.env.FILE_SEEDS ?? size({ small: 2, full: 1 }));
 
-const path = fc.constantFrom(...PATHS);
-const step = fc.record({
-  before: fc.constantFrom('', '', '', 'type', 'type', 'delete', 'symlink', 'hard link'),
-  command: fc.constantFrom(
-    'classify',
-    'classify',
-    'script',
-    'pick',
-    'teach',
-    'export',
-    'resume',
-    'resume --out',
-  ),
-  input: fc.constantFrom('rows.jsonl', 'rows.jsonl', ...PATHS),
-  out: path,
-  earlier: fc.nat(),
-  fault: fc.constantFrom(
-    '',
-    '',
-    'type',
-    'type',
-    'one row',
-    'every row',
-    'budget',
-    'cancel',
-    'signal',
-    'kill',
-  ),
-});
+const FAULTS = ['none', 'type', 'one row', 'every row', 'budget', 'cancel', 'signal', 'kill'];
+const COMMANDS = ['classify', 'classify', 'script', 'pick', 'teach', 'export', 'resume', 'resume --out'];
+
+/** Each command and each fault comes once in every eight steps, so that even a short run meets them all. */
+function stepsOf(seed) {
+  const shuffled = (all) => fc.shuffledSubarray(all, { minLength: all.length });
+  const paths = fc.record({
+    before: fc.constantFrom('', '', '', 'type', 'type', 'type', 'delete', 'symlink', 'hard link'),
+    input: fc.constantFrom('rows.jsonl', 'rows.jsonl', 'rows.jsonl', ...PATHS),
+    out: fc.constantFrom(...PATHS),
+    earlier: fc.nat(),
+  });
+  const round = fc.tuple(
+    shuffled(COMMANDS),
+    shuffled(FAULTS),
+    fc.array(paths, { minLength: 8, maxLength: 8 }),
+  );
+  return fc
+    .sample(round, { seed, numRuns: size({ small: 2, full: 1 }), unbiased: true })
+    .flatMap(([commands, faults, all]) =>
+      all.map((one, i) => ({ ...one, command: commands[i], fault: faults[i] })),
+    );
+}
 
 /** A folder that a person and the CLI both write in. `typed` holds all that the person wrote and did not remove. */
 async function workplace() {
@@ -108,7 +102,7 @@ async function workplace() {
     return { ...outcome, typedMeanwhile };
   }
 
-  type('rows.jsonl');
+  for (const name of ['rows.jsonl', 'a.jsonl']) type(name);
   writeFileSync(join(cwd, 'one.lwt'), '(0)=LLM("Shout: {(text)}")');
   return { typed, files, prepare, command };
 }
@@ -126,13 +120,13 @@ function argumentsOf({ command, input, out, fault }, runId) {
   }[command];
 }
 
-test.each(Array.from({ length: SEEDS }, (_, i) => i + 1))(
+test.each(Array.from({ length: SEEDS }, (_, i) => i + 2))(
   'commands in any order, with failures and signals, lose nothing that a person wrote (seed %i)',
   async (seed) => {
     const { typed, files, prepare, command } = await workplace();
     const runs = [];
     const finished = new Set();
-    for (const drawn of fc.sample(step, { seed, numRuns: 12, unbiased: true })) {
+    for (const drawn of stepsOf(seed)) {
       const now = runs.length === 0 ? { ...drawn, command: 'classify' } : drawn;
       const earlier = /export|resume/.test(now.command) ? runs[now.earlier % runs.length] : undefined;
       const input = earlier?.input ?? now.input;
@@ -142,9 +136,8 @@ test.each(Array.from({ length: SEEDS }, (_, i) => i + 1))(
       const { json, signal, stderr, typedMeanwhile } = await command(args, now.fault, now.out);
       const after = files();
       const context = `${args.join(' ')} (${now.fault})\n${stderr}`;
-      const changed = Object.keys(before).filter(
-        (name) => ![before[name], typedMeanwhile].includes(after[name]),
-      );
+      const isTyped = (name) => typedMeanwhile !== undefined && after[name] === typedMeanwhile;
+      const changed = Object.keys(before).filter((name) => after[name] !== before[name] && !isTyped(name));
 
       expect(json?.error?.code, context).not.toBe('internal_error');
       expect(Object.values(after), context).toEqual(expect.arrayContaining([...typed]));

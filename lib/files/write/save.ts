@@ -69,13 +69,13 @@ async function replace(
 ) {
   const stamp = stampOf(target);
   const found = await inspect(target, began, saver);
-  if (found.hash === hash) return {};
-  if (found.because) return { because: found.because };
+  const same = found.hash === hash;
+  if (found.because) return same ? {} : { because: found.because };
   // Nothing is awaited from this last look to the rename.
   if (stampOf(target) !== stamp) return { because: CHANGED };
   let backup: string | undefined;
   try {
-    backup = found.foreign ? moveAside(target) : undefined;
+    backup = found.foreign && !same ? moveAside(target) : undefined;
     renameSync(draft, target);
   } catch (error) {
     if (backup) renameSync(backup, target);
