@@ -7,6 +7,7 @@ import { handle, type LambdaEvent } from 'hono/aws-lambda';
 import { apiApp } from '../lib/api/app.ts';
 import { withinLambda } from '../lib/api/lambda-limit.ts';
 import { uploadService } from '../lib/client/service.ts';
+import { closeSpans } from '../lib/engine/run-span.ts';
 import { readDeployment } from '../lib/hosts/aws/deployment.ts';
 import { awsHost } from '../lib/hosts/aws/host.ts';
 import { awsTimer } from '../lib/hosts/aws/schedule-timer.ts';
@@ -33,5 +34,5 @@ export async function api(event: LambdaEvent): Promise<unknown> {
   opened ??= open();
   // First, since an invocation that timed out left its files behind.
   await rm(FETCHED, { recursive: true, force: true });
-  return opened(event);
+  return opened(event).finally(closeSpans);
 }

@@ -6,6 +6,7 @@ import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import middy from '@middy/core';
 import type { Context } from 'aws-lambda';
 import { TIMEOUTS } from '../lib/aws-sdk.ts';
+import { closeSpans } from '../lib/engine/run-span.ts';
 import { HANDLERS } from '../lib/features/index.ts';
 import { awsConnection } from '../lib/hosts/aws/connection.ts';
 import { HANDLER_VARIABLE, readDeployment } from '../lib/hosts/aws/deployment.ts';
@@ -46,5 +47,5 @@ let opened: ReturnType<typeof open> | undefined;
 /** Runs the handler that this function is named for. Its services last as long as the environment. */
 export async function work(event: { at?: object }, context: Context): Promise<unknown> {
   opened ??= open();
-  return opened(event, context);
+  return Promise.resolve(opened(event, context)).finally(closeSpans);
 }

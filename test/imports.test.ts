@@ -19,7 +19,7 @@ const OWN = IMPORTS.filter(({ to }) => FILES.includes(to));
 /** Innermost first. Each may import only from those before it, and from itself. */
 const LAYERS = [
   /^lib\/(?!index)[\w-]+\.ts/,
-  ...['text', 'stats', 'lwt'].map((name) => new RegExp(`^lib/${name}/`)),
+  ...['text', 'tracing', 'stats', 'lwt'].map((name) => new RegExp(`^lib/${name}/`)),
   /^statemachines\//,
   ...['files', 'store', 'models', 'answers', 'procedures', 'engine', 'features', 'hosts']
     .concat('client', 'library', 'api', 'cli')

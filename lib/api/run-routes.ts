@@ -6,6 +6,7 @@ import type { Quote } from '../engine/estimate.ts';
 import { AnswersPage, AnswersQuery } from '../engine/inspect-answers.ts';
 import { cursor, ResumeRequest } from '../engine/requests.ts';
 import { DataCheck } from '../features/classify/check-data.ts';
+import { SavedBaseline } from '../features/experiment/saved-baseline.ts';
 import { RunRequest } from '../features/index.ts';
 import { GraphQuery, ScriptGraph } from '../features/script/inspect-graph.ts';
 import { NodeDetail, NodeQuery } from '../features/script/inspect-node.ts';
@@ -131,6 +132,12 @@ export function addRunRoutes(app: App, service: Service): void {
       next,
     }),
     handle: ({ params, query }) => service.rows(params.id, query),
+  });
+  addRoute(app, 'get', '/runs/{id}/baseline', {
+    id: 'baseline',
+    summary: "An experiment's scores by row, for a later gate",
+    reply: SavedBaseline,
+    handle: ({ params }) => service.baseline(params.id),
   });
   addRoute(app, 'get', '/runs/{id}/nodes', {
     id: 'nodes',

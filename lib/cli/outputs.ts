@@ -93,7 +93,7 @@ export async function filesOfRun(runId: string, kind: Result['kind'], paths?: st
 
 /** Records a run's files for a later resume or export, which may be run from another folder. */
 export async function rememberFiles(runId: string, { inputs, outputs }: RunFiles): Promise<void> {
-  const absolute = outputs.map(async ({ path, hash }) => ({ path: await targetOf(path), hash }));
+  const absolute = outputs.map(async (output) => ({ ...output, path: await targetOf(output.path) }));
   await openRecords()
     .setRun(runId, { inputs, outputs: await Promise.all(absolute) })
     .catch((error) =>

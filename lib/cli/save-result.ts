@@ -51,6 +51,19 @@ async function contentOf(client: Client, report: RunReport, path: string): Promi
   return encodeRows(format, { ...first, rows: rows() });
 }
 
+async function baselineOf(
+  client: Client,
+  { runId, status, result }: RunReport,
+): Promise<Content | undefined> {
+  if (status !== 'succeeded') return undefined;
+  if (!viewOf(result.kind).gateFailed?.(result)) {
+    const { formatSaved } = await import('../features/experiment/saved-baseline.ts');
+    return formatSaved(await client.baseline(runId));
+  }
+  say('The gate failed, so no baseline is saved. To accept the change, save one without --baseline.');
+  return undefined;
+}
+
 function warnIfFragile(rows: object[], path: string): boolean {
   const cell = rows.flatMap(Object.values).find((value) => typeof value === 'string' && isFragile(value));
   if (cell)
@@ -98,7 +111,9 @@ export async function saveResult(client: Client, report: RunReport, files: RunFi
   const saved: Saved[] = [];
   const faults: string[] = [];
   async function save(output: Output) {
-    const content = await contentOf(client, report, output.path);
+    const content = await (output.holds
+      ? baselineOf(client, report)
+      : contentOf(client, report, output.path));
     if (content !== undefined) saved.push(announce(await saveFile(output, content, saver, signal)));
   }
   for (const output of files.outputs) {

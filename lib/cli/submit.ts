@@ -10,6 +10,8 @@ import { estimateView } from './views/cost.ts';
 interface Files {
   reads: (string | undefined)[];
   writes: (string | undefined)[];
+  /** Where an experiment's baseline is to be saved. */
+  baseline?: string;
   /** The kind of result that is written. */
   result: Result['kind'];
 }
@@ -20,6 +22,14 @@ export async function submit(work: RunRequest, flags: ModelFlags, files: Files):
   const request = { ...work, teacher, student, budget, prices, concurrency, cache, flex };
   const outputs = files.writes.filter((path) => path !== undefined);
   const checked = await filesOfNewRun(files.result, outputs, files.reads);
+  if (files.baseline !== undefined) {
+    const { outputs } = await filesOfNewRun(
+      files.result,
+      [files.baseline],
+      [...files.reads, ...files.writes],
+    );
+    checked.outputs.push(...outputs.map((output) => ({ ...output, holds: 'baseline' as const })));
+  }
   if (files.result === 'rows') await checkWorkbook(work, outputs);
   return connected(flags, async (client) => {
     if (flags.dryRun) {

@@ -4,6 +4,7 @@ import type { AnswersPage, AnswersQuery } from '../engine/inspect-answers.ts';
 import type { ResumeRequest } from '../engine/requests.ts';
 import type { Progress } from '../engine/run-kind.ts';
 import type { DataCheck } from '../features/classify/check-data.ts';
+import type { SavedBaseline } from '../features/experiment/saved-baseline.ts';
 import type { RunEvent, RunRequest } from '../features/index.ts';
 import type { ScheduleSummary, Schedules } from '../features/nightly/schedules.ts';
 import type { GraphQuery, ScriptGraph } from '../features/script/inspect-graph.ts';
@@ -40,6 +41,8 @@ export interface Client extends Schedules {
   delete(runId: string): Promise<void>;
   putSchedule(name: string, request: RunRequest): Promise<ScheduleSummary & Quote>;
 
+  /** The scores of an experiment that succeeded, with no text. */
+  baseline(runId: string): Promise<SavedBaseline>;
   progress(runId: string): Promise<Progress>;
   /** A script's nodes as they stand, for one input. */
   graph(runId: string, query?: GraphQuery): Promise<ScriptGraph>;

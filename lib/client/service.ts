@@ -10,6 +10,8 @@ import { checked, ResumeRequest } from '../engine/requests.ts';
 import { getRun } from '../engine/run.ts';
 import { openRun } from '../engine/run-kind.ts';
 import { beginRun, newRunId, resumeRun } from '../engine/start.ts';
+import { checkBaseline } from '../features/experiment/index.ts';
+import { savedBaselineOf } from '../features/experiment/result.ts';
 import { kindOf, type RunRequest } from '../features/index.ts';
 import { scheduleService } from '../features/nightly/schedules.ts';
 import { localTimer, type Timer } from '../features/nightly/timer.ts';
@@ -67,6 +69,10 @@ export function runService(
     async answers(runId, query = {}) {
       const run = await open(runId);
       return answersOf(run.items, await run.kind.answered?.(run, query.cell), query);
+    },
+    async baseline(runId) {
+      await checkBaseline(store, runId);
+      return savedBaselineOf(await openRun(store, runId));
     },
     nodes: async (runId) => ({ nodes: await resultNodes((await open(runId)).items) }),
     graph: async (runId, query = {}) => graphOf(await open(runId), query),

@@ -7,6 +7,7 @@ import { update } from '../store/update.ts';
 import { recordEvent } from './events.ts';
 import type { Host } from './host.ts';
 import { type ErrorInfo, getRun, type Run, runKey, type Status } from './run.ts';
+import { endRunSpan } from './run-span.ts';
 
 const CANCELLED: ErrorInfo = { code: 'cancelled', message: 'The run was cancelled.' };
 const INTERRUPTED: ErrorInfo = {
@@ -38,6 +39,7 @@ export async function endRun(
       ? { ...run, status: statusOf(error), error, endedAt: new Date().toISOString() }
       : undefined,
   );
+  endRunSpan(runId, epoch, error?.code);
 }
 
 /** Gives the run, first marking it as interrupted if its execution is gone. It would otherwise seem to run for ever. */

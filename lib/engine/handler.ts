@@ -6,6 +6,7 @@ import type { Json } from '../json.ts';
 import { haltLedger } from '../models/budget/ledger.ts';
 import { OutOfTime, RunHalted } from '../models/errors.ts';
 import { isStoreDown } from '../store/failures.ts';
+import { type startSpan, traced } from '../tracing/spans.ts';
 import { type Context, openContext, type Services, saveNotes } from './context.ts';
 import { itemsOf } from './items.ts';
 import type { Job } from './jobs.ts';
@@ -71,6 +72,19 @@ function halting({ worker: { store } }: Services): middy.MiddlewareObj {
   };
 }
 
+/** A handler's span. Of its event it holds only the counters, such as a script's step or a teaching's pass. */
+function stepSpan({ at, run }: Context, name: string, event: object): Parameters<typeof startSpan> {
+  const counters = Object.entries({ ...event, chunk: at.chunk, revision: at.revision })
+    .filter(([, value]) => [value].flat().every((one) => typeof one === 'number'))
+    .map(([counter, value]) => [`thinksteps.${counter}`, value]);
+  const attributes = {
+    'thinksteps.run.id': at.runId,
+    'thinksteps.job': at.job,
+    ...Object.fromEntries(counters),
+  };
+  return [name, { attributes, parent: run.execution.span }];
+}
+
 interface HandlerOptions<J extends Job, Fields> {
   /** The kinds of job that it takes. Default: any. */
   jobs?: readonly J['kind'][];
@@ -97,6 +111,10 @@ export function handler<J extends Job, Fields extends z.ZodRawShape = z.ZodRawSh
         const deadline = Date.now() + lambda.getRemainingTimeInMillis() - MARGIN_MS;
         const context = await openContext(services, Located.parse(event).at, deadline);
         if (!isFor(context)) throw new Error(`This handler does not take a ${context.job.kind} job.`);
-        return work(context, Event.parse(event)).finally(() => saveNotes(context, notesPrefix));
+        const given = Event.parse(event);
+        return traced(
+          () => stepSpan(context, lambda.functionName, given),
+          () => work(context, given),
+        ).finally(() => saveNotes(context, notesPrefix));
       });
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts';
 import type { Model } from '../models/model.ts';
 import type { Key, Store } from '../store/store.ts';
+import type { Parent } from '../tracing/spans.ts';
 
 /** Format 2 packs its rows, and notes the replies that a run reuses and the uploads that it reads. */
 export const RUN_FORMAT = 2;
@@ -24,7 +25,7 @@ export interface Run {
   /** Counts the run's executions: 1, and one more for each resume. */
   epoch: number;
   /** If two starts race, `starter` shows which one wrote this record. Only that one launches the execution. */
-  execution: { id: string; startedAt: number; starter: string };
+  execution: { id: string; startedAt: number; starter: string; span?: Parent };
   /** Calls that failed because of their prompt in an epoch before this one are tried again. */
   retryFrom: number;
   /** By role, and in an experiment also by `role:name`. */

@@ -14,6 +14,7 @@ import { MAIN_JOB } from './jobs.ts';
 import type { ResumeRequest } from './requests.ts';
 import { getRun, RUN_FORMAT, type Run, runKey } from './run.ts';
 import type { Plan } from './run-kind.ts';
+import { startRunSpan } from './run-span.ts';
 import { clearItems, forgetStart, noteStart, sweepStarts } from './unfinished-starts.ts';
 
 export type RunSettings = Pick<
@@ -32,11 +33,17 @@ export function newRunId(now = new Date(), suffix = randomBytes(2).toString('hex
 
 const executionName = (runId: string, epoch: number) => `${runId}_${epoch}`;
 
-function executionOf(host: Host, runId: string, epoch: number): Run['execution'] {
+async function executionOf(
+  host: Host,
+  command: string,
+  runId: string,
+  epoch: number,
+): Promise<Run['execution']> {
   return {
     id: host.executions.idOf(executionName(runId, epoch)),
     startedAt: Date.now(),
     starter: randomUUID(),
+    span: await startRunSpan(command, runId, epoch),
   };
 }
 
@@ -85,7 +92,7 @@ export async function beginRun(
     status: 'running',
     createdAt: new Date().toISOString(),
     epoch: 1,
-    execution: executionOf(host, runId, 1),
+    execution: await executionOf(host, command, runId, 1),
     retryFrom: 1,
     ...settings,
   };
@@ -120,7 +127,7 @@ export async function resumeRun(host: Host, runId: string, options: ResumeReques
   if (ended.status === 'succeeded' && !options.failed) return ended;
 
   const epoch = ended.epoch + 1;
-  const execution = executionOf(host, runId, epoch);
+  const execution = await executionOf(host, ended.command, runId, epoch);
   const next: Run = {
     ...ended,
     status: 'running',

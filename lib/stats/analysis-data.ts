@@ -19,6 +19,8 @@ export interface ScoredAnswer {
   right: boolean;
   /** For an answer that is partly right: how much, between 0 and 1. */
   partly?: number;
+  /** In place of an output that was not kept: what it adds to its metric's sums. */
+  terms?: number[];
   failed: boolean;
 }
 
@@ -79,6 +81,8 @@ export class Coding {
   /** The classes; or with partial credit, every truth and answer. */
   readonly labels: string[];
   readonly #numbers: Map<string, number>;
+  /** Answers that are known only by their terms. They are numbered after the labels. */
+  readonly #terms: number[][] = [];
 
   constructor({ measure, sums, rows }: CellData, others: CellData[]) {
     const classed = measure === 'macro-f1';
@@ -94,7 +98,7 @@ export class Coding {
       truth: Int32Array.from(rows, ({ truth }) => this.#numbers.get(truth) ?? 0),
       unit: Int32Array.from(rows, ({ key }) => units.get(key) ?? 0),
       units: units.size,
-      summed: sums && { metric: sums, texts: this.labels },
+      summed: sums && { metric: sums, texts: this.labels, terms: this.#terms },
     };
   }
 
@@ -104,6 +108,7 @@ export class Coding {
         const answer = answers[i];
         if (!answer) return PENDING;
         if (answer.right) return truth;
+        if (answer.terms) return this.labels.length + this.#terms.push(answer.terms) - 1;
         const given = answer.failed || answer.output === null ? undefined : this.#numbers.get(answer.output);
         return given === undefined || given === truth ? NO_CLASS : given;
       }),

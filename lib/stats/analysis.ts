@@ -21,6 +21,8 @@ export interface Comparison extends Differences {
   pCorrected: number;
 }
 
+export const isSignificant = ({ pCorrected }: Comparison): boolean => pCorrected <= 0.05;
+
 export interface Analysis {
   cells: CellResult[];
   comparisons: Comparison[];

@@ -11,6 +11,6 @@ export interface Rows {
   truth: Int32Array;
   unit: Int32Array;
   units: number;
-  /** For a score with partial credit: how it is summed, and the text that each number stands for. */
-  summed?: { metric: Sums; texts: string[] };
+  /** For a score with partial credit: how it is summed, and the text that each number stands for, or past those, its terms. */
+  summed?: { metric: Sums; texts: string[]; terms: number[][] };
 }

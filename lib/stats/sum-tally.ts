@@ -7,17 +7,20 @@ const NUDGE = 1e-3;
 const plus = (sums: number[], terms: number[], count: number) =>
   terms.map((term, i) => (sums[i] ?? 0) + count * term);
 
-/** A `Tally` for a score that is a function of sums. Truths and answers are positions in `texts`. */
+type Summed = NonNullable<Rows['summed']>;
+
+/** A `Tally` for a score that is a function of sums. */
 export class SumTally {
   readonly score: number;
   readonly done: number = 0;
   readonly #metric: Sums;
-  readonly #texts: string[];
+  readonly #summed: Summed;
   readonly #truths = new Set<number>();
   readonly #sums: number[] = [];
 
-  constructor({ truth }: Rows, metric: Sums, texts: string[], answers: Int32Array) {
-    [this.#metric, this.#texts] = [metric, texts];
+  constructor({ truth }: Rows, summed: Summed, answers: Int32Array) {
+    const { metric } = summed;
+    [this.#metric, this.#summed] = [metric, summed];
     for (const [i, answer] of answers.entries()) {
       if (answer === PENDING) continue;
       this.done++;
@@ -50,6 +53,7 @@ export class SumTally {
   }
 
   #terms(truth: number, answer: number): number[] {
-    return this.#metric.termsOf(this.#texts[answer] ?? null, this.#texts[truth] ?? '');
+    const { texts, terms } = this.#summed;
+    return terms[answer - texts.length] ?? this.#metric.termsOf(texts[answer] ?? null, texts[truth] ?? '');
   }
 }

@@ -18,9 +18,7 @@ export interface Tally {
 }
 
 export const tallyOf = (rows: Rows, answers: Int32Array): Tally =>
-  rows.summed
-    ? new SumTally(rows, rows.summed.metric, rows.summed.texts, answers)
-    : new ClassTally(rows, answers);
+  rows.summed ? new SumTally(rows, rows.summed, answers) : new ClassTally(rows, answers);
 
 /** For macro-F1 and exact match. */
 class ClassTally implements Tally {

@@ -1,7 +1,12 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InputError } from '../../errors.ts';
 import { readExperimentFile } from '../../features/experiment/experiment-file.ts';
+import { SavedBaseline } from '../../features/experiment/saved-baseline.ts';
 import type { ExperimentSpec } from '../../features/experiment/spec.ts';
 import { scheduleNameOf } from '../../features/nightly/record.ts';
 import { checkTiming } from '../../features/nightly/timer.ts';
+import { readSettingsFile } from '../../files/settings-file.ts';
 import { connected } from '../connection.ts';
 import type { ModelFlags } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
@@ -25,19 +30,37 @@ async function pinnedFor(path: string, spec: ExperimentSpec, flags: ModelFlags):
   return schedule?.baseline?.runId;
 }
 
+/** `--baseline` takes a file that was saved, or the id of a run. */
+async function baselineFrom(given: string) {
+  if (!/[./\\]/.test(given) && !existsSync(given)) return { baseline: given };
+  const form = 'A baseline file is what "experiment --save-baseline" writes.';
+  return {
+    baseline: undefined,
+    saved: await readSettingsFile(given, SavedBaseline, { code: 'invalid_baseline', form }),
+  };
+}
+
 export async function experiment(
   path: string,
-  flags: ModelFlags & { baseline?: string; out?: string[] },
+  flags: ModelFlags & { baseline?: string; saveBaseline?: string; out?: string[] },
 ): Promise<Outcome> {
+  const { saveBaseline, out = [] } = flags;
+  if (saveBaseline !== undefined && (!/\.json$/i.test(saveBaseline) || out.includes(saveBaseline)))
+    throw new InputError('usage', 'Give --save-baseline a file of its own, whose name ends in .json.');
   const reads = [path];
   const spec = await readExperimentFile(path, (file) => void reads.push(file));
   if (spec.schedule) checkTiming(spec.schedule);
   const pinned = flags.baseline ?? (spec.schedule && (await pinnedFor(path, spec, flags)));
   const gate =
-    pinned === undefined ? (spec.gate ?? (spec.schedule && {})) : { ...spec.gate, baseline: pinned };
+    pinned === undefined
+      ? (spec.gate ?? (spec.schedule && {}))
+      : { ...spec.gate, ...(await baselineFrom(pinned)) };
+  // A run that passes may move its own baseline on, and may replace it with nothing else.
+  if (flags.baseline && resolve(flags.baseline) !== resolve(saveBaseline ?? '')) reads.push(flags.baseline);
   return submit({ command: 'experiment', experiment: { ...spec, gate } }, flags, {
     reads,
+    baseline: saveBaseline,
     result: 'experiment',
-    writes: flags.out ?? [],
+    writes: out,
   });
 }

@@ -84,7 +84,9 @@ export function changeOf(current: CellData, baseline: CellData, alpha: number): 
   const firstRepeat = old.find((answers) => answers.some((answer) => answer !== PENDING));
   const step = typicalStep(coding.rows, firstRepeat ?? new Int32Array());
   const after = new Map(partsOf(pooledScores(coding, fresh)).map(({ label, score }) => [label, score]));
-  const fell = partsOf(pooledScores(coding, old))
+  // A saved baseline keeps too little of partly right answers to score each tag or field.
+  const isWhole = from.repeats.flat().every((answer) => !answer?.terms);
+  const fell = (isWhole ? partsOf(pooledScores(coding, old)) : [])
     .map(({ label, score }) => ({ label, before: score, after: after.get(label) ?? 0 }))
     .filter((scores) => scores.before - scores.after > TINY)
     .sort((a, b) => b.before - b.after - (a.before - a.after));

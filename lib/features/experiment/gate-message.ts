@@ -16,6 +16,10 @@ function some(items: string[], most: number, separator: string): string {
   return [...items.slice(0, most), ...(rest > 0 ? [`and ${figure(rest)} more`] : [])].join(separator);
 }
 
+const howFarBehind = ({ behind }: GateCell) =>
+  behind &&
+  `${points(behind.by)} points behind ${short(behind.method)} (corrected p ${chance(behind.pCorrected)})`;
+
 /** Why a cell failed, in sentences. */
 export function failureOf(cell: GateCell, floor: number | null): string {
   const { failures, change, weakest, score: now, measure } = cell;
@@ -35,6 +39,7 @@ export function failureOf(cell: GateCell, floor: number | null): string {
       fell.length === 0 &&
       weakest.length > 0 &&
       `Weakest ${parts.toLowerCase()} (${by}): ${weakest.map((c) => `${short(c.label)} ${score(c.f1)}`).join(', ')}.`,
+    failures.includes('worse') && `It is ${howFarBehind(cell)}.`,
     failures.includes('unmatched') &&
       'It has no row that can be compared with the baseline. Pin a new baseline.',
     failures.includes('incomplete') && 'Not all of its rows were answered. Resume the run.',
@@ -43,12 +48,14 @@ export function failureOf(cell: GateCell, floor: number | null): string {
     .join(' ');
 }
 
-function verdict({ passed, baseline, floor, cells }: Findings): string {
+function verdict({ passed, baseline, floor, cells }: Findings, failIfWorse = false): string {
   if (cells.length === 0) return 'Gate failed: the run has no cells.';
   if (baseline === 'unmatched')
     return "Gate failed: the baseline has none of this run's cells. Pin a new baseline.";
   const failed = cells.filter(({ failures }) => failures.length > 0).length;
   if (!passed) return `Gate failed in ${figure(failed)} of ${counted(cells.length, 'cell')}.`;
+  if (baseline === 'none' && floor === null && failIfWorse)
+    return 'Gate passed: no method is significantly worse than the one that it is against.';
   if (baseline === 'none') {
     return floor === null
       ? 'Gate passed unchecked: there is no baseline yet, and no floor.'
@@ -58,7 +65,7 @@ function verdict({ passed, baseline, floor, cells }: Findings): string {
   return `Gate passed: no significant drop in ${compared}${floor === null ? '' : `, and no score under ${score(floor)}`}.`;
 }
 
-export function gateMessage(findings: Findings): string {
+export function gateMessage(findings: Findings, failIfWorse?: boolean): string {
   const { cells, gone, floor, baseline } = findings;
   const title = titleAmong([...cells, ...gone]);
   const name = (cell: CellName) => short(title(cell));
@@ -68,7 +75,9 @@ export function gateMessage(findings: Findings): string {
     .filter((cell) => cell.failures.length > 0)
     .sort((a, b) => (b.change?.drop ?? 0) - (a.change?.drop ?? 0))
     .map((cell) => `${name(cell)}: ${failureOf(cell, floor)}`);
-  const added = cells.filter(({ change, failures }) => !change && failures.every((why) => why === 'floor'));
+  const added = cells.filter(
+    ({ change, failures }) => !change && failures.every((why) => why === 'floor' || why === 'worse'),
+  );
   const partly = cells.flatMap(({ change, ...cell }) =>
     change && change.newRows + change.goneRows > 0
       ? `${name(cell)} (${figure(change.newRows)} new, ${figure(change.goneRows)} gone, ${figure(change.rows)} compared)`
@@ -78,8 +87,12 @@ export function gateMessage(findings: Findings): string {
   const drops = cells.flatMap(({ change }) => change?.detectableDrop ?? []);
   const sizes = [...new Set([Math.min(...drops), Math.max(...drops)].map(points))].join(' to ');
   return [
-    verdict(findings),
+    verdict(findings, failIfWorse),
     some(failures, MOST_CELLS, '\n'),
+    list(
+      'Warning: significantly worse, which fails the gate only with "gate: { failIfWorse: true }"',
+      cells.flatMap((cell) => (cell.behind && !failIfWorse ? `${name(cell)}, ${howFarBehind(cell)}` : [])),
+    ),
     baseline === 'matched' && list('Not in the baseline, so not compared', added.map(name)),
     list('Only in the baseline', gone.map(name)),
     list('Rows that only one side has were left out', partly),

@@ -1,4 +1,5 @@
 import { InputError } from '../../errors.ts';
+import { type Comparison, isSignificant } from '../../stats/analysis.ts';
 import { cellResult } from '../../stats/analysis-cell.ts';
 import { type CellData, Coding, type NamedCell, nameOf } from '../../stats/analysis-data.ts';
 import { type Measure, partsOf } from '../../stats/measures.ts';
@@ -6,8 +7,11 @@ import { holm, TINY } from '../../stats/significance.ts';
 import { type Change, changeOf } from './gate-cell.ts';
 import { gateMessage } from './gate-message.ts';
 
-/** `unmatched`: the baseline has the cell, but none of its rows. `incomplete`: some rows have no answer yet. */
-export type GateFailure = 'drop' | 'floor' | 'unmatched' | 'incomplete';
+/**
+ * `unmatched`: the baseline has the cell, but none of its rows. `incomplete`: some rows have no answer yet.
+ * `worse`: it is significantly behind the method that the experiment is against.
+ */
+export type GateFailure = 'drop' | 'floor' | 'unmatched' | 'incomplete' | 'worse';
 
 export interface GateCell extends NamedCell {
   /** Empty if the cell passed. */
@@ -17,6 +21,8 @@ export interface GateCell extends NamedCell {
   measure?: Measure;
   /** The three classes with the lowest F1, or fields with the lowest accuracy, to name when there is no baseline. */
   weakest: { label: string; f1: number }[];
+  /** Set if it is significantly behind the method that the experiment is against, whether or not that fails it. */
+  behind?: { method: string; by: number; pCorrected: number };
   /** Null if there was nothing to compare with. */
   change: (Change & { pCorrected: number }) | null;
 }
@@ -37,11 +43,24 @@ export interface GateResult {
 /** Keeps false alarms well under one in 100 nights. bench/gate.ts measures which drops are still caught. */
 const ALPHA = 0.005;
 
+interface GateOptions {
+  floor?: number;
+  alpha?: number;
+  /** Each cell against the method that the experiment is against. */
+  against?: Comparison[];
+  failIfWorse?: boolean;
+}
+
+function behindOf({ id }: NamedCell, against: Comparison[]): GateCell['behind'] {
+  const lost = against.find((one) => one.to.id === id && one.difference < 0 && isSignificant(one));
+  return lost && { method: lost.from.method, by: -lost.difference, pCorrected: lost.pCorrected };
+}
+
 /** Fails on a significant drop from the baseline, a score under the floor, or a run that cannot be judged. */
 export function gate(
   current: CellData[],
   baseline: CellData[] | undefined,
-  { floor, alpha = ALPHA }: { floor?: number; alpha?: number } = {},
+  { floor, alpha = ALPHA, against = [], failIfWorse }: GateOptions = {},
 ): GateResult {
   if (floor !== undefined && !(floor >= 0 && floor <= 1))
     throw new InputError('bad_gate', `The gate's floor is ${floor}. Give a score from 0 to 1, such as 0.8.`);
@@ -67,12 +86,14 @@ export function gate(
     if (score !== null && floor !== undefined && score < floor - TINY) failures.push('floor');
     if (score !== null && !change && pinned.has(cell.id)) failures.push('unmatched');
     if (score === null || pending > 0) failures.push('incomplete');
+    const behind = behindOf(cell, against);
+    if (behind && failIfWorse) failures.push('worse');
     const weakest = partsOf(detail)
       .map(({ label, score: f1, occurs }) => ({ label, f1: occurs ? f1 : 1 }))
       .filter(({ f1 }) => f1 < 1)
       .sort((a, b) => a.f1 - b.f1)
       .slice(0, 3);
-    return { ...nameOf(cell), failures, score, measure, weakest, change };
+    return { ...nameOf(cell), failures, score, measure, weakest, ...(behind && { behind }), change };
   });
   const state = baseline === undefined ? 'none' : shared > 0 ? 'matched' : 'unmatched';
   const result = {
@@ -83,5 +104,5 @@ export function gate(
     cells,
     gone: [...pinned.values()].filter((old) => !current.some(({ id }) => id === old.id)).map(nameOf),
   } as const;
-  return { ...result, message: gateMessage(result) };
+  return { ...result, message: gateMessage(result, failIfWorse) };
 }

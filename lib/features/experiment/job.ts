@@ -7,6 +7,7 @@ import type { ScriptJob } from '../script/job.ts';
 import type { SolveJob } from '../solve/job.ts';
 import type { TaughtJob } from '../teach/loop/job.ts';
 import type { Baseline } from './baselines/baseline.ts';
+import type { ExperimentSpec } from './spec.ts';
 
 /** Demonstrations, from the training rows of the teach job that `lesson` names. */
 export interface Shots {
@@ -47,7 +48,7 @@ export interface ExperimentJob extends Job {
   lessons: string[];
   cells: CellPlan[];
   against?: string;
-  gate?: { floor?: number; baseline?: string };
+  gate?: ExperimentSpec['gate'];
 }
 
 export type ExperimentEvent = { type: 'grid'; cells: number; teachings: number };

@@ -2,7 +2,7 @@ import { MAIN_JOB } from '../../engine/jobs.ts';
 import type { Plan } from '../../engine/run-kind.ts';
 import { draftClassCells } from './class-cells.ts';
 import { Draft } from './draft.ts';
-import { datasetKind, datasetNames, expand } from './grid.ts';
+import { datasetKind, datasetNames, expand, invalid } from './grid.ts';
 import type { CellPlan, ExperimentJob } from './job.ts';
 import { draftQueryCells } from './query-cells.ts';
 import type { ExperimentSpec } from './spec.ts';
@@ -30,6 +30,10 @@ export async function planExperiment(
     });
   }
   const { name = 'experiment', seed = 0, against, gate } = spec;
+  if (gate?.failIfWorse && against === undefined)
+    throw invalid('gate.failIfWorse needs "against", the name of the method to compare with.');
+  if (gate?.saved && !gate.saved.cells.some(({ id }) => cells.some((cell) => cell.id === id)))
+    throw invalid("The baseline has none of this experiment's cells. Save a new one with --save-baseline.");
   return {
     command: 'experiment',
     models: draft.models,

@@ -4,16 +4,19 @@ import { type Items, totalOf } from '../../engine/items.ts';
 import type { Data } from '../../engine/jobs.ts';
 import type { ErrorInfo } from '../../engine/run.ts';
 import { type OpenRun, openRun } from '../../engine/run-kind.ts';
+import { InputError } from '../../errors.ts';
 import { toUsd } from '../../models/cost.ts';
 import { mapPool } from '../../pool.ts';
 import { type Analysis, analyse } from '../../stats/analysis.ts';
 import { type CellData, scored } from '../../stats/analysis-data.ts';
+import { counted } from '../../text/layout.ts';
 import { classified } from '../classify/batch.ts';
 import { solved } from '../script/result.ts';
 import { BEFORE_REVISION } from '../teach/loop/job.ts';
 import { readRounds } from '../teach/loop/standing.ts';
 import { type GateResult, gate } from './gate.ts';
 import type { CellJob, CellPlan, ExperimentJob } from './job.ts';
+import { fromSaved, type SavedBaseline, toSaved } from './saved-baseline.ts';
 
 export interface ExperimentResult extends Analysis {
   kind: 'experiment';
@@ -128,8 +131,18 @@ export async function experimentResult(
   const { cells, lost } = await readCells(open);
   const result: ExperimentResult = { kind: 'experiment', name: job.name, ...analyse(cells, job), lost };
   if (!job.gate || !finished) return result;
-  const { floor, baseline: baselineRunId } = job.gate;
-  const baseline =
-    baselineRunId && (await readCells(await openRun<ExperimentJob>(store, baselineRunId))).cells;
-  return { ...result, gate: { ...gate(cells, baseline || undefined, { floor }), baselineRunId } };
+  const { floor, failIfWorse, saved, baseline: baselineRunId } = job.gate;
+  const baseline = baselineRunId
+    ? (await readCells(await openRun<ExperimentJob>(store, baselineRunId))).cells
+    : saved && fromSaved(saved, cells);
+  const against = job.against === undefined ? [] : result.comparisons;
+  return { ...result, gate: { ...gate(cells, baseline, { floor, failIfWorse, against }), baselineRunId } };
+}
+
+/** An experiment's scores, to be the baseline of later runs on any machine. */
+export async function savedBaselineOf(open: OpenRun<ExperimentJob>): Promise<SavedBaseline> {
+  const { cells, lost } = await readCells(open);
+  if (lost.answers === 0) return toSaved(cells);
+  const message = `${counted(lost.answers, 'answer')} failed at the provider, and would lower the baseline. Resume the run with --failed.`;
+  throw new InputError('invalid_baseline', message);
 }

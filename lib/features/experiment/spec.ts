@@ -6,6 +6,7 @@ import type { PlannerTask } from '../../lwt/task.ts';
 import { Budget } from '../../models/config.ts';
 import type { StepsFile } from '../../procedures/procedure.ts';
 import { BASELINES } from './baselines/baseline.ts';
+import { SavedBaseline } from './saved-baseline.ts';
 
 export const SETTINGS = ['zero-shot', 'few-shot', 'few-shot-cot'] as const;
 export const CLASS_METHODS = ['default', 'auto', 'its', 'prts', 'proven'] as const;
@@ -89,7 +90,15 @@ export function experimentSchema(refs: References) {
     /** The name of the method that all others are compared with. */
     against: name.optional(),
     gate: z
-      .strictObject({ floor: z.number().min(0).max(1).optional(), baseline: name.optional() })
+      .strictObject({
+        floor: z.number().min(0).max(1).optional(),
+        /** An earlier run. */
+        baseline: name.optional(),
+        /** What `--save-baseline` wrote, in place of an earlier run. */
+        saved: SavedBaseline.optional(),
+        /** Fail if a method is significantly worse than the one that `against` names. */
+        failIfWorse: z.boolean().optional(),
+      })
       .optional(),
     schedule: z.strictObject({ cron: name, timeZone: name.optional() }).optional(),
   });

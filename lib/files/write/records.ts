@@ -5,8 +5,12 @@ import { digest } from '../../digest.ts';
 import { writeWhole } from '../../write-whole.ts';
 import { hashOf } from './paths.ts';
 
-/** A path that a run is to write, with the hash of what it held when the run began. */
-const Output = z.object({ path: z.string(), hash: z.string().nullable() });
+/** A path that a run is to write, with the hash of what it held when the run began. `holds` is for all but its result. */
+const Output = z.object({
+  path: z.string(),
+  hash: z.string().nullable(),
+  holds: z.literal('baseline').optional(),
+});
 export type Output = z.infer<typeof Output>;
 
 /** `inputs` is absent if the run was started elsewhere, or by the first release. */

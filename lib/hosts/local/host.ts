@@ -65,7 +65,11 @@ export function localHost(options: LocalOptions): LocalHost {
       await turns.nextTurn();
       const handler = handlers.get(handlerOf(name));
       if (!handler) throw new Error(`There is no handler ${name}.`);
-      const call = (ms: number) => handler(payload, { getRemainingTimeInMillis: () => ms } as LambdaContext);
+      const call = (ms: number) =>
+        handler(payload, {
+          functionName: handlerOf(name),
+          getRemainingTimeInMillis: () => ms,
+        } as LambdaContext);
       return lambda ? lambda(call, handlerOf(name), payload) : call(Infinity);
     },
   });

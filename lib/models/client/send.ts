@@ -7,6 +7,7 @@ import type { Model, Role } from '../model.ts';
 import { replyOf } from '../plain-reply.ts';
 import type { Connection, Warn } from '../provider.ts';
 import { textByText } from '../vectors.ts';
+import { inCallSpan } from './call-span.ts';
 import { requestFor, unheldRequest } from './request.ts';
 
 const TRIES = 6;
@@ -73,7 +74,7 @@ function afterFailure({ code, message, reach, retryAfterMs = 0 }: RequestError, 
 export async function sendOnce(connection: Connection, call: Call, warn: Warn): Promise<Sent> {
   const sentAt = Date.now();
   try {
-    const response = await connection.send(call.model, call.request, warn);
+    const response = await inCallSpan(call, () => connection.send(call.model, call.request, warn));
     return { reply: { ...response, ms: Date.now() - sentAt }, charge: response.usage ?? 'unknown' };
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;

@@ -1,5 +1,6 @@
 import { groups } from 'd3-array';
 import type { Analysis, Comparison } from '../../../stats/analysis.ts';
+import { isSignificant } from '../../../stats/analysis.ts';
 import type { CellResult } from '../../../stats/analysis-cell.ts';
 import { titleAmong } from '../../../stats/analysis-data.ts';
 import { MEASURES } from '../../../stats/measures.ts';
@@ -29,8 +30,6 @@ export const fieldTable = (fields: NonNullable<CellResult['fields']>): Table => 
 });
 
 export type Section = ReturnType<typeof sectionsOf>[number];
-
-const isSignificant = ({ pCorrected }: Comparison): boolean => pCorrected <= 0.05;
 
 export function sectionsOf(report: ExperimentReport) {
   return groups(report.cells, ({ dataset }) => dataset).map(([dataset, cells]) => {
