@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { TIMEOUTS } from '../lib/aws-sdk.ts';
 import { reserve } from '../lib/engine/ceilings.ts';
 import { type Run, runKey } from '../lib/engine/run.ts';
+import { closeSpans } from '../lib/engine/run-span.ts';
 import { sweepTemplates } from '../lib/features/nightly/put.ts';
 import { findSchedule } from '../lib/features/nightly/record.ts';
 import { reportNights } from '../lib/features/nightly/report.ts';
@@ -35,7 +36,7 @@ export async function triggerNight(event: unknown): Promise<void> {
   const { schedule: name, time } = Trigger.parse(event);
   opened ??= open();
   const { host, alert, admit } = opened;
-  await startNight(host, name, new Date(time), { admit });
+  await startNight(host, name, new Date(time), { admit }).finally(closeSpans);
   await reportNights(host, name, alert);
   const schedule = await findSchedule(host.store, name);
   if (schedule) await sweepTemplates(host.store, schedule);
