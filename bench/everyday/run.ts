@@ -15,7 +15,7 @@ const { values: options } = parseArgs({
   options: {
     planner: { type: 'string', default: 'gpt-6.2-sol' },
     student: { type: 'string', default: 'smollm2-360m' },
-    /** A strong model that runs each script that went wrong, to tell a wrong script from a wrong student. */
+    /** A strong model that runs each script again, to tell a wrong script from a wrong student. */
     checker: { type: 'string' },
     only: { type: 'string' },
     out: { type: 'string', default: '.cache/everyday' },
@@ -41,7 +41,7 @@ async function measure({ name, query, question, shortQuery = query, isRight }: P
   const { script, answer } = solved;
   const right = answer !== null && isRight(answer);
   const checked =
-    checker && script && !right
+    checker && script
       ? await run({ command: 'script run', script, inputs: { input: shortQuery }, student: checker })
       : undefined;
   writeFileSync(join(options.out, `${name}.json`), JSON.stringify({ solved, checked }, null, 2));
