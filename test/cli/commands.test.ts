@@ -115,6 +115,17 @@ test('solve saves a script that check, compile and run take', async () => {
   expect(lines('out.jsonl')[0]).toMatchObject({ id: 0, output: 'ANT ANT-EASY-HELD-OUT-0' });
 });
 
+test('--input-file takes a document too long for an argument, and the planner gets the question', async () => {
+  const script = '(0)=SPLIT({(input)}, "paragraphs")\n(1)=COUNT({(0)})';
+  const { cwd, run, meter } = await setUp(() => script);
+  writeFileSync(join(cwd, 'long.txt'), `\ufeff${'A paragraph.\r\n\r\n'.repeat(14_000)}`);
+  const flags = ['--input-file', 'long.txt', '--json', ...MODELS];
+
+  expect((await run('solve', 'How long?', '--save', 'saved.lwt', ...flags)).json.result.answer).toBe('14000');
+  expect(meter.requests[0].messages[0].content).toContain('How long?');
+  expect((await run('script', 'run', 'saved.lwt', ...flags)).json.result.answer).toBe('14000');
+});
+
 test('a dry run calls nothing, and a stopped run exits 3 and resumes into the same file', async () => {
   const { run, lines, meter } = await setUp();
   const classify = [

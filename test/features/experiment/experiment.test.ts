@@ -210,6 +210,14 @@ test('baselines, knot, our default and a saved script run on generated problems'
   expect(ofKind(meter, 'plan')).toHaveLength(2 * 22);
 });
 
+test("a saved script's step that names the teacher is run and counted on the teacher", async () => {
+  const { request, meter } = await testHarness(() => '7');
+  const methods = [{ script: '(0)=LLM("{(input)}", model="teacher")' }];
+  const { result } = await request(experiment({ datasets: [{ problem: 'arithmetic', rows: 2 }], methods }));
+  expect(meter.requests.map(({ model }) => model)).toEqual(['fake-teacher', 'fake-teacher']);
+  expect(result.cells[0].cost.calls).toBe(2);
+});
+
 test('a gate asks afresh, calls no teacher for saved steps, and fails on a drop, naming the class', async () => {
   let broken = false;
   const { request, meter } = await testHarness((body) =>

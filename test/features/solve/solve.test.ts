@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { itemsOf } from '../../../lib/engine/items.ts';
 import { planSolve } from '../../../lib/features/solve/plan.ts';
 import { loadTask } from '../../../lib/features/solve/task-file.ts';
 import { kindOf, toyModels } from '../../support/fake-models.ts';
@@ -111,4 +112,19 @@ test('knot is the paper: no EACH, no exact steps and no repair', async () => {
 
   const paper = await testHarness(planner(shouting(2)));
   expect((await paper.run(solve('a b', 'knot'))).result.answer).toBe('A B');
+});
+
+test('a resumed run keeps its plan and script, though the request for them is now worded otherwise', async () => {
+  let down = true;
+  const { run, resume, meter, store } = await testHarness((body) =>
+    down && kindOf(body) === 'step' ? { status: 401 } : toyModels(body),
+  );
+  const { runId, status } = await run(solve('a b'));
+  const job = itemsOf(store, runId).job('main');
+  const saved = await job.need();
+  await job.put({ ...saved, task: { ...saved.task, context: 'Other words.' } });
+  down = false;
+
+  expect([status, (await resume(runId)).result.answer]).toEqual(['failed', 'A A-B']);
+  expect(meter.requests.filter((body) => body.model === 'fake-teacher')).toHaveLength(2);
 });
