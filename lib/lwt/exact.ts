@@ -1,5 +1,6 @@
 import { calculate, holds } from './calc.ts';
 import { ValueFault } from './errors.ts';
+import { lengthOf } from './lengths.ts';
 import { LIMITS } from './limits.ts';
 import { readBracketed, readList } from './list.ts';
 import { filter, group, map, sort, unique, zip } from './list-steps.ts';
@@ -9,7 +10,7 @@ import { isYesOrNo, readVerdict, says, verdictOf } from './sameness.ts';
 import type { ExactOperation, Options, Template } from './script.ts';
 import { split } from './split.ts';
 import { isOwnObject, printItems } from './structures.ts';
-import { checkSize, itemsOf, lengthOf, render, renderAll, type Scope } from './values.ts';
+import { checkSize, itemsOf, render, renderAll, type Scope } from './values.ts';
 
 type Exact<Output = string> = (operands: Template[], scope: Scope, options: Options) => Output;
 

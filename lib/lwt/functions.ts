@@ -1,12 +1,13 @@
 /** The comparisons, and the functions of an expression that work on text and lists. */
 import { excerpt, ValueFault } from './errors.ts';
 import type { Comparison } from './expression.ts';
+import { checkSameLength, lengthOf } from './lengths.ts';
 import type { Meter } from './meter.ts';
 import { comparerOf, dayOf } from './ordering.ts';
 import { digitsOf } from './reply.ts';
 import { identityOf, isYesOrNo, says } from './sameness.ts';
 import { printItems } from './structures.ts';
-import { checkSameLength, checkSize, itemsOf, lengthOf } from './values.ts';
+import { checkSize, itemsOf } from './values.ts';
 
 export type TextFunction = Comparison | 'list' | 'count' | 'contains' | 'lookup' | 'repeat' | 'days';
 

@@ -2,13 +2,14 @@
 import { groups, transpose } from 'd3-array';
 import { evaluatorOf } from './calc.ts';
 import { parseExpression } from './expression.ts';
+import { checkSameLength } from './lengths.ts';
 import { orderOf } from './options.ts';
 import { comparerOf } from './ordering.ts';
 import { readsItem } from './references.ts';
 import { identityOf, verdictOf } from './sameness.ts';
 import type { Options, Template } from './script.ts';
 import { printFields, printItems } from './structures.ts';
-import { checkSameLength, checkSize, itemsOf, render, renderAll, type Scope } from './values.ts';
+import { checkSize, itemsOf, render, renderAll, type Scope } from './values.ts';
 
 type ListStep = (operands: Template[], scope: Scope, options: Options) => readonly string[];
 

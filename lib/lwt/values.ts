@@ -18,9 +18,6 @@ export interface Scope {
 /** In a step that goes through a list. */
 export type ItemScope = Scope & { item?: string; previous?: string };
 
-/** A reply that reads as a list of one, but means none or several. */
-const NOT_ONE = /^\W{0,3}(?:none|nothing|n\/a|no \p{Ll}[\p{L} ]{0,40})\W{0,3}$|[;；|\t]\s*\S/iu;
-
 /** What an index counts. */
 interface Sequence {
   unit: 'item' | 'character';
@@ -77,21 +74,6 @@ export function itemsOf(text: string): readonly string[] {
   const items = readList(text);
   if (items) return items;
   throw notAList('its operand', text);
-}
-
-/** The number of items in a list. */
-export function lengthOf(text: string): number {
-  const items = itemsOf(text);
-  if (items.length === 1 && !readBracketed(text) && NOT_ONE.test(items[0] ?? ''))
-    throw notAList('its operand', text);
-  return items.length;
-}
-
-export function checkSameLength(lists: (readonly string[])[]): void {
-  const lengths = [...new Set(lists.map(({ length }) => length))];
-  if (lengths.length <= 1) return;
-  const problem = `its lists have ${lengths.join(' and ')} items, so they cannot be paired. Make one from the other, with EACH or MAP.`;
-  throw new ValueFault('missing_item', problem);
 }
 
 export function checkSize(characters: number): void {
@@ -160,7 +142,7 @@ function lookUp(source: Source, { inputs, outputs, item, previous }: ItemScope):
   throw new ValueFault('missing_input', `there is no input named ${excerpt(name)}. Give it a value.`);
 }
 
-function notAList(what: string, text: string): ValueFault {
+export function notAList(what: string, text: string): ValueFault {
   const fix = 'Split it in an earlier step, or ask for one JSON array and nothing else.';
   return new ValueFault('not_a_list', `${what} is not a list: ${excerpt(text)}. ${fix}`);
 }
