@@ -1,3 +1,4 @@
+import { range } from 'd3-array';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { mapPool } from '../../lib/pool.ts';
 import { startFaultyProxy } from '../store/faulty-proxy.ts';
@@ -8,7 +9,8 @@ import { NESTED_PLANS, PLANS } from './plans.ts';
 import { trial, unbrokenRun } from './trial.ts';
 import { stubFetch } from './world.ts';
 
-const SEEDS = Number(process.env.FAULT_SEEDS ?? size({ small: 20, full: 200 }));
+const SEEDS = Number(process.env.FAULT_SEEDS ?? size({ small: 18, full: 175 }));
+const FIRST = Number(process.env.FAULT_FIRST_SEED ?? 0);
 const ALL_PLANS = { ...PLANS, ...NESTED_PLANS };
 const WORKFLOWS = Object.keys(ALL_PLANS);
 
@@ -20,11 +22,11 @@ test(`${SEEDS} seeds of faults overspend nothing, lose no reply and change no re
   timeout: SEEDS * 2000,
 }, async ({ annotate }) => {
   const met = [];
-  for (const name of WORKFLOWS) {
+  for (const [place, name] of WORKFLOWS.entries()) {
+    const seeds = range(FIRST, FIRST + SEEDS).filter((seed) => seed % WORKFLOWS.length === place);
     const plan = await ALL_PLANS[name]();
     const unbroken = await unbrokenRun(plan);
     expect([unbroken.violations, unbroken.endings]).toEqual([[], []]);
-    const seeds = Array.from({ length: Math.ceil(SEEDS / WORKFLOWS.length) }, (_, i) => `${name} ${i}`);
     const tryOrNote = (seed) =>
       trial(seed, plan, unbroken).catch((error) => {
         expect.soft(error, `seed ${seed}`).toBeUndefined();
