@@ -4,9 +4,11 @@ const SLOWEST = 0.1;
 const PROBE_REQUESTS = 12;
 /** With this share refused, the provider takes nothing for now. A few refusals always arrive a round late. */
 const SHUT = 0.8;
+/** Requests bunch up on their way, so a few are refused even at the right rate. */
+const TOLERATED = 0.12;
 const MOST_NOISE = 0.5;
 /** What the rate gains with each clean round in a row. The last goes on. */
-const GAINS = [0.02, 0.02, 0.04, 0.04, 0.06, 0.1, 0.2, 0.5, 1];
+const GAINS = [0.03, 0.03, 0.04, 0.05, 0.1, 0.2, 0.5, 1];
 /** The count of clean rounds from which the rate doubles. */
 export const DOUBLING = GAINS.length - 1;
 /** After this many clean rounds in a row, requests go freely again. */
@@ -86,14 +88,14 @@ export function review(pace: Pace, rate: number, now: number): void {
     pace.clean = pace.lately.accepted <= sent + ROUND_REQUESTS ? DOUBLING : 0;
   } else if (cut?.probe) {
     // If refusals go on at so low a rate, the rate is not their cause.
-    const helped = share < cut.share / 4;
+    const helped = share <= Math.max(TOLERATED, cut.share / 4);
     pace.noise = helped ? 0 : Math.min(MOST_NOISE, (share + cut.share) / 2);
     pace.perSecond = helped ? cut.from * (1 - cut.share) : cut.from;
     pace.clean = helped ? 0 : DOUBLING - 1;
-  } else if (round.refused <= noise * sent + 2 * Math.sqrt(noise * (1 - noise) * sent)) {
+  } else if (share <= Math.max(TOLERATED, noise + 2 * Math.sqrt((noise * (1 - noise)) / sent))) {
     // No more refusals than the noise explains, so speed up.
-    if (cut && share === 0) pace.noise /= 2;
-    if (cut && share > 0) pace.clean = DOUBLING - 1;
+    if (cut && share <= TOLERATED) pace.noise /= 2;
+    if (cut && share > TOLERATED) pace.clean = DOUBLING - 1;
     pace.perSecond = Math.max(rate, used * (1 + (GAINS[pace.clean] ?? 1)));
     pace.clean += Math.min(2, Math.floor(seconds));
     if (pace.clean >= FREE_AGAIN) Object.assign(pace, { perSecond: undefined, next: 0 });
@@ -101,8 +103,8 @@ export function review(pace: Pace, rate: number, now: number): void {
     // The last cut did not end the refusals. See whether a deeper one does.
     slowDown(pace, accepted * 0.7, { from: used, share, probe: true }, now);
   } else {
-    // Go to just under what was accepted. A few refusals never outweigh a minute's experience.
+    // Go to what was accepted. A few refusals never outweigh a minute's experience.
     const floor = share <= MOST_NOISE ? Math.min(used, usual) : 0;
-    slowDown(pace, Math.max(floor, accepted * 0.97), { from: used, share }, now);
+    slowDown(pace, Math.max(floor, accepted), { from: used, share }, now);
   }
 }

@@ -13,7 +13,7 @@ import {
   startRound,
 } from './pace-review.ts';
 
-/** Turns are given out this far ahead, so that one write of the ledger serves several requests. */
+/** Turns are given out this far ahead, so that one write of the ledger serves several requests. A worker that is this late still catches up. */
 const AHEAD_MS = 300;
 /** In the first second, only this many requests go before any reply has come, and two more for each reply. */
 const FIRST_REQUESTS = 32;
@@ -34,7 +34,7 @@ export function takeTurn(pace: Pace, now: number): { sendAt: number } | { askAt:
   if (isFirstRound && pace.round.sent >= FIRST_REQUESTS + 2 * pace.replies)
     return { askAt: pace.round.start + ROUND_MS };
   const sendAt = Math.max(now, pace.next);
-  if (pace.perSecond) pace.next = sendAt + 1000 / pace.perSecond;
+  if (pace.perSecond) pace.next = Math.max(pace.next, now - AHEAD_MS) + 1000 / pace.perSecond;
   pace.round.sent++;
   return { sendAt };
 }
