@@ -8,7 +8,7 @@ const SHUT = 0.8;
 const TOLERATED = 0.12;
 const MOST_NOISE = 0.5;
 /** What the rate gains with each clean round in a row. The last goes on. */
-const GAINS = [0.03, 0.03, 0.04, 0.05, 0.1, 0.2, 0.5, 1];
+const GAINS = [0.03, 0.03, 0.03, 0.05, 0.05, 0.1, 0.1, 0.2, 0.5, 1];
 /** The count of clean rounds from which the rate doubles. */
 export const DOUBLING = GAINS.length - 1;
 /** After this many clean rounds in a row, requests go freely again. */
@@ -75,6 +75,8 @@ export function review(pace: Pace, rate: number, now: number): void {
   startRound(pace, now, waiting);
   pace.cut = undefined;
   const usual = averageOf(pace.lately);
+  // In a small round, one refusal is a large share and yet shows little.
+  const tolerated = Math.max(TOLERATED, 1 / Math.max(sent, ROUND_REQUESTS));
 
   if (share >= SHUT) {
     pace.noise /= 2;
@@ -92,10 +94,10 @@ export function review(pace: Pace, rate: number, now: number): void {
     pace.noise = helped ? 0 : Math.min(MOST_NOISE, (share + cut.share) / 2);
     pace.perSecond = helped ? cut.from * (1 - cut.share) : cut.from;
     pace.clean = helped ? 0 : DOUBLING - 1;
-  } else if (share <= Math.max(TOLERATED, noise + 2 * Math.sqrt((noise * (1 - noise)) / sent))) {
+  } else if (share <= Math.max(tolerated, noise + 2 * Math.sqrt((noise * (1 - noise)) / sent))) {
     // No more refusals than the noise explains, so speed up.
-    if (cut && share <= TOLERATED) pace.noise /= 2;
-    if (cut && share > TOLERATED) pace.clean = DOUBLING - 1;
+    if (cut && share <= tolerated) pace.noise /= 2;
+    if (cut && share > tolerated) pace.clean = DOUBLING - 1;
     pace.perSecond = Math.max(rate, used * (1 + (GAINS[pace.clean] ?? 1)));
     pace.clean += Math.min(2, Math.floor(seconds));
     if (pace.clean >= FREE_AGAIN) Object.assign(pace, { perSecond: undefined, next: 0 });

@@ -56,7 +56,7 @@ function reviewFree(pace: Pace, now: number): void {
     const accepted = averageOf({ accepted: sent - refused, ms: pace.next - ROUND_MS - start });
     pace.perSecond = Math.max(SLOWEST_START, accepted, averageOf(pace.lately));
     // So few accepted may only show that the provider takes no bursts.
-    pace.clean = pace.perSecond < 10 ? DOUBLING : DOUBLING - 4;
+    pace.clean = pace.perSecond < 10 ? DOUBLING : 0;
     pace.cutAt = now;
     pace.cut = { from: pace.perSecond, share: accepted > 0 ? 0 : 1 };
     startRound(pace, now);
