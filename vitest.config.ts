@@ -18,11 +18,16 @@ const env = {
   ),
 };
 
-/** Suites that need more than Node: the public data sets, Python tools, a model download, Chromium, the registry. */
-const apart = ['shared', 'conformance', 'model', 'browser', 'package'];
+/** Suites that need more than Node: the public data sets, Python tools, a model download, llama.cpp, Chromium, the registry. */
+const apart = ['shared', 'conformance', 'model', 'server', 'browser', 'package'];
 
 const BUILD_CLI = 'test/support/build-cli.ts';
-const BUILDS = { conformance: BUILD_CLI, model: BUILD_CLI, browser: 'test/browser/setup.ts' };
+const BUILDS = {
+  conformance: BUILD_CLI,
+  model: BUILD_CLI,
+  server: BUILD_CLI,
+  browser: 'test/browser/setup.ts',
+};
 
 const unitFiles = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .map((path) => `test/${path.replaceAll('\\', '/')}`)
