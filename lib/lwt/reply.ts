@@ -5,7 +5,10 @@ const LEAD_IN = /^[^,:[\n]{1,80}:\*{0,2}\s/;
 const NUMBER = /^[-+]?(?:\d+(?:\.\d+)?|\.\d+)$/;
 const THOUSANDS = /^[-+]?[1-9]\d{0,2}(?:,\d{3}){1,200}(?:\.\d+)?$/;
 
-/** Where the text starts once a leading `<think>` block is passed. */
+/**
+ * Where the text starts once a leading `<think>` block is passed. No model's reply has one here, but a pasted
+ * script may, and so may a step's output in a run that the first release stopped.
+ */
 export function endOfThinking(text: string): number {
   if (!text.trimStart().startsWith('<think>')) return 0;
   const end = text.indexOf('</think>');

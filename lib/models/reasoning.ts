@@ -40,8 +40,8 @@ function answerRanges(text: string, prompt: Message[]): Range[] {
     const pair = MARKERS.find((pair) => pair.includes(marker));
     if (!pair || (open && pair !== open)) continue;
     const opens = marker === pair[0];
-    // A marker that the prompt has too may be the user's own text, unless the reply starts with it.
-    if (!open && quoted.includes(pair) && !(opens && index === opening)) continue;
+    // A marker that the prompt has too is asked for or quoted, unless it is the usual start of a thought.
+    if (!open && quoted.includes(pair) && !(marker === '<think>' && index === opening)) continue;
     if (opens && !open) ranges.push([from, index]);
     if (!opens && !open) ranges.length = 0;
     if (!opens) from = index + found.length;

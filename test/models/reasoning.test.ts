@@ -30,10 +30,11 @@ test.each([' joy \n', 'I think <b>so</b>', '{"tag": "</think>"}', 'analysis of i
   (text) => expect(plain(text)).toBe(text),
 );
 
-test("a marker that the prompt has is the user's text, unless the reply starts with it", () => {
+test("a marker that the prompt has is the user's text, unless the reply starts with <think>", () => {
   const prompt = 'Text: my model prints </think> and nothing else';
   expect(plain('It prints </think>, so: bug', prompt)).toBe('It prints </think>, so: bug');
   expect(plain('<think>Hm.</think>It prints </think>', prompt)).toBe('It prints </think>');
+  expect(plain('<reasoning>Why.</reasoning>', 'Use <reasoning> tags.')).toBe('<reasoning>Why.</reasoning>');
 });
 
 test('a stored reply that is all thought counts as cut off', () => {

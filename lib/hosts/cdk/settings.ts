@@ -1,7 +1,7 @@
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import { z } from 'zod';
 import { Budget, invalidConfig } from '../../models/config.ts';
-import { providerNamed } from '../../models/providers/endpoints.ts';
+import { Endpoints, providerNamed } from '../../models/providers/endpoints.ts';
 import { addressOf } from '../../models/providers/index.ts';
 import { Choices, DeployedEndpoint, type Deployment } from '../aws/deployment.ts';
 
@@ -26,7 +26,8 @@ export function describeSettings(given: z.input<typeof RunSettings>, endpoints: 
   const { maxRunUsd: run, maxDayUsd: day, requestsPerSecond, ...choices } = data;
   if ((choices.budget ?? 0) > Math.min(run, day))
     throw invalidConfig('The default budget is over maxRunUsd or maxDayUsd. Lower it.');
-  for (const [name, { endpoint = 'default' }] of Object.entries(choices.models)) {
+  const routes = new Endpoints({ endpoints }, {});
+  for (const [name, { id = name, endpoint = routes.route(id).endpoint }] of Object.entries(choices.models)) {
     if (Object.hasOwn(endpoints, endpoint)) continue;
     throw invalidConfig(`models.${name} is on the endpoint "${endpoint}". Add it to endpoints.`);
   }

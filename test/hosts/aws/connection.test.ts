@@ -44,6 +44,21 @@ test('a key is read once for many calls, and again a minute later', async () => 
   expect([...provider.meter.keys]).toEqual([`Bearer ${KEY}`, 'Bearer sk-rotated-0123']);
 });
 
+test("another provider's key comes from its secret too", async () => {
+  const { provider, aws } = await open();
+  const claude = { provider: 'anthropic', baseUrl: provider.url };
+  const connection = awsConnection(
+    { claude: { ...claude, secretId: 'acme/key' } },
+    new SecretsManagerClient(aws.config),
+  );
+  await connection.send(
+    fakeModel('student', provider.url, { name: 'claude', ...claude }),
+    REQUEST,
+    async () => {},
+  );
+  expect([...provider.meter.keys]).toEqual([`Bearer ${KEY}`]);
+});
+
 test('a key goes only to the URL that the deployment pairs it with', async () => {
   const { other, aws, ask } = await open();
   const refused = { reach: 'run', charge: 'nothing' };

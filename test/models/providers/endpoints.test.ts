@@ -1,6 +1,7 @@
 /** Where a name and a key go. These URLs are only compared: no request is sent. */
 import { expect, test } from 'vitest';
 import { awsSetup } from '../../../lib/hosts/aws/setup.ts';
+import { describeEndpoints, describeSettings } from '../../../lib/hosts/cdk/settings.ts';
 import { Config } from '../../../lib/models/config.ts';
 import { FREE } from '../../../lib/models/prices.ts';
 import { chooseModel } from '../../../lib/models/providers/choose.ts';
@@ -101,11 +102,20 @@ test("a provider's usual key goes only to its usual URL", async () => {
 });
 
 test('a deployment serves the providers that it lists, and no others', async () => {
-  const endpoints = {
-    default: { baseUrl: 'https://api.openai.com/v1' },
-    claude: { provider: 'anthropic', baseUrl: 'https://api.anthropic.com/v1', secretId: 'claude-key' },
-  };
-  const setup = awsSetup({ endpoints, choices: { models: {} } });
+  const endpoints = describeEndpoints(
+    { claude: { provider: 'anthropic', secret: { secretName: 'key' } } },
+    'eu-west-1',
+  );
+  expect(endpoints.claude).toEqual({
+    provider: 'anthropic',
+    baseUrl: 'https://api.anthropic.com/v1',
+    secretId: 'key',
+  });
+  const { choices } = describeSettings(
+    { models: { 'anthropic/claude-haiku-4-5': { maxOutputTokens: 9 } } },
+    endpoints,
+  );
+  const setup = awsSetup({ endpoints, choices });
   const choose = (name) => chooseModel('student', { name, prices: new Map() }, setup);
   expect((await choose('anthropic/claude-haiku-4-5')).model).toMatchObject({
     id: 'claude-haiku-4-5',
