@@ -67,14 +67,15 @@ export async function serveWaits({ start, write }: Bench): Promise<void> {
       'Check 100,000 rows that share one long text',
       async () => (await client.checkData(swelling)).rows,
     );
-    await measure('Start and cancel a run on the 330,000 rows', async () => {
+    await measure('Start, cancel and read a run on the 330,000 rows', async () => {
       const { runId } = await client.start({
         command: 'classify',
         data: large,
         labels: ['bug', 'billing'],
         ...MODEL,
       });
-      return (await client.cancel(runId)).status;
+      await client.cancel(runId);
+      return (await client.get(runId)).status;
     });
     await measure('An EACH of 10,000 calls', () => finish(each));
     await measure('The same from stored replies', () => finish(each));

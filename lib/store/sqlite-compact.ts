@@ -1,6 +1,7 @@
 import type Database from 'libsql';
+import { ThinkstepsError } from '../errors.ts';
 import { mayLackRoom } from './sqlite-errors.ts';
-import { pragma } from './sqlite-file.ts';
+import { pragma, untilDone } from './sqlite-file.ts';
 import type { Room } from './sqlite-room.ts';
 
 /** Few enough that moving them fits in the reserve. */
@@ -16,7 +17,11 @@ export function compact(db: Database.Database, room: Room): void {
     for (let free = pragma(db, 'freelist_count'); free > 0; free -= PAGES_A_STEP)
       room.write(0, () => db.exec(`PRAGMA incremental_vacuum(${PAGES_A_STEP})`));
   }
-  room.emptyLog();
+  const isLogEmptied = () => room.write(0, () => pragma(db, 'wal_checkpoint(TRUNCATE)')) === 0;
+  if (untilDone(isLogEmptied)) return;
+  const message =
+    "It is deleted, but its text stays in the store's log until another process that is reading the store has ended.";
+  throw new ThinkstepsError('store_busy', message);
 }
 
 function rewrite(db: Database.Database): boolean {

@@ -1,4 +1,8 @@
 import { messageOf, ThinkstepsError } from '../errors.ts';
+import { diskOf } from './disk.ts';
+
+/** Less than SQLite needs for the index of its log. */
+const NEARLY_NOTHING = 64 * 1024;
 
 const DAMAGED = [
   'store_corrupt',
@@ -24,6 +28,8 @@ const FAILURES = {
 /** Puts the failures that a user can mend into words; any other error is given back as it is. */
 export function explain(error: unknown, path: string): unknown {
   const code = Object(error).code === 'SQLITE_IOERR_SHORT_READ' ? 'SQLITE_CORRUPT' : primaryCode(error);
+  if (code === 'SQLITE_IOERR' && diskOf(path).free < NEARLY_NOTHING)
+    return failure('SQLITE_FULL', path, 'its disk is full');
   return code in FAILURES ? failure(code as keyof typeof FAILURES, path, error) : error;
 }
 

@@ -22,7 +22,7 @@ const SCHEMA = `
   PRAGMA user_version = ${SCHEMA_VERSION};`;
 
 export const pragma = (db: Database.Database, name: string): number =>
-  (db.prepare(`PRAGMA ${name}`).raw().all() as [[number]])[0][0];
+  (db.prepare(`PRAGMA ${name}`).raw().get() as [number])[0];
 
 /**
  * Opens the store's file, creating it if need be. Other processes may be doing the same. A file that can be read
@@ -94,18 +94,29 @@ function refuseNewerSchema(db: Database.Database, path: string): void {
   );
 }
 
-/** When two processes switch a new file to WAL, SQLite fails one at once, whatever the busy timeout. */
-function enterWalMode(db: Database.Database): void {
+/** Repeats a step that SQLite refuses at once, whatever the busy timeout, while another process is at the same. */
+export function untilDone(attempt: () => boolean): boolean {
   const deadline = Date.now() + BUSY_TIMEOUT_MS;
-  for (;;) {
+  while (!attempt()) {
+    if (Date.now() > deadline) return false;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 10);
+  }
+  return true;
+}
+
+function enterWalMode(db: Database.Database): void {
+  let refusal: unknown;
+  const entered = untilDone(() => {
     try {
       // This lets the file shrink without being copied. It must come before the first page is written.
       if (pragma(db, 'page_count') === 0) db.exec('PRAGMA auto_vacuum = INCREMENTAL');
       db.exec('PRAGMA journal_mode = WAL');
-      return;
+      return true;
     } catch (error) {
-      if (primaryCode(error) !== 'SQLITE_BUSY' || Date.now() > deadline) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1 + Math.random() * 10);
+      if (primaryCode(error) !== 'SQLITE_BUSY') throw error;
+      refusal = error;
+      return false;
     }
-  }
+  });
+  if (!entered) throw refusal;
 }

@@ -1,7 +1,7 @@
-import { statfsSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { statSync } from 'node:fs';
 import type Database from 'libsql';
 import { ThinkstepsError } from '../errors.ts';
+import { diskOf, fileSizeLimit } from './disk.ts';
 import { Reserve } from './reserve.ts';
 import { failure, mayLackRoom } from './sqlite-errors.ts';
 import { pragma } from './sqlite-file.ts';
@@ -12,26 +12,6 @@ const RESERVE_BYTES = 4 * 1024 * 1024;
 const LOG_PAGES = { least: 8, most: 8000 };
 /** What an item takes besides its value: its key, its version and its entry in the index. */
 const ITEM_BYTES = 200;
-
-/** The process's `ulimit -f`, in bytes. Node tells it only in a diagnostic report. */
-function fileSizeLimit(): number {
-  // Otherwise the report looks up the name of every open socket's host.
-  Object.assign(process.report, { excludeNetwork: true });
-  const { userLimits } = process.report.getReport() as { userLimits?: Record<string, { soft: unknown }> };
-  const soft = userLimits?.file_size_blocks?.soft;
-  return typeof soft === 'number' ? soft : Infinity;
-}
-
-/** In bytes. A file system that gives no size, as some virtual ones do, is taken to have no limit. */
-function diskOf(path: string): { size: number; free: number } {
-  try {
-    const { blocks, bavail, bsize } = statfsSync(dirname(path));
-    if (blocks > 0) return { size: blocks * bsize, free: bavail * bsize };
-  } catch {
-    // If the disk is gone, the next write says so.
-  }
-  return { size: Infinity, free: Infinity };
-}
 
 /**
  * Keeps the store usable on a disk that fills. New work is taken only while a reserve file is whole. A write that
@@ -85,8 +65,10 @@ export class Room {
     this.#checkpoint('TRUNCATE');
   }
 
-  /** If the reserve was used, takes back some of what is left, so that a later delete has room. */
+  /** Before closing. If the reserve was used, takes back some of what is left, so that a later delete has room. */
   leave(): void {
+    // A process that is still using the log will empty it in its turn.
+    this.#db.exec('PRAGMA busy_timeout = 0');
     this.emptyLog();
     if (!this.#reserve.exists) return;
     this.#reserve.growTo(

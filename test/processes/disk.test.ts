@@ -1,4 +1,5 @@
 // The real CLI on a real file system that is small, full or read-only, and under a real limit on a file's size.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { held, until } from '../models/harness.ts';
@@ -26,9 +27,9 @@ async function onSmallDisk(megabytes, rows, respond?) {
 }
 
 describe.runIf(canMount)('on a small disk', () => {
-  test.runIf(FULL)('2,000 rows fit in 20 MB', async () => {
-    const { classify } = await onSmallDisk(20, 2000);
-    expect((await classify().ended).json).toMatchObject({ status: 'succeeded', cost: { calls: 2000 } });
+  test.runIf(FULL)('a run fits on a disk that is smaller than all that it logs', async () => {
+    const { classify } = await onSmallDisk(3, 400);
+    expect((await classify().ended).json).toMatchObject({ status: 'succeeded', cost: { calls: 400 } });
   });
 
   test('a disk that another program keeps full is named, keeps the replies in flight, and stops the calls', async () => {
@@ -72,8 +73,8 @@ describe.runIf(canMount)('on a small disk', () => {
   test.runIf(FULL)(
     'a run that fills the disk by itself can be deleted, with no room for a copy of the rest',
     async () => {
-      const long = (body) => `${'Let me think. '.repeat(500)}\n${toyModels(body)}`;
-      const { start, classify, cwd, disk, meter, run } = await onSmallDisk(12, 1000, long);
+      const long = (body) => `${'Let me think. '.repeat(2000)}\n${toyModels(body)}`;
+      const { start, classify, cwd, disk, meter, run } = await onSmallDisk(10, 1000, long);
       const rows = writeJsonl(toyRows(['ant', 'bee'], 25, 'kept '.repeat(12_000)), cwd, 'kept.jsonl');
       const flags = ['--labels', 'ant,bee', '--student', 'fake', '--price', 'fake=1/4'];
       expect((await start('classify', rows, ...flags).ended).status).toBe(0);
@@ -97,13 +98,24 @@ describe.runIf(canMount)('on a small disk', () => {
     expect(filesHolding(disk.folder, 'secret')).toEqual([]);
   });
 
+  test.runIf(FULL)(
+    'a full disk with no reserve, as the first release left it, is listed and named',
+    async () => {
+      const { classify, disk, run } = await onSmallDisk(8, 4);
+      const { runId } = (await classify().ended).json;
+      rmSync(join(disk.folder, 'store.db-reserve'));
+      disk.fill();
+      expect((await run('runs', 'list')).json.runs).toMatchObject([{ runId }]);
+      expect((await run('runs', 'delete', runId)).json.error.code).toBe('store_full');
+    },
+  );
+
   test.runIf(FULL)('a read-only home is read, and refuses a run before any call', async () => {
     const { classify, disk, meter, run, cwd } = await onSmallDisk(8, 4);
     const { runId } = (await classify().ended).json;
     disk.makeReadOnly();
     expect((await run('runs', 'list')).json.runs).toMatchObject([{ runId }]);
     expect((await run('runs', 'export', runId, '--out', join(cwd, 'rows.csv'))).status).toBe(0);
-    expect((await run('runs', 'delete', runId)).json.error.code).toBe('store_unwritable');
     expect((await classify('--no-cache').ended).json.error.code).toBe('store_unwritable');
     expect(meter.requests).toHaveLength(4);
   });

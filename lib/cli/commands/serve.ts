@@ -6,6 +6,7 @@ import { nightMessage } from '../../features/nightly/verdict.ts';
 import type { UploadFolder } from '../../files/upload-folder.ts';
 import { homeOf } from '../../hosts/local/home.ts';
 import { loadLocalHost } from '../../hosts/local/load.ts';
+import { takingTurns } from '../../hosts/local/turns.ts';
 import { LISTENERS } from '../connection.ts';
 import { startHelpers } from '../helpers.ts';
 import type { GlobalFlags } from '../options.ts';
@@ -40,8 +41,10 @@ async function openLocal(): Promise<Served> {
   setInterval(() => uploads.sweep().catch(complain), SWEEP_MS).unref();
   const nights = runLocalSchedules(host, { onNight: (night) => say(nightMessage(night)), onError: complain });
   const helpers = startHelpers(setup.config);
+  // Requests take turns too, since one may read a large run, but in a line apart from the runs'.
+  const forRequests = { ...host, store: takingTurns().pausing(store) };
   return {
-    service: uploadService(host, setup, { uploads, work: helpers.work }),
+    service: uploadService(forRequests, setup, { uploads, work: helpers.work }),
     uploads,
     async close() {
       helpers.stop();

@@ -1,6 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers';
-import type { Store } from '../../store/store.ts';
+import type { ListOptions, Store } from '../../store/store.ts';
 
 const TURN_MS = 20;
 
@@ -32,7 +32,12 @@ export function takingTurns() {
       put: (key, value) => store.put(key, value),
       swap: (key, expected, value) => store.swap(key, expected, value),
       delete: (key) => store.delete(key),
-      list: (partition, options) => store.list(partition, options),
+      async *list<T>(partition: string, options?: ListOptions) {
+        for await (const item of store.list<T>(partition, options)) {
+          yield item;
+          await pause();
+        }
+      },
       checkRoom: (bytes) => store.checkRoom?.(bytes),
     }),
   };
