@@ -1,10 +1,10 @@
 import { outputCap } from '../models/client/request.ts';
-import { costOf, halfPrice, likelyTokens, mostTokens, type Size, toUsd, worstCost } from '../models/cost.ts';
+import { type Size, toUsd } from '../models/cost.ts';
 import type { Model, Role } from '../models/model.ts';
-import { checkHosted } from '../models/providers/index.ts';
 import { awsBill } from './aws-cost.ts';
 import { type Bill, type ModelBill, savingsOf } from './bill.ts';
 import type { Job } from './jobs.ts';
+import { priceCalls } from './price-calls.ts';
 import { ROWS_A_CHUNK } from './rows.ts';
 import type { Run } from './run.ts';
 
@@ -48,7 +48,6 @@ export interface Quote {
   warnings: string[];
 }
 
-const LIKELY_REASONING_TOKENS = 500;
 const TOKENS_A_SECOND = 80;
 /** A chunk's calls make one batch. It is polled 20 times if it takes an hour, and 170 if it takes all 24. */
 const BATCH = { calls: 250, polls: { likely: 20, most: 170 } };
@@ -91,37 +90,6 @@ export function batchInvocations(rows: number): Range {
 export const capOf = (models: Run['models'], role: Role, replyTokens: number): number =>
   outputCap(modelFor(models, role), role, replyTokens);
 
-/** The tokens that calls of one kind read from the prompt cache, and write to it. The first wave finds it empty. */
-function cacheUse({ likely, size, batched }: Calls, { profile }: Model, concurrency: number) {
-  const fixed = Math.floor((size.fixedBytes ?? 0) / 4);
-  if (batched || fixed < (profile.cachesFrom ?? Infinity)) return { fixed, reads: 0, writes: 0 };
-  const writes = Math.min(likely, concurrency);
-  return { fixed, reads: likely - writes, writes };
-}
-
-/** The tokens of one call, and the cost of them all. A flex call may be billed in full, so at worst it is. */
-function priced(calls: Calls, model: Model, view: 'likely' | 'most', concurrency: number) {
-  if (calls.batched) checkHosted(model);
-  const { profile } = model;
-  const price = calls.batched && !profile.embeds ? halfPrice(model.price) : model.price;
-  const cap = outputCap(model, calls.role, calls.replyTokens);
-  const quoted = calls.quotes?.[view] ?? 0;
-  if (view === 'most') {
-    const input = mostTokens(calls.size) + quoted;
-    const cost = calls.most * worstCost(price, input, cap);
-    return { count: calls.most, input, output: cap, cost, cached: 0, written: 0, flexCalls: 0 };
-  }
-  const count = calls.likely;
-  const input = likelyTokens(calls.size) + quoted;
-  const output = Math.min(cap, calls.likelyReplyTokens + (profile.reasons ? LIKELY_REASONING_TOKENS : 0));
-  const flexCalls = model.flex && !calls.batched ? count : 0;
-  const { fixed, reads, writes } = cacheUse(calls, model, concurrency);
-  const each = (cachedInput: number, cacheWrite: number) =>
-    costOf(price, { input, output, cachedInput, cacheWrite, reasoning: 0, flexCalls });
-  const cost = reads * each(fixed, 0) + writes * each(0, fixed) + (count - reads - writes) * each(0, 0);
-  return { count, input, output, cost, cached: reads * fixed, written: writes * fixed, flexCalls };
-}
-
 function billOf(
   expected: CallEstimate,
   { models, concurrency }: Pick<Run, 'models' | 'concurrency'>,
@@ -130,7 +98,7 @@ function billOf(
   const byModel = new Map<string, ModelBill>();
   for (const calls of expected.calls.toSorted((a, b) => b.role.localeCompare(a.role))) {
     const { role, model = modelFor(models, role) } = calls;
-    const { count, input, output, cost, cached, written, flexCalls } = priced(
+    const { count, input, output, cost, cached, written, flexCalls } = priceCalls(
       calls,
       model,
       view,

@@ -78,6 +78,13 @@ test.each([
   ['unknown_model', page(404), /a web page.*\/v1/, 1],
   ['rejected_parameter', failing(400, { param: 'max_tokens', message: 'Too large.' }), /maxOutputTokens/, 1],
   ['rate_limited', failing(429, {}, { 'retry-after': '3600' }), /60 minutes/, 1],
+  ['rate_limited', failing(429, { message: 'Please retry in 3600.0s.' }), /60 minutes/, 1],
+  [
+    'unknown_price',
+    failing(404, { message: 'No endpoints satisfy the max price.' }),
+    /--price fake-student=/,
+    1,
+  ],
   ['rate_limited', failing(429), /--concurrency/, 12],
   ['not_an_api', page(200), /a web page.*proxy/, 6],
 ])('%s ends the run for every worker, and names the fix (%#)', async (code, fault, fix, requests) => {
