@@ -1,4 +1,3 @@
-import { digest } from '../digest.ts';
 import type { Ask } from '../models/chat.ts';
 import { boughtId } from '../models/client/call-record.ts';
 import type { Caller } from '../models/client/caller.ts';
@@ -6,6 +5,7 @@ import { openModelClient } from '../models/client/client.ts';
 import type { Worker } from '../models/client/worker.ts';
 import { RunHalted } from '../models/errors.ts';
 import { partitionOf } from '../store/keys.ts';
+import { callRecorder } from './call-notes.ts';
 import { modelsFor } from './estimate.ts';
 import { type EngineEvent, recordEvent } from './events.ts';
 import type { MachineFor } from './host.ts';
@@ -29,16 +29,19 @@ export interface Context<J extends Job = Job, Event = never> extends Services {
   ask: Ask;
   /** What `ask` was opened with. */
   caller: Caller;
-  /** The calls that this invocation has used, if the job is measured. */
-  notes: CallNotes;
-  /** The calls that this invocation has taken from other runs. */
-  reused: Set<string>;
+  /** Stores the calls that this invocation reused, and all that it used if its job is measured. */
+  saveNotes(): Promise<void>;
   /** Like `ask`, and also records each call that it uses in the notes given. */
   askNoting(notes: CallNotes): Ask;
   emit(event: EngineEvent | Event): Promise<void>;
 }
 
-export async function openContext(services: Services, at: At, deadline: number): Promise<Context> {
+export async function openContext(
+  services: Services,
+  at: At,
+  deadline: number,
+  notesPrefix = '',
+): Promise<Context> {
   const { worker } = services;
   const items = itemsOf(worker.store, at.runId);
   const run = await getRun(worker.store, at.runId);
@@ -58,7 +61,7 @@ export async function openContext(services: Services, at: At, deadline: number):
     // The model client may be holding a paid reply, so a warning that cannot be stored must not throw.
     await emit({ type: 'warning', message }).catch(() => warned.delete(message));
   };
-  const notes: CallNotes = {};
+  const recorder = callRecorder(worker.store, at, notesPrefix);
   const reused = new Set<string>();
   const withModels = { ...run, models: modelsFor(run.models, job) };
   const callerNoting = (mine?: CallNotes): Caller => ({
@@ -73,7 +76,7 @@ export async function openContext(services: Services, at: At, deadline: number):
     },
     onReuse: (key) => reused.add(key.partition),
     onReply(call, cost, ms) {
-      for (const book of [mine, job.measured && notes]) if (book) book[call] = [cost, ms];
+      for (const book of [mine, job.measured && recorder.unsaved]) if (book) book[call] = [cost, ms];
     },
   });
   const askNoting = (mine: CallNotes) => openModelClient(callerNoting(mine));
@@ -83,19 +86,11 @@ export async function openContext(services: Services, at: At, deadline: number):
     at,
     run: withModels,
     job,
-    items,
+    items: job.measured ? itemsOf(recorder.store, at.runId) : items,
     ask: openModelClient(caller),
     caller,
-    notes,
-    reused,
+    saveNotes: () => noteReuse(items, reused).then(recorder.save),
     askNoting,
     emit,
   };
-}
-
-/** Stores the calls that a handler reused, and all that it used if its job is measured. */
-export async function saveNotes({ at, items, notes, reused }: Context, prefix = ''): Promise<void> {
-  await noteReuse(items, reused);
-  const calls = Object.keys(notes).sort();
-  if (calls.length > 0) await items.calls(at.job, prefix + digest(calls)).put(notes);
 }

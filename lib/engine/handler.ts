@@ -7,7 +7,7 @@ import { haltLedger } from '../models/budget/ledger.ts';
 import { OutOfTime, RunHalted } from '../models/errors.ts';
 import { isStoreDown } from '../store/failures.ts';
 import { type startSpan, traced } from '../tracing/spans.ts';
-import { type Context, openContext, type Services, saveNotes } from './context.ts';
+import { type Context, openContext, type Services } from './context.ts';
 import { itemsOf } from './items.ts';
 import type { Job } from './jobs.ts';
 
@@ -109,12 +109,12 @@ export function handler<J extends Job, Fields extends z.ZodRawShape = z.ZodRawSh
       .use(halting(services))
       .handler(async (event, lambda) => {
         const deadline = Date.now() + lambda.getRemainingTimeInMillis() - MARGIN_MS;
-        const context = await openContext(services, Located.parse(event).at, deadline);
+        const context = await openContext(services, Located.parse(event).at, deadline, notesPrefix);
         if (!isFor(context)) throw new Error(`This handler does not take a ${context.job.kind} job.`);
         const given = Event.parse(event);
         return traced(
           () => stepSpan(context, lambda.functionName, given),
           () => work(context, given),
-        ).finally(() => saveNotes(context, notesPrefix));
+        ).finally(context.saveNotes);
       });
 }

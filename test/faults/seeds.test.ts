@@ -20,7 +20,7 @@ stubFetch();
 
 test(`${SEEDS} seeds of faults overspend nothing, lose no reply and change no result`, {
   timeout: SEEDS * 2000,
-}, async ({ annotate }) => {
+}, async ({ annotate, task }) => {
   const met = [];
   for (const [place, name] of WORKFLOWS.entries()) {
     const seeds = range(FIRST, FIRST + SEEDS).filter((seed) => seed % WORKFLOWS.length === place);
@@ -39,7 +39,7 @@ test(`${SEEDS} seeds of faults overspend nothing, lose no reply and change no re
     met.filter((name) => name === fault).length,
   ]);
   expect(counts.filter(([, count]) => count === 0)).toEqual([]);
-  await annotate(counts.map((count) => count.join(' ')).join(', '));
+  if (!task.result?.errors) await annotate(counts.map((count) => count.join(' ')).join(', '));
 });
 
 const THROTTLED = { refuse: { status: 400, body: '{"__type":"ProvisionedThroughputExceededException"}' } };
