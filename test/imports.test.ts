@@ -61,6 +61,7 @@ test('a feature imports only the features whose jobs it starts', () => {
     'experiment -> teach',
     'nightly -> experiment',
     'pick -> classify',
+    'serving -> script',
     'solve -> script',
     'teach -> classify',
     'teach -> script',

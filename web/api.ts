@@ -1,6 +1,7 @@
 import type { Client } from '../lib/client/client.ts';
 import type { Progress } from '../lib/engine/run-kind.ts';
 import type { RunEvent } from '../lib/features/index.ts';
+import type { Procedures } from '../lib/features/serving/procedures.ts';
 import { uploadName } from '../lib/text/upload-name.ts';
 import { type Query, searchOf } from './address.ts';
 
@@ -26,7 +27,7 @@ const write = <T>(method: string, path: string, body: object = {}, headers = {})
 const run = (runId: string) => `/runs/${encodeURIComponent(runId)}`;
 const schedule = (name: string) => `/schedules/${encodeURIComponent(name)}`;
 
-type Unused = 'status' | 'nodes' | 'delete' | 'putSchedule' | 'deleteSchedule';
+type Unused = 'status' | 'nodes' | 'delete' | 'putSchedule' | 'deleteSchedule' | keyof Procedures;
 
 export const api: Omit<Client, Unused> = {
   checkData: (data) => write('POST', '/data/check', data),

@@ -3,6 +3,7 @@ import type { MiddlewareHandler } from 'hono';
 import type { Service } from '../client/client.ts';
 import { invalidRequest } from '../engine/requests.ts';
 import { errorReply, replyToError } from './error-reply.ts';
+import { addProcedureRoutes } from './procedure-routes.ts';
 import type { App } from './route.ts';
 import { addRunRoutes } from './run-routes.ts';
 import { addScheduleRoutes } from './schedule-routes.ts';
@@ -52,6 +53,7 @@ export function apiApp(service: Service, { report, outermost }: AppOptions): App
   });
   addRunRoutes(app, service);
   addScheduleRoutes(app, service);
+  addProcedureRoutes(app, service);
   app.doc31('/openapi.json', {
     openapi: '3.1.0',
     info: {

@@ -11,7 +11,7 @@ type ParamsOf<Path> = {
   [Name in keyof typeof PARAMS as Path extends `${string}{${Name}}${string}` ? Name : never]: string;
 };
 
-interface Route<Path, Query, Headers, Body> {
+interface Route<Path, Query, Headers, Body, Result> {
   /** The name of the client's method. */
   id: string;
   summary: string;
@@ -21,20 +21,22 @@ interface Route<Path, Query, Headers, Body> {
   /** Without one, the status is 204. */
   reply?: z.ZodType;
   status?: 200 | 201 | 202;
+  /** For work that may outlast the request: where to follow it, if it has. The status is then 202. */
+  followAt?(result: NoInfer<Result>): string | undefined;
   handle(given: {
     params: ParamsOf<Path>;
     query: Query;
     headers: Headers;
     body: Body;
     url: string;
-  }): Promise<unknown>;
+  }): Promise<Result>;
 }
 
 const refusal = (description: string) => ({ description, content: { [ERROR_TYPE]: { schema: ErrorBody } } });
 
 const REFUSALS = {
   400: refusal('The request does not fit its schema.'),
-  404: refusal('There is no such run or schedule.'),
+  404: refusal('There is no such run, schedule or procedure.'),
   409: refusal('It cannot be done now, but may be later.'),
   411: refusal('The body has no Content-Length.'),
   413: refusal('The request is too large.'),
@@ -44,11 +46,21 @@ const REFUSALS = {
 };
 
 /** Adds a route under `/v1`. Its schemas check requests, type its handler and go into the OpenAPI document. */
-export function addRoute<Path extends string, Query, Headers, Body>(
+export function addRoute<Path extends string, Query, Headers, Body, Result>(
   app: App,
   method: 'get' | 'post' | 'put' | 'delete',
   path: Path,
-  { id, summary, query, headers, body, reply, status = 200, handle }: Route<Path, Query, Headers, Body>,
+  {
+    id,
+    summary,
+    query,
+    headers,
+    body,
+    reply,
+    status = 200,
+    followAt,
+    handle,
+  }: Route<Path, Query, Headers, Body, Result>,
 ): void {
   const json = (schema: z.ZodType) => ({ 'application/json': { schema } });
   const inPath = Object.entries(PARAMS).filter(([name]) => path.includes(`{${name}}`));
@@ -56,6 +68,8 @@ export function addRoute<Path extends string, Query, Headers, Body>(
   const done: RouteConfig['responses'] = reply
     ? { [status]: { description: summary, content: json(reply) } }
     : { 204: { description: 'Done.' } };
+  if (reply && followAt)
+    done[202] = { description: 'It goes on. `Location` says where to follow it.', content: json(reply) };
   const route: RouteConfig = {
     operationId: id,
     method,
@@ -74,6 +88,8 @@ export function addRoute<Path extends string, Query, Headers, Body>(
       body: valid('json'),
       url: req.url,
     });
+    const location = followAt?.(result);
+    if (location) return Response.json(result, { status: 202, headers: { location } }) as never;
     return (reply ? Response.json(result, { status }) : new Response(null, { status: 204 })) as never;
   });
 }

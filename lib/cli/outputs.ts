@@ -44,7 +44,7 @@ export function checkUnlabelled(kind: Result['kind'], paths: string[]): void {
 /** Throws if the rows of a run's input would not fit a workbook that it is to write. */
 export async function checkWorkbook(work: RunRequest, paths: string[]): Promise<void> {
   const data = 'data' in work ? work.data : 'rows' in work && work.rows;
-  if (!data || !paths.some((path) => rowFormatOf(path) === '.xlsx')) return;
+  if (!data || data.file === undefined || !paths.some((path) => rowFormatOf(path) === '.xlsx')) return;
   const { workbookLimits } = await import('../files/write/workbook.ts');
   const { openTable } = await import('../files/table.ts');
   const table = await openTable(data.file, { header: data.header, expect: data.textColumns });

@@ -10,6 +10,7 @@ import type { ScheduleSummary, Schedules } from '../features/nightly/schedules.t
 import type { GraphQuery, ScriptGraph } from '../features/script/inspect-graph.ts';
 import type { NodeDetail, NodeQuery } from '../features/script/inspect-node.ts';
 import type { NodeReport } from '../features/script/stored-nodes.ts';
+import type { Procedures } from '../features/serving/procedures.ts';
 import type { DataReport } from '../files/report.ts';
 import type { Upload, UploadRequest } from '../files/uploads.ts';
 import type { RunReport, RunSummary } from './read.ts';
@@ -21,7 +22,7 @@ export interface Page {
 }
 
 /** All that can be done with runs. The CLI uses nothing else, so it works the same locally and remotely. */
-export interface Client extends Schedules {
+export interface Client extends Schedules, Procedures {
   checkData(data: DataCheck): Promise<DataReport>;
   /** Calls no model and stores nothing. */
   estimate(request: RunRequest): Promise<Quote>;

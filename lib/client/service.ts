@@ -18,6 +18,7 @@ import { localTimer, type Timer } from '../features/nightly/timer.ts';
 import { graphOf } from '../features/script/inspect-graph.ts';
 import { nodeOf } from '../features/script/inspect-node.ts';
 import { resultNodes } from '../features/script/stored-nodes.ts';
+import { procedureService } from '../features/serving/procedures.ts';
 import { type UploadStore, upload, uploadedFiles } from '../files/uploads.ts';
 import type { Client, Service } from './client.ts';
 import { type LongWork, longWork } from './long-work.ts';
@@ -42,6 +43,7 @@ export function runService(
   }
   return {
     ...scheduleService(host, setup, timer),
+    ...procedureService(host, setup),
     checkData: work.checkData,
     estimate: work.estimate,
     putSchedule: work.putSchedule,

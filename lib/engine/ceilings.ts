@@ -39,7 +39,7 @@ const sizeOf = ({ budget, from }: Hold) => Math.max(0, budget - from);
 const dollars = (nanos: Nanos) => formatUsd(toUsd(nanos));
 
 /** Calls still in flight count at their worst case. */
-async function spentBy(store: Store, runId: string): Promise<Nanos> {
+export async function spentBy(store: Store, runId: string): Promise<Nanos> {
   const ledger = await findLedger(store, runId);
   if (!ledger) return 0;
   const unsettled = ledger.unknown.cost + holdingsOf(ledger, () => true).live.cost;
@@ -99,6 +99,21 @@ export async function reserve(
     }
     return { ...day, holds: { ...others, [runId]: hold } };
   });
+}
+
+/**
+ * Counts up to `most` as spent today, for work outside any run, and gives how much the ceiling had room for. After a
+ * lost acknowledgement it may count twice, which errs on the safe side.
+ */
+export async function takeFromDay(store: Store, ceilings: Ceilings, most: Nanos): Promise<Nanos> {
+  let taken = 0;
+  await update<Day>(store, DAY, async (before) => {
+    const day = await settled(store, before, Date.now());
+    const held = Object.values(day.holds).reduce((sum, hold) => sum + sizeOf(hold), 0);
+    taken = Math.max(0, Math.min(most, toNanos(ceilings.day) - day.spent - held));
+    return taken > 0 ? { ...day, spent: day.spent + taken } : undefined;
+  });
+  return taken;
 }
 
 const Launch = z.object({ at: z.object({ runId: z.string(), epoch: z.number() }) });

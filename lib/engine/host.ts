@@ -1,6 +1,7 @@
 import type { Json } from '../json.ts';
 import type { Script } from '../lwt/script.ts';
 import type { IsLive } from '../models/budget/ledger.ts';
+import type { Connection } from '../models/provider.ts';
 import type { Store } from '../store/store.ts';
 import type { KindOf } from './run-kind.ts';
 
@@ -22,6 +23,8 @@ export interface Host {
   executions: Executions;
   isLive: IsLive;
   kindOf: KindOf;
+  /** For a host that can read the models' keys, and so can answer without a run. */
+  connection?: Connection;
   /** For a host whose uploads can be removed before they expire. */
   uploads?: { sweep(isUnwanted: (hash: string, savedAt: number) => boolean): Promise<void> };
 }

@@ -54,37 +54,45 @@ export function checkKeys({ endpoints }: Setup, models: Run['models']): void {
     if (model && !isInProcess(model)) endpoints.keyFor(model.endpoint);
 }
 
+/** Settles the models that a plan names by `keys`. */
+export async function chooseModels(setup: Setup, keys: string[], request: RequestSettings) {
+  const prices = new Map(request.prices?.map(parsePrice));
+  const models: Run['models'] = {};
+  const warnings: string[] = [];
+  for (const key of keys) {
+    const [role, ...name] = key.split(':') as [Role, ...string[]];
+    const wanted = name.join(':') || (role === 'embedder' ? undefined : request[role]);
+    const choose = setup.ceilings ? chooseDeployed : chooseModel;
+    const chosen = await choose(role, { name: wanted, prices, flex: request.flex }, setup);
+    models[key] = chosen.model;
+    warnings.push(...chosen.warnings);
+  }
+  return { models, warnings };
+}
+
+/** In dollars: the budget of a request that gives none. */
+export const usualBudget = ({ config, ceilings }: Setup): number =>
+  Math.min(config.budget ?? DEFAULTS.budget, ceilings?.run ?? Infinity, ceilings?.day ?? Infinity);
+
 /** Turns a request into a plan and its settings. Every refusal that can come before money is spent comes here. */
 export async function prepare(
   { store, kindOf }: Host,
   setup: Setup,
-  request: RequestSettings & { command: string },
+  given: RequestSettings & { command: string },
 ): Promise<{ plan: Plan; settings: RunSettings }> {
   const { config, ceilings, pathOf } = setup;
-  if (ceilings) checkBudget(ceilings, request.budget ?? 0);
-  const prices = new Map(request.prices?.map(parsePrice));
-  const plan = await kindOf(request.command).plan(request, { pathOf, store }).catch(namingUploads(setup));
-  const usual = Math.min(
-    config.budget ?? DEFAULTS.budget,
-    ceilings?.run ?? Infinity,
-    ceilings?.day ?? Infinity,
-  );
-  const budget = request.budget ?? plan.budget ?? usual;
+  if (ceilings) checkBudget(ceilings, given.budget ?? 0);
+  // A price that cannot be read is refused before a large file is.
+  given.prices?.forEach(parsePrice);
+  const kind = kindOf(given.command);
+  const request = ((await kind.complete?.(given, store)) ?? given) as RequestSettings;
+  const plan = await kind.plan(request, { pathOf, store }).catch(namingUploads(setup));
+  const budget = request.budget ?? plan.budget ?? usualBudget(setup);
   if (ceilings) checkBudget(ceilings, budget);
 
-  const models: Run['models'] = {};
-  const warnings = new Set(plan.warnings.map((warning) => setup.withoutPaths?.(warning) ?? warning));
-  for (const key of plan.models) {
-    const [role, ...name] = key.split(':') as [Role, ...string[]];
-    const wanted = name.join(':') || (role === 'embedder' ? undefined : request[role]);
-    const chosen = await (ceilings ? chooseDeployed : chooseModel)(
-      role,
-      { name: wanted, prices, flex: request.flex },
-      setup,
-    );
-    models[key] = chosen.model;
-    for (const warning of chosen.warnings) warnings.add(warning);
-  }
+  const { models, warnings: ofModels } = await chooseModels(setup, plan.models, request);
+  const ofPlan = plan.warnings.map((warning) => setup.withoutPaths?.(warning) ?? warning);
+  const warnings = new Set([...ofPlan, ...ofModels]);
   for (const warning of plan.fit?.(models, budget) ?? []) warnings.add(warning);
   // An embedded model takes one call at a time. Queueing more would only make Ctrl-C wait for them.
   const inProcess = Object.values(models).every((model) => model && isInProcess(model));

@@ -58,6 +58,8 @@ export interface RunKind<Request = unknown, J extends Job = Job, Result = unknow
   request: z.ZodType<Request>;
   /** The same request with each file that it names replaced, as by an upload's id. */
   mapFiles(request: Request, replace: (file: string) => Promise<string>): Promise<Request>;
+  /** Fills in what a request leaves to a stored procedure or a steps file. `plan` gets the result. */
+  complete?(request: Request, store: Store): Promise<Request>;
   /** Reads and checks all that a request names. Nothing is stored or spent. */
   plan(request: Request, sources: { pathOf: PathOf; store: Store }): Promise<Plan>;
 

@@ -36,13 +36,15 @@ function taughtColumns({ path, columns }: Table, taught: string[] = []): string[
 }
 
 /** Checks every row before it returns, so that no bad row is found after money is spent. */
-export async function openDataset(path: string, options: DatasetOptions = {}) {
+export async function openDataset(source: string | Table, options: DatasetOptions = {}) {
   const { truths, classes, inputColumns } = options;
   const required = options.labels === 'required';
   const expect = [options.textColumns ?? inputColumns, options.labelColumn, truths?.fields].flatMap(
     (names) => names ?? [],
   );
-  const file = await openTable(path, { header: options.header, expect });
+  const path = typeof source === 'string' ? source : source.path;
+  const file =
+    typeof source === 'string' ? await openTable(path, { header: options.header, expect }) : source;
   const asked = { ...options, textColumns: options.textColumns ?? taughtColumns(file, inputColumns) };
   const found = truths && findTruths(file, truths, asked, required);
   const table = found?.table ?? file;

@@ -25,7 +25,19 @@ interface FileKind {
 
 /** Reads a YAML or JSON file that people edit, and names each field that is wrong. */
 export async function readSettingsFile<T>(path: string, schema: z.ZodType<T>, kind: FileKind): Promise<T> {
-  const { code, form, empty, newest = 1 } = kind;
+  const value = await parseSettingsFile(path, kind);
+  return dataOf(await schema.safeParseAsync(value ?? {}), value, path, kind);
+}
+
+/** Checks a file's content as `readSettingsFile` does. `path` is what its errors call it. */
+export function checkSettings<T>(value: unknown, path: string, schema: z.ZodType<T>, kind: FileKind): T {
+  checkVersion(value, path, kind);
+  return dataOf(schema.safeParse(value ?? {}), value, path, kind);
+}
+
+/** The file's value, of which only the version has been checked. */
+export async function parseSettingsFile(path: string, kind: FileKind): Promise<unknown> {
+  const { code, form, empty } = kind;
   const text = unpasted(await readTextFile(path));
   let value: unknown;
   try {
@@ -42,11 +54,23 @@ export async function readSettingsFile<T>(path: string, schema: z.ZodType<T>, ki
   }
   if (isObject(value) && typeof value.version === 'string' && /^\s*v?\d+(?:\.0)?\s*$/i.test(value.version))
     value.version = Number(value.version.replace(/v/i, ''));
+  checkVersion(value, path, kind);
+  return value;
+}
+
+function checkVersion(value: unknown, path: string, { code, newest = 1 }: FileKind): void {
   if (isObject(value) && typeof value.version === 'number' && value.version > newest) {
     const message = `${path} is version ${value.version}, from a newer thinksteps. Upgrade to read it.`;
     throw new InputError(code, message);
   }
-  const parsed = await schema.safeParseAsync(value ?? {});
+}
+
+function dataOf<T>(
+  parsed: z.ZodSafeParseResult<T>,
+  value: unknown,
+  path: string,
+  { code, form }: FileKind,
+): T {
   if (parsed.success) return parsed.data;
   if (value === undefined) throw new InputError(code, `${path} is empty. ${form}`);
   const wrongFields = parsed.error.issues.map(

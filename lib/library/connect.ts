@@ -1,4 +1,5 @@
 import { type Connected, connect as open } from '../client/index.ts';
+import type { Procedures } from '../features/serving/procedures.ts';
 
 /** The operations that programs can rely on. The console's and the CLI's own are left out. */
 export type Client = Pick<
@@ -20,6 +21,7 @@ export type Client = Pick<
   | 'getSchedule'
   | 'pinBaseline'
   | 'deleteSchedule'
+  | keyof Procedures
   | 'close'
 >;
 

@@ -55,8 +55,8 @@ export function plainReplies(send: Connection['send']): Connection['send'] {
     throw new RequestError('thinks_past_cap', message, { reach: 'run', charge: usage ?? 'unknown' });
   }
 
-  return async (model, request, warn) => {
-    const response = await send(model, request, warn);
+  return async (model, request, warn, signal) => {
+    const response = await send(model, request, warn, signal);
     if (model.profile.embeds) return response;
     if (wasPromptCut(request, response)) await warn(promptCutWarning(model));
     const plain = withoutReasoning(response, request.messages);

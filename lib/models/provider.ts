@@ -35,7 +35,7 @@ export interface Address {
 
 export interface Connection {
   /** Signs and sends one request, once. A failure is a `RequestError`. Reasoning may be left in the text. */
-  send(model: Model, request: ChatRequest, warn: Warn): Promise<ChatResponse>;
+  send(model: Model, request: ChatRequest, warn: Warn, signal?: AbortSignal): Promise<ChatResponse>;
   batches?(model: Model): Promise<Batches>;
   close?(): Promise<unknown>;
 }

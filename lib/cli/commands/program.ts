@@ -217,6 +217,38 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     act(async () => (await commands()).remove),
   );
 
+  const procedures = program
+    .command('procedures')
+    .description('keep steps or a script under a name, to answer one input at a time over HTTP');
+  const procedureCommands = () => import('./procedures.ts');
+  const onProcedure = (name: string, description: string) =>
+    procedures.command(name).description(description).argument('<name>');
+  const version = wholeNumber(1, 999_999_999);
+  onProcedure('publish', 'store a new version, which answers from now on')
+    .argument('<file>', 'steps from teach --out, or a script')
+    .option('--daily-budget <usd>', 'the most that its answers may cost in a day (at first: 5)', dollars)
+    .option('--student <model>', 'the model that answers')
+    .option('--teacher <model>', 'the model for --unsure teacher, or for steps of a script that name it')
+    .option('--price <model=in/out>', 'dollars per million tokens; repeatable', repeated)
+    .addOption(
+      new Option('--unsure <who>', "who answers under the steps' threshold").choices(['teacher', 'blank']),
+    )
+    .option('--no-confidence', 'give answers no confidence')
+    .action(act(async () => (await procedureCommands()).publish));
+  procedures
+    .command('list')
+    .description('the procedures, each with the version that answers')
+    .action(act(async () => (await procedureCommands()).list));
+  onProcedure('show', "a procedure's versions and today's spending")
+    .argument('[version]', 'print this version instead', version)
+    .action(act(async () => (await procedureCommands()).show));
+  onProcedure('rollback', 'answer with another version')
+    .argument('[version]', 'default: the one before', version)
+    .action(act(async () => (await procedureCommands()).rollBack));
+  onProcedure('delete', 'remove a procedure, with its versions and kept answers').action(
+    act(async () => (await procedureCommands()).remove),
+  );
+
   const schedules = program
     .command('schedules')
     .description('run experiments every night, against a baseline');

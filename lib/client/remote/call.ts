@@ -98,11 +98,12 @@ export function caller(address: string, sleep: Sleep = wait): Call {
       const { status, value, error } = await send(method, path, options);
       // A 404 on a retried DELETE means that an earlier try worked and its reply was lost.
       if (!error || (method === 'DELETE' && status === 404 && failures > 0)) return value as T;
-      const outlasted = (status === 503 || status === 504) && Date.now() - began > GATEWAY_MS;
+      const fromGateway = error.code === 'remote_unavailable';
+      const outlasted = fromGateway && (status === 503 || status === 504) && Date.now() - began > GATEWAY_MS;
       if (outlasted && !options.headers?.['idempotency-key'])
         throw new ThinkstepsError('gateway_timeout', TOO_SLOW);
       const mayPass = status === 429 || (!options.once && (status === 0 || status >= 500));
-      const most = error.code === 'remote_unavailable' ? MOST_REFUSALS : MOST_FAILURES;
+      const most = fromGateway ? MOST_REFUSALS : MOST_FAILURES;
       if (error.code === 'start_in_progress' && ++waits < MOST_WAITS) await sleep(2000);
       else if (mayPass && ++failures < most) await sleep(backoff(failures, 250, 8000));
       else throw error;

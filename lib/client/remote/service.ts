@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import type { Progress } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { checkName } from '../../features/nightly/record.ts';
+import { checkProcedureName } from '../../procedures/stored.ts';
 import type { Service } from '../client.ts';
 import type { Call } from './call.ts';
 
 /** A URL would read an id of dots, or an empty one, as another route. */
-function segment(kind: 'run' | 'schedule', name: string): string {
+function segment(kind: 'run' | 'schedule' | 'procedure', name: string): string {
   if (/^[\w-][\w.-]*$/.test(name)) return `/${kind}s/${name}`;
   throw new InputError(`${kind}_not_found`, `There is no ${kind} "${name}".`);
 }
@@ -15,6 +16,7 @@ function segment(kind: 'run' | 'schedule', name: string): string {
 export function remoteService(call: Call): Service {
   const run = (runId: string) => segment('run', runId);
   const schedule = (name: string) => segment('schedule', name);
+  const procedure = (name: string) => segment('procedure', name);
   return {
     upload: (body) => call('POST', '/uploads', { body }),
     checkData: (body) => call('POST', '/data/check', { body }),
@@ -43,5 +45,17 @@ export function remoteService(call: Call): Service {
     getSchedule: async (name) => call('GET', schedule(name)),
     pinBaseline: async (name, runId) => call('PUT', `${schedule(name)}/baseline`, { body: { runId } }),
     deleteSchedule: async (name) => void (await call('DELETE', schedule(name))),
+    async putProcedure(name, body) {
+      checkProcedureName(name);
+      return call('PUT', procedure(name), { body });
+    },
+    listProcedures: () => call('GET', '/procedures'),
+    getProcedure: async (name, query) => call('GET', procedure(name), { query }),
+    rollBackProcedure: async (name, version) =>
+      call('PUT', `${procedure(name)}/current`, { body: { version } }),
+    deleteProcedure: async (name) => void (await call('DELETE', procedure(name))),
+    // A repeat would be paid for again.
+    answer: async (name, body) => call('POST', `${procedure(name)}/answers`, { body, once: true }),
+    keptAnswers: async (name, query) => call('GET', `${procedure(name)}/answers`, { query }),
   };
 }

@@ -4,16 +4,20 @@ import { checkCount, ROWS_A_CHUNK, type RowSource } from '../../engine/rows.ts';
 import { InputError } from '../../errors.ts';
 import type { ColumnOptions } from '../../files/columns.ts';
 import { type Dataset, type DatasetOptions, openDataset } from '../../files/dataset.ts';
-import { listOf } from '../../files/row.ts';
+import { listOf, type Table } from '../../files/row.ts';
 import { labelKey } from '../../text/labels.ts';
 
 /** Opens a file as a task reads it: its labels in the task's shape, and the columns that it was taught on. */
-export function openRows(path: string, settings: TaskSettings, options: DatasetOptions): Promise<Dataset> {
+export function openRows(
+  source: string | Table,
+  settings: TaskSettings,
+  options: DatasetOptions,
+): Promise<Dataset> {
   const { check, inFile } = shapeOf(settings);
   const { labels: classes, inputColumns } = taskOf(settings);
   // Classes may still come from the file. A scale or a schema decides how it is read.
   if (settings.scale || settings.schema) check('The task');
-  return openDataset(path, { classes, ...options, truths: inFile, inputColumns });
+  return openDataset(source, { classes, ...options, truths: inFile, inputColumns });
 }
 
 /** Opens the labelled rows of a file. Beside a training file, a label such as -1 means what it means there. */

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { resultsTable } from '../../engine/export.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
+import { NAMED_PROCEDURE, namedProcedure } from '../../engine/named-procedure.ts';
 import { DataFile, requestFor, withFile } from '../../engine/requests.ts';
 import { type RowsResult, rowsFailure, rowsProgress, rowsResult } from '../../engine/rows-result.ts';
 import type { RunKind } from '../../engine/run-kind.ts';
+import { InputError } from '../../errors.ts';
 import { SCRIPT_HANDLERS, scriptRows } from './handlers.ts';
 import { nodesProgress } from './inspect-graph.ts';
 import { SCRIPT_COLUMNS, type ScriptJob } from './job.ts';
@@ -11,7 +13,8 @@ import { planScript, planScriptRows } from './plan.ts';
 import { type AnswerResult, answerFailure, answerResult, solved } from './result.ts';
 
 const request = requestFor('script run', {
-  script: z.string(),
+  script: z.string().optional(),
+  ...NAMED_PROCEDURE,
   inputs: z.record(z.string(), z.string()).optional(),
   rows: DataFile.optional(),
 });
@@ -26,7 +29,13 @@ export const scriptRun = {
     ...given,
     rows: given.rows && (await withFile(given.rows, replace)),
   }),
-  plan: async ({ script, inputs = {}, rows }, { pathOf }) =>
+  async complete(given, store) {
+    if ((given.script === undefined) === (given.procedure === undefined))
+      throw new InputError('invalid_request', 'Give one of "script" and "procedure".');
+    const named = await namedProcedure(store, 'script', given);
+    return named ? { ...given, ...named.models, script: named.content.script } : given;
+  },
+  plan: async ({ script = '', inputs = {}, rows }, { pathOf }) =>
     rows
       ? planScriptRows(script, await pathOf(rows.file), { ...rows, constants: inputs })
       : planScript(script, inputs),

@@ -47,10 +47,10 @@ export function awsConnection(
   }
   const { send, batches } = connectProviders({ keyFor });
 
-  const explaining: Connection['send'] = async (model, request, warn) => {
+  const explaining: Connection['send'] = async (model, request, warn, signal) => {
     const secretId = secretOf(model.endpoint);
     try {
-      return await send(model, request, warn);
+      return await send(model, request, warn, signal);
     } catch (error) {
       if (!(error instanceof RequestError && error.code === 'bad_key')) throw error;
       // The usual message names a variable, which means nothing here.

@@ -7,10 +7,10 @@ export const METRICS = { namespace: 'Thinksteps', spent: 'SpentUsd', failed: 'Fa
 
 /** Reports each request's cost as the ledger counts it: one whose bill we never saw is at its worst case. */
 export function metered(connection: Connection, report: (metric: string, value: number) => void): Connection {
-  const send: Connection['send'] = async (model, request, warn) => {
+  const send: Connection['send'] = async (model, request, warn, signal) => {
     let charge: Charge = 'unknown';
     try {
-      const response = await connection.send(model, request, warn);
+      const response = await connection.send(model, request, warn, signal);
       charge = response.usage ?? 'unknown';
       return response;
     } catch (error) {

@@ -113,6 +113,7 @@ export function localHost(options: LocalOptions): LocalHost {
     executions,
     isLive: worker.isLive,
     kindOf,
+    connection,
     batches: connection.batches,
     async drain() {
       const ended = await Promise.all(outcomes.splice(0));

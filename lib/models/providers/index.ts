@@ -51,8 +51,8 @@ export function connectProviders({ keyFor, onDownload }: Access): Required<Conne
     return connection;
   }
   return {
-    send: plainReplies(async (model, request, warn) =>
-      (await connectionTo(model)).send(model, request, warn),
+    send: plainReplies(async (model, request, warn, signal) =>
+      (await connectionTo(model)).send(model, request, warn, signal),
     ),
     async batches(model) {
       checkHosted(model);

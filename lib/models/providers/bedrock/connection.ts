@@ -61,14 +61,17 @@ export function connect({ keyFor }: Access): Connection {
   }
 
   return {
-    async send(model, request, warn) {
+    async send(model, request, warn, signal) {
       const { baseUrl } = model.endpoint;
       // There is no key, but this also checks that the endpoint is still where the run started.
       await keyFor(model.endpoint);
       const client = clients.get(baseUrl) ?? openClient(baseUrl);
       clients.set(baseUrl, client);
+      signal?.throwIfAborted();
       const abort = new AbortController();
-      const timer = setTimeout(() => abort.abort(), timeoutMs(model, request.maxOutputTokens));
+      const stop = () => abort.abort();
+      const timer = setTimeout(stop, timeoutMs(model, request.maxOutputTokens));
+      signal?.addEventListener('abort', stop);
       try {
         if (model.profile.embeds) return await embed(client, model, request, abort.signal);
         return await converse(client, model, request, warn, abort.signal);
@@ -76,6 +79,7 @@ export function connect({ keyFor }: Access): Connection {
         throw error instanceof RequestError ? error : explainFailure(abort.signal.reason ?? error, model);
       } finally {
         clearTimeout(timer);
+        signal?.removeEventListener('abort', stop);
       }
     },
     async close() {

@@ -16,7 +16,12 @@ import { rejectionOf } from './rejections.ts';
 import { hiding } from './secrets.ts';
 
 /** The SDK builds the request, and undici sends it. Gives the body of a response that is no error. */
-async function exchange(client: OpenAI, model: Model, request: ChatRequest): Promise<string> {
+async function exchange(
+  client: OpenAI,
+  model: Model,
+  request: ChatRequest,
+  signal?: AbortSignal,
+): Promise<string> {
   const [path, body] = model.profile.embeds
     ? ['/embeddings', embeddingsBody(model.id, request)]
     : ['/chat/completions', chatBody(model, request)];
@@ -26,6 +31,7 @@ async function exchange(client: OpenAI, model: Model, request: ChatRequest): Pro
     req.headers,
     req.body as string,
     timeoutMs(model, request.maxOutputTokens),
+    signal,
   );
   const error = response.status >= 300 ? apiErrorOf(response) : errorDespiteStatus(response);
   if (error) throw error;
@@ -55,7 +61,7 @@ export function connect({ keyFor }: Access): Connection {
   }
 
   return {
-    async send(model, request, warn) {
+    async send(model, request, warn, signal) {
       const key = await keyFor(model.endpoint);
       const hide = hiding(key);
       // A model that rejects one schema may take another.
@@ -63,7 +69,7 @@ export function connect({ keyFor }: Access): Connection {
       const asked = { ...model, profile: known.profile() };
       let body: string;
       try {
-        body = await exchange(clientFor(model.endpoint, key), asked, request);
+        body = await exchange(clientFor(model.endpoint, key), asked, request, signal);
       } catch (error) {
         const rejection = rejectionOf(error, optionalParts(asked, request, model.profile));
         if (!rejection) throw explainFailure(error, model, hide);

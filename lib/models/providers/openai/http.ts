@@ -19,9 +19,18 @@ function agentFor(connectTimeout: number): Dispatcher {
 }
 
 /** Posts and reads the whole answer. `fetch` takes several times the processor time, which slows a large run. */
-export async function post(url: string, headers: Headers, body: string, timeoutMs: number) {
+export async function post(
+  url: string,
+  headers: Headers,
+  body: string,
+  timeoutMs: number,
+  signal?: AbortSignal,
+) {
+  signal?.throwIfAborted();
   const abort = new AbortController();
-  const timer = setTimeout(() => abort.abort(), timeoutMs);
+  const stop = () => abort.abort();
+  const timer = setTimeout(stop, timeoutMs);
+  signal?.addEventListener('abort', stop);
   try {
     const dispatcher = agentFor(timeoutMs);
     const response = await request(url, { method: 'POST', headers, body, dispatcher, signal: abort.signal });
@@ -30,5 +39,6 @@ export async function post(url: string, headers: Headers, body: string, timeoutM
     throw abort.signal.reason ?? error;
   } finally {
     clearTimeout(timer);
+    signal?.removeEventListener('abort', stop);
   }
 }
