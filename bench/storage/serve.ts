@@ -23,26 +23,11 @@ function workbook(strings: string[], rows: number[]): Uint8Array {
   return zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])));
 }
 
-export async function serveWaits({ start, write }: Bench): Promise<void> {
-  const tickets = ['text', ...Array.from({ length: 330_000 }, (_, row) => `Ticket ${row}: the app crashes.`)];
-  const large = { file: write('large.xlsx', workbook(tickets, [...tickets.keys()])) };
-  const repeated = ['text', 'a line of it&#13;\n'.repeat(2150)];
-  const swelling = { file: write('swelling.xlsx', workbook(repeated, [0, ...Array(100_000).fill(1)])) };
-  const each: RunRequest = {
-    command: 'script run',
-    script: '(0)=EACH({(input)}, "Is this a bug? {(item)}")',
-    inputs: { input: JSON.stringify(tickets.slice(1, 10_001)) },
-    concurrency: 256,
-    ...MODEL,
-  };
+const ticketsOf = (length: number) => Array.from({ length }, (_, row) => `Ticket ${row}: the app crashes.`);
 
-  const server = start('served', ['serve', '--port', '0']);
+async function openServer({ start }: Bench, home: string) {
+  const server = start(home, ['serve', '--port', '0']);
   const client = await connect({ url: await server.says(/http:\S+/) });
-  async function finish(request: RunRequest) {
-    const { runId } = await client.start(request);
-    while ((await client.status(runId)).status === 'running') await setTimeout(200);
-    return (await client.status(runId)).status;
-  }
   /** Lists the runs every 50 ms while `work` goes on. */
   async function measure(name: string, work: () => Promise<unknown>) {
     let [longest, outcome]: [number, unknown] = [0, undefined];
@@ -60,8 +45,17 @@ export async function serveWaits({ start, write }: Bench): Promise<void> {
     console.log(`${name}: ${outcome} in ${secondsSince(began)}; longest wait ${Math.round(longest)} ms`);
   }
 
+  await client.list();
+  return { client, measure, stop: () => server.child.kill() && server.ended };
+}
+
+export async function waitsForFiles(bench: Bench): Promise<void> {
+  const tickets = ['text', ...ticketsOf(330_000)];
+  const large = { file: bench.write('large.xlsx', workbook(tickets, [...tickets.keys()])) };
+  const repeated = ['text', 'a line of it&#13;\n'.repeat(2150)];
+  const swelling = { file: bench.write('swelling.xlsx', workbook(repeated, [0, ...Array(100_000).fill(1)])) };
+  const { client, measure, stop } = await openServer(bench, 'files');
   try {
-    await client.list();
     await measure('Check a workbook of 330,000 rows', async () => (await client.checkData(large)).rows);
     await measure(
       'Check 100,000 rows that share one long text',
@@ -77,13 +71,33 @@ export async function serveWaits({ start, write }: Bench): Promise<void> {
       await client.cancel(runId);
       return (await client.get(runId)).status;
     });
+  } finally {
+    await stop();
+  }
+}
+
+export async function waitsForEach(bench: Bench): Promise<void> {
+  const each: RunRequest = {
+    command: 'script run',
+    script: '(0)=EACH({(input)}, "Is this a bug? {(item)}")',
+    inputs: { input: JSON.stringify(ticketsOf(10_000)) },
+    concurrency: 256,
+    ...MODEL,
+  };
+
+  const { client, measure, stop } = await openServer(bench, 'each');
+  async function finish(request: RunRequest) {
+    const { runId } = await client.start(request);
+    while ((await client.status(runId)).status === 'running') await setTimeout(200);
+    return (await client.status(runId)).status;
+  }
+  try {
     await measure('An EACH of 10,000 calls', () => finish(each));
     await measure('The same from stored replies', () => finish(each));
-    await measure('Delete those three runs', async () => {
+    await measure('Delete those two runs', async () => {
       for (const { runId } of (await client.list()).runs) await client.delete(runId);
     });
   } finally {
-    server.child.kill();
-    await server.ended;
+    await stop();
   }
 }

@@ -23,13 +23,16 @@ export function takingTurns() {
   const pause = () => (performance.now() < turnEnds ? undefined : nextTurn());
   return {
     nextTurn,
-    /** The same store, whose reads pause. Every call and every step begins with one. */
+    /** The same store, pausing before each read, with which every step begins, and each put, which precedes every request. */
     pausing: (store: Store): Store => ({
       async get(key) {
         await pause();
         return store.get(key);
       },
-      put: (key, value) => store.put(key, value),
+      async put(key, value) {
+        await pause();
+        return store.put(key, value);
+      },
       swap: (key, expected, value) => store.swap(key, expected, value),
       delete: (key) => store.delete(key),
       async *list<T>(partition: string, options?: ListOptions) {
