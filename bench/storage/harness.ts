@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 const CLI = fileURLToPath(new URL('../../dist/bin/thinksteps.js', import.meta.url));
 const ENDPOINT = fileURLToPath(new URL('../endpoint.ts', import.meta.url));
 
-export const MODEL = ['--student', 'fake', '--price', 'fake=0/0'];
+const MODEL = ['--student', 'fake', '--price', 'fake=0/0'];
 export const CLASSIFY = ['--labels', 'bug,billing', ...MODEL];
 
 export type Bench = Awaited<ReturnType<typeof openBench>>;
