@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts';
 import { counted } from '../text/layout.ts';
-import { commonest, findLayout, type SampleRow, sameCells } from './header.ts';
+import { commonest, findLayout, looksLikeTotals, type SampleRow, sameCells } from './header.ts';
 import { FILE_LIMITS, tooManyColumns } from './limits.ts';
 import { positionalName } from './names.ts';
 import {
@@ -68,12 +68,19 @@ export async function tableOfGrid(source: Source, grid: Grid): Promise<Table> {
   const used = names.map((name) => name !== '');
   const skipped = new Map<string, number>();
   let count = 0;
+  let last: RawRow | undefined;
   for await (const block of dataRows((what) => skipped.set(what, (skipped.get(what) ?? 0) + 1))) {
     for (const row of block) {
       if (row.cells.length !== width) throw ragged(source, grid, row, width);
       for (let index = 0; index < width; index++) used[index] ||= !isBlank(row.cells[index]);
     }
     count += block.length;
+    last = block.at(-1) ?? last;
+  }
+  if (last && looksLikeTotals(last)) {
+    notes.add(
+      `Kept ${unit} ${last.line}, which looks like totals: ${excerptOfRow(last)}. If it is, remove it.`,
+    );
   }
   for (const [what, times] of skipped) notes.add(`Skipped ${counted(times, what)}.`);
 

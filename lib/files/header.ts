@@ -85,6 +85,15 @@ function looksLikeHeader([first, ...below]: RawRow[], usuallyHasHeader: boolean)
   );
 }
 
+export function looksLikeTotals({ cells }: RawRow): boolean {
+  const [first, ...others] = cells.filter((cell) => !isBlank(cell));
+  return (
+    /^\s*(?:(?:grand )?totals?|sum)\W*$/i.test(cellText(first)) &&
+    others.length > 0 &&
+    others.every(isNumeric)
+  );
+}
+
 const looksLikeName = (text: string) =>
   text.length <= 40 &&
   /^[\p{L}_#][\p{L}\p{M}\d_#%/().: -]*$/u.test(text.trim()) &&

@@ -12,7 +12,7 @@ import type { TruthFormat } from './truths.ts';
 const LABELS_KEPT = 2000;
 
 /** How Hugging Face, R, pandas, databases and spreadsheets write "no label". Any of them may also be a class. */
-const MARKS = /^(?:-1|NA|nan|NaN|NULL|null|#N\/A)$/;
+const MARKS = /^(?:[-−]1|NA|nan|NaN|NULL|null|#N\/A)$/;
 
 /** Some of a file's rows. */
 class Tally {

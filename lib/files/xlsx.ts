@@ -4,6 +4,7 @@ import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { InputError, messageOf } from '../errors.ts';
 import type { Json } from '../json.ts';
+import { findQualtricsHeader } from './export-qualtrics.ts';
 import { OUR_SHEET, withoutGuards } from './formula-guard.ts';
 import { tableOfGrid } from './grid.ts';
 import { findNamedHeader } from './header.ts';
@@ -45,7 +46,10 @@ function dataSheets(source: Source, sheets: Sheet[]): Sheet[] {
   const filled = sheets
     .map(({ name, rows }) => ({ name, rows: rows.filter((row) => !row.cells.every(isBlank)) }))
     .filter(({ rows }) => rows.length > 0);
-  const [named, another] = filled.filter(({ rows }) => findNamedHeader(rows.slice(0, 50), source.expect));
+  const [named, another] = filled.filter(({ rows }) => {
+    const top = rows.slice(0, 50);
+    return findNamedHeader(top, source.expect) ?? findQualtricsHeader(top);
+  });
   return named && !another && filled.every(({ rows }) => rows.length <= named.rows.length) ? [named] : filled;
 }
 

@@ -60,6 +60,12 @@ test('an empty label column and an empty text are kept, with notes', async () =>
   expect(dataset.notes.join()).toMatch(/no text, first at line 3.*"label" is empty/);
 });
 
+test('a last row of totals is kept, with a note', async () => {
+  const notesOf = async (last) => (await openDataset(save('a.csv', `text,label\na,1\n${last}\n`))).notes;
+  expect(await notesOf('Total,1')).toEqual([expect.stringMatching(/line 3, which looks like totals/)]);
+  expect(await notesOf('Total rubbish,0')).toEqual([]);
+});
+
 const manyClasses = `text,label\n${Array.from({ length: 10_001 }, (_, index) => `a,c${index}`).join('\n')}`;
 
 test.each([

@@ -173,6 +173,7 @@ test.each(['label-studio.csv', 'argilla-hub.csv', 'doccano.csv'])(
 test('"#" at the end of a doccano label is part of its name', async () => {
   const content = 'id,text,label,Comments\n1,a,C##Java,\n2,b,C#,\n';
   expect((await read('a.csv', content)).answers).toEqual([['C#', 'Java'], ['C#']]);
+  expect((await read('a.csv', 'Comments,label,text,id\n,x#y,a,1\n')).answers).toEqual([['x', 'y']]);
 });
 
 const [text, span] = ['😀 Ann paid', { start: 2, end: 5, label: 'name' }];
