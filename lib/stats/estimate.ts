@@ -103,7 +103,7 @@ const NORMAL = tCritical(TAIL, Number.POSITIVE_INFINITY);
  * and take a quantile of the beta distribution with the resulting mean and variance.
  * For a share of right rows this is Clopper-Pearson.
  */
-export function intervalOf(estimate: Estimate, least: number, most = 1): Interval {
+function intervalOf(estimate: Estimate, least: number, most = 1): Interval {
   const { value, units: n, correction, rowVariance, repeatVariance } = estimate;
   const width = most - least;
   /** The gap between one end of the interval and the limit (`least` or `most`) that is `distance` from the value. */

@@ -16,7 +16,7 @@ function dayOf(year = '', month = '', day = ''): string | undefined {
 }
 
 /** The day that a text names if it puts the day first, and if it puts the month first. Most texts name the same. */
-export function readingsOf(text: string): Record<DateOrder, string | undefined> {
+function readingsOf(text: string): Record<DateOrder, string | undefined> {
   const plain = text.normalize('NFKC').toLowerCase().trim().replace(TIME, '').replace(FILLER, ' ');
   const parts: string[] = plain.match(/\d+|[a-z]+/g) ?? [];
   const either = (day?: string) => ({ 'day-first': day, 'month-first': day });

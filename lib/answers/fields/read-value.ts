@@ -99,7 +99,7 @@ const EXPECTED = {
   array: 'a list',
 };
 
-export function readValue(value: Json | undefined, field: Field, name: string, reading: Reading): Json {
+function readValue(value: Json | undefined, field: Field, name: string, reading: Reading): Json {
   const text = cellText(value).trim();
   const isOption = field.enum?.some((option) => option && labelKey(String(option)) === labelKey(text));
   const isText = field.type === 'string' && !field.enum;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Json } from '../../json.ts';
 import { objectSchema } from '../json-reply.ts';
 
-export const SCHEMA_LIMITS = { characters: 50_000, fields: 100, depth: 4 };
+const SCHEMA_LIMITS = { characters: 50_000, fields: 100, depth: 4 };
 
 const Rules = z.object({
   description: z.string().optional(),
