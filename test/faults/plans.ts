@@ -44,14 +44,14 @@ export const NESTED_PLANS = {
       methods: [{ method: 'default' }, { method: 'prts' }],
     }),
   'script teach'() {
-    const problems = [...'abcdef'].map((word) => ({ query: `${word}x`, answer: `${word}x`.toUpperCase() }));
+    const problems = [...'abcdef'].map((word) => ({ query: `${word}x`, answer: `${word}x` }));
     return planScriptTeach({ problems, notes: [] }, { passes: 1, attempts: 1, validationRows: 2 });
   },
 };
 
-/** The toy models, with a teacher whose first script only echoes, and whose revision shouts as it should. */
+/** The toy models, with a teacher whose first script adds a word, and whose revision echoes as it should. */
 export function models(body) {
   const kind = kindOf(body);
   if (!['initial', 'revision'].includes(kind) || !promptOf(body).includes('LLM(')) return toyModels(body);
-  return `(0)=LLM("${kind === 'initial' ? 'Echo' : 'Shout'}: {(input)}")`;
+  return `(0)=LLM("Echo: {(input)}${kind === 'initial' ? ' too' : ''}")`;
 }

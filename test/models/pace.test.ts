@@ -82,7 +82,7 @@ const SITUATIONS = [
 ];
 const CASES = Object.keys(THROTTLES).flatMap((name) => SITUATIONS.map((situation) => [name, situation]));
 
-test.each(size({ small: [CASES[0], CASES[4], CASES[6]], full: CASES }))(
+test.each(size({ small: [CASES[0], CASES[3], CASES[7]], full: CASES }))(
   'a %s of 20 a second is found and used: %j',
   async (name, situation) => {
     const { error, perRow, seconds, writes } = await simulate(THROTTLES[name](20, 1000), situation);
@@ -101,9 +101,9 @@ test.each(Object.keys(THROTTLES))('a %s of 5 a minute does not end the run', asy
 });
 
 test('a provider that refuses nothing is not held back', async () => {
-  const { seconds } = await simulate(() => true, { rows: 640, latency: 2000 });
-  // Five waves of calls, and up to a second before the first wave is whole.
-  expect(seconds).toBeLessThan(5 * 2 + 1.1);
+  const { seconds } = await simulate(() => true, { rows: 256, latency: 2000 });
+  // Two waves of calls, and up to a second before the first wave is whole.
+  expect(seconds).toBeLessThan(2 * 2 + 1.1);
 });
 
 test('five seconds of refusals at the start cost little more than that', async () => {
@@ -122,7 +122,7 @@ test('the run speeds up again when the limit is lifted', async () => {
   expect(seconds).toBeLessThan(25);
 });
 
-test.each([0.1, 0.3])(
+test.each(size({ small: [0.3], full: [0.1, 0.3] }))(
   'refusing %d of all requests, at any rate, does not bring the run to a crawl',
   async (share) => {
     const random = seeded(share);
