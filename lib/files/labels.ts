@@ -87,7 +87,7 @@ export class Labels {
       );
 
     const none = this.#blankMeansNone ? this.#nested?.none : undefined;
-    if (this.#nested?.none && this.#blank.count > 0 && !this.#spellsOutNone) {
+    if (this.#nested?.none && this.#blank.count > 0 && !this.#spellsOutNone && !this.#table.roles) {
       const meaning = none ? 'having no tags' : 'not labelled yet';
       const fix = 'Once any row says "none" for no tags, a blank always means not labelled.';
       notes.push(`${counted(this.#blank.count, 'row')} with a blank label: read as ${meaning}. ${fix}`);
