@@ -1,7 +1,7 @@
 /** The handlers that EventBridge calls. The local host needs neither. */
 import type { Context, EventBridgeEvent } from 'aws-lambda';
-import { z } from 'zod';
 import { endRun } from '../lib/engine/end.ts';
+import { runOfExecution } from '../lib/engine/start.ts';
 import { readDeployment } from '../lib/hosts/aws/deployment.ts';
 import { connect } from '../lib/hosts/aws/step-functions.ts';
 import { sweepGraphs } from '../lib/hosts/aws/sweep.ts';
@@ -10,16 +10,10 @@ import { DynamoStore } from '../lib/store/dynamo.ts';
 /** Time for one more machine's requests to wait out throttling. */
 const SWEEP_MARGIN_MS = 200_000;
 
-const RunInput = z.object({ at: z.object({ runId: z.string().min(1), epoch: z.number() }) });
+export type StatusChange = EventBridgeEvent<string, { name: string; status: string; error?: string | null }>;
 
-export type StatusChange = EventBridgeEvent<
-  string,
-  { status: string; input?: string; error?: string | null }
->;
-
-/** The run that an execution was for. There is none if someone started the machine by hand. */
-export const runOf = ({ detail }: StatusChange) =>
-  RunInput.safeParse(JSON.parse(detail.input ?? '{}')).data?.at;
+/** From the execution's name, since the event has no input if the machine is encrypted with a key of the user's. */
+export const runOf = ({ detail }: StatusChange) => runOfExecution(detail.name);
 
 let store: DynamoStore | undefined;
 

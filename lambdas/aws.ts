@@ -19,6 +19,7 @@ import { sleep } from '../lib/time.ts';
 import { observing } from './aws-observe.ts';
 
 export { api } from './aws-api.ts';
+export { announce } from './aws-events.ts';
 export { markEnded, sweep } from './aws-maintenance.ts';
 export { nightEnded, triggerNight } from './aws-nightly.ts';
 

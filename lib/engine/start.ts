@@ -33,6 +33,12 @@ export function newRunId(now = new Date(), suffix = randomBytes(2).toString('hex
 
 const executionName = (runId: string, epoch: number) => `${runId}_${epoch}`;
 
+/** The run that an execution was for. There is none if someone started the machine by hand. */
+export function runOfExecution(name: string): Pick<Run, 'runId' | 'epoch'> | undefined {
+  const [, runId, epoch] = /^(.+)_(\d+)$/.exec(name) ?? [];
+  return runId === undefined ? undefined : { runId, epoch: Number(epoch) };
+}
+
 async function executionOf(
   host: Host,
   command: string,

@@ -35,6 +35,7 @@ function checksOf({ method, url, headers }, body) {
   const action = `${service}:${headers['x-amz-target'].split('.')[1]}`;
   const input = JSON.parse(body);
   if (service === 'dynamodb') return [[action, arn(service, `table/${input.TableName}`)]];
+  if (service === 'events') return [[action, arn(service, 'event-bus/default')]];
   if (service === 'secretsmanager') return [[action, arn(service, `secret:${input.SecretId}-AbCdEf`)]];
   if (action !== 'states:CreateStateMachine')
     return [[action, input.stateMachineArn ?? input.executionArn ?? '*']];

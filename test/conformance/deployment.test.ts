@@ -13,12 +13,15 @@ import {
   SFNClient,
   UpdateStateMachineCommand,
 } from '@aws-sdk/client-sfn';
+import { SqsQueue } from 'aws-cdk-lib/aws-events-targets';
+import { Queue } from 'aws-cdk-lib/aws-sqs';
 import { afterAll, expect, test, vi } from 'vitest';
 import { connect } from '../../lib/client/index.ts';
 import { getRun } from '../../lib/engine/run.ts';
 import { Deployment, namesOf } from '../../lib/hosts/aws/deployment.ts';
 import { awsHost } from '../../lib/hosts/aws/host.ts';
 import { nightlyNames } from '../../lib/hosts/aws/nightly-names.ts';
+import { fitted } from '../hosts/cdk/fitted.ts';
 import { resolved, synthesise } from '../hosts/cdk/synth.ts';
 import { cli } from '../support/cli.ts';
 import { TOY_SCRIPT, toyModels, toyRows } from '../support/fake-models.ts';
@@ -38,12 +41,18 @@ const choices = {
   student: 'fake-student',
   models: { 'fake-teacher': { price: FAKE_PRICE }, 'fake-student': { price: FAKE_PRICE } },
 };
-const { folder, template, templateFullPath } = synthesise({
+const settings = {
   endpoints: { default: { baseUrl: provider.url, secretName: 'model-key' } },
   alarmEmail: 'team@example.com',
   maxDayUsd: 10,
   ...choices,
+};
+const { folder, bundle, template, templateFullPath } = synthesise(settings, (stack) => {
+  const target = new SqsQueue(new Queue(stack, 'Heard', { queueName: 'heard' }));
+  stack.thinksteps.onRunEnded('OnEnd', { target });
+  stack.thinksteps.onGateFailed('OnGate', { target });
 });
+const everyProperty = fitted(join(folder, 'fitted.out'), bundle);
 const port = await freePort();
 const recorder = await startRecorder(port);
 afterAll(recorder.stop);
@@ -84,6 +93,19 @@ const oneCall = (script, more = {}) => ({
   inputs: { input: 'more' },
   ...more,
 });
+
+const heard = [];
+/** The event of this type that the account's bus delivered for a run. */
+const eventOf = (runId, type) =>
+  until(`the event "${type}"`, async () => {
+    const reply = await fetch(emulator.endpoint, {
+      method: 'POST',
+      headers: { 'x-amz-target': 'AmazonSQS.ReceiveMessage', 'content-type': 'application/x-amz-json-1.0' },
+      body: JSON.stringify({ QueueUrl: `${emulator.endpoint}/000000000000/heard`, MaxNumberOfMessages: 10 }),
+    });
+    heard.push(...((await reply.json()).Messages ?? []).map(({ Body }) => JSON.parse(Body)));
+    return heard.find((event) => event.detail.runId === runId && event['detail-type'] === type)?.detail;
+  });
 
 async function machines() {
   const { stateMachines } = await sfn.send(new ListStateMachinesCommand({}));
@@ -139,11 +161,14 @@ const COMMANDS = {
 
 test('cfn-lint finds nothing', async () => {
   // W3005: the CDK gives every function and machine a DependsOn for its role, which a reference already implies.
-  const { stdout } = await run(tool('cfn-lint'), [templateFullPath, '--ignore-checks', 'W3005']).catch(
-    (e) => ({
-      stdout: `${e.message}${e.stdout}`,
-    }),
-  );
+  const { stdout } = await run(tool('cfn-lint'), [
+    templateFullPath,
+    everyProperty.templateFullPath,
+    '--ignore-checks',
+    'W3005',
+  ]).catch((e) => ({
+    stdout: `${e.message}${e.stdout}`,
+  }));
   expect(stdout).toBe('');
 });
 
@@ -204,6 +229,11 @@ test('a scheduled evaluation fires, and gives the same cells as locally', async 
   const { result, cost } = await client.get(nights[0].runId);
   const scores = ({ cells }) => cells.map(({ id, score, interval }) => ({ id, score, interval }));
   expect([scores(result), cost.usd]).toEqual([scores(local.result), local.cost.usd]);
+  expect(await eventOf(nights[0].runId, 'Gate Failed')).toMatchObject({
+    schedule: 'animals',
+    usd: cost.usd,
+    gate: { passed: false },
+  });
   await client.deleteSchedule('animals');
 });
 
@@ -230,6 +260,7 @@ test('a cancel stops the execution', async () => {
   const release = await until('the call', () => held.pop());
   expect(await client.cancel(runId)).toMatchObject({ status: 'cancelled' });
   expect(await host.executions.stateOf((await getRun(host.store, runId)).execution.id)).toBe('ended');
+  expect(await eventOf(runId, 'Run Ended')).toMatchObject({ status: 'cancelled', errorCode: 'cancelled' });
   release();
 });
 
@@ -282,7 +313,7 @@ test('the key reached the provider, and neither it nor any text is in a history 
       .executions)
       histories.push(await sfn.send(new GetExecutionHistoryCommand({ executionArn, maxResults: 1000 })));
   }
-  const written = JSON.stringify([lines, histories]);
+  const written = JSON.stringify([lines, histories, heard]);
   expect(written).toContain('SpentUsd');
   expect(written).toContain('TaskScheduled');
   for (const secret of [KEY, 'private', 'Shout']) expect(written).not.toContain(secret);
@@ -308,5 +339,25 @@ test("each call of those runs is allowed by its caller's role, and is not withou
     const without = statements.filter(({ Action }) => ![Action].flat().includes(call.action));
     const verdicts = [await isAllowed(call, statements), await isAllowed(call, without)];
     expect(verdicts, JSON.stringify(call)).toEqual([true, false]);
+  }
+});
+
+test('with every property, each role may use the key, and each function may join the VPC', async () => {
+  const { all, statementsOf } = resolved(everyProperty.template, deployment);
+  const functions = all('Lambda::Function');
+  const { keyArn } = Deployment.parse(JSON.parse(functions[0].Environment.Variables.THINKSTEPS_DEPLOYMENT));
+  const checks = (roles, resource, ...actions) =>
+    [...new Set(roles)].flatMap((role) => actions.map((action) => ({ role, action, resource })));
+  const ofFunctions = functions.map(({ Role }) => Role);
+  const ofMachines = [deployment.graphRoleArn, ...all('StepFunctions::StateMachine').map((m) => m.RoleArn)];
+  for (const call of [
+    ...checks([...ofFunctions, ...ofMachines], keyArn, 'kms:Decrypt', 'kms:GenerateDataKey'),
+    ...checks(ofFunctions, keyArn, 'kms:DescribeKey'),
+    ...checks(ofFunctions, '*', 'ec2:DescribeNetworkInterfaces'),
+    ...checks(ofFunctions, names.arn('ec2', 'network-interface/eni-1'), 'ec2:CreateNetworkInterface'),
+  ]) {
+    const elsewhere = { ...call, resource: names.arn('kms', 'key/other'), action: 'kms:Decrypt' };
+    const verdicts = [call, elsewhere].map((one) => isAllowed(one, statementsOf(call.role)));
+    expect(await Promise.all(verdicts), JSON.stringify(call)).toEqual([true, false]);
   }
 });

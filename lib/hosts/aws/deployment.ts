@@ -26,9 +26,12 @@ export const Deployment = z.object({
   /** What the machines that scripts compile to run as, and log to. */
   graphRoleArn: z.string(),
   machineLogsArn: z.string(),
+  /** What they are encrypted with, unless it is AWS's own key. */
+  keyArn: z.string().optional(),
   endpoints: z.record(z.string(), DeployedEndpoint),
   choices: Choices,
   ceilings: Ceilings,
+  maxRunHandlers: z.number().default(8),
 });
 export type Deployment = z.infer<typeof Deployment>;
 

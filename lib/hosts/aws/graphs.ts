@@ -43,6 +43,9 @@ export function awsMachineFor(deployment: Deployment, sfn: StepFunctions, now = 
         includeExecutionData: false,
         destinations: [{ cloudWatchLogsLogGroup: { logGroupArn: deployment.machineLogsArn } }],
       },
+      ...(deployment.keyArn && {
+        encryptionConfiguration: { type: 'CUSTOMER_MANAGED_KMS_KEY' as const, kmsKeyId: deployment.keyArn },
+      }),
     };
     const time = now();
     const name = `${graphPrefix}${digest(machine)}_${weekOf(time)}`;

@@ -1,17 +1,24 @@
-import { RemovalPolicy, Size } from 'aws-cdk-lib';
+import { Size } from 'aws-cdk-lib';
 import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
-import { HttpApi, HttpStage, LogGroupLogDestination } from 'aws-cdk-lib/aws-apigatewayv2';
+import {
+  HttpApi,
+  HttpStage,
+  type IHttpRouteAuthorizer,
+  LogGroupLogDestination,
+} from 'aws-cdk-lib/aws-apigatewayv2';
 import { HttpIamAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
 import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
 import { Grant, type IGrantable, type IRole, Role } from 'aws-cdk-lib/aws-iam';
-import { LogGroup, type RetentionDays } from 'aws-cdk-lib/aws-logs';
+import { LogGroup, type LogGroupProps } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
+import { invalidConfig } from '../../models/config.ts';
 import { namesOf, type Site } from '../aws/deployment.ts';
 import type { Shared } from './functions.ts';
 import { ANY_RUN, allow, explainWildcards } from './grants.ts';
 
 interface ApiProps extends Shared {
-  logRetention: RetentionDays;
+  logs: LogGroupProps;
+  authorizer?: IHttpRouteAuthorizer;
   requestsPerSecond: number;
 }
 
@@ -31,17 +38,19 @@ const LOGGED = {
   error: '$context.integrationErrorMessage',
 };
 
-/** An HTTP API whose one route takes every request, with IAM authorization, to the Hono app. */
+/** An HTTP API whose one route takes every request that its authorizer allows to the Hono app. */
 export class Api extends Construct {
   readonly role: IRole;
   readonly gateway: HttpApi;
   readonly #site: Site;
+  readonly #usesIam: boolean;
 
   constructor(scope: Construct, id: string, props: ApiProps) {
     super(scope, id);
-    const { site, functions, storage, logRetention, requestsPerSecond } = props;
+    const { site, functions, storage, authorizer = new HttpIamAuthorizer(), requestsPerSecond } = props;
     const { anyRun, resources } = namesOf(site);
     this.#site = site;
+    this.#usesIam = authorizer instanceof HttpIamAuthorizer;
 
     const role = functions.addRole('ApiRole');
     this.role = role;
@@ -55,13 +64,12 @@ export class Api extends Construct {
     this.gateway = new HttpApi(this, 'Gateway', {
       apiName: site.name,
       createDefaultStage: false,
-      defaultAuthorizer: new HttpIamAuthorizer(),
+      defaultAuthorizer: authorizer,
       defaultIntegration: new HttpLambdaIntegration('App', lambda),
     });
     const logs = new LogGroup(this, 'AccessLogs', {
       logGroupName: `/aws/vendedlogs/apigateway/${site.name}`,
-      retention: logRetention,
-      removalPolicy: RemovalPolicy.DESTROY,
+      ...props.logs,
     });
     new HttpStage(this, 'Stage', {
       httpApi: this.gateway,
@@ -75,6 +83,10 @@ export class Api extends Construct {
   }
 
   grantInvoke(grantee: IGrantable): Grant {
+    if (!this.#usesIam)
+      throw invalidConfig(
+        'grantInvoke works with IAM alone. With an authorizer of your own, that decides who may call.',
+      );
     const routes = namesOf(this.#site).arn('execute-api', `${this.gateway.apiId}/*`);
     if (Role.isRole(grantee)) explainWildcards(grantee, [routes], 'It covers the routes of this one API.');
     return Grant.addToPrincipal({ grantee, actions: ['execute-api:Invoke'], resourceArns: [routes] });

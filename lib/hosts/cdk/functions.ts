@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Duration, Validations } from 'aws-cdk-lib';
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import type { IKey } from 'aws-cdk-lib/aws-kms';
 import {
   Architecture,
   Code,
@@ -15,7 +16,9 @@ import { Construct } from 'constructs';
 
 import { HANDLER_MEGABYTES } from '../../engine/aws-cost.ts';
 import { HANDLER_VARIABLE, namesOf, type Site } from '../aws/deployment.ts';
+import { grantKey } from './encryption.ts';
 import { allow } from './grants.ts';
+import { grantNetwork, type NetworkProps } from './network.ts';
 import type { Storage } from './storage.ts';
 
 /** What each part of the stack that adds functions is given. */
@@ -29,6 +32,8 @@ interface FunctionsProps {
   site: Site;
   bundle: string;
   logs: ILogGroup;
+  key?: IKey;
+  network?: NetworkProps;
   environment: Record<string, string>;
 }
 
@@ -50,16 +55,18 @@ export class Functions extends Construct {
     });
   }
 
-  /** An IAM role that can write the functions' logs, and as yet nothing else. */
+  /** An IAM role that can write the functions' logs, use the key and join the VPC, and as yet nothing else. */
   addRole(id: string): Role {
     const role = new Role(this, id, { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     allow(role, ['logs:CreateLogStream', 'logs:PutLogEvents'], [this.#props.logs.logGroupArn]);
+    grantKey(role, this.#props.key);
+    grantNetwork(role, this.#props.network);
     return role;
   }
 
   /** `handler` names an export of lambdas/aws.ts. */
   add(name: string, handler: string, role: Role, size: Partial<FunctionProps> = {}): Lambda {
-    const { site, logs, environment } = this.#props;
+    const { site, logs, environment, network } = this.#props;
     const functionName = namesOf(site).own(name);
     const lambda = new Lambda(this, name, {
       functionName,
@@ -73,6 +80,7 @@ export class Functions extends Construct {
       logGroup: logs,
       loggingFormat: LoggingFormat.JSON,
       environment: { ...environment, [HANDLER_VARIABLE]: name },
+      ...network,
       ...size,
     });
     this.all.set(name, lambda);

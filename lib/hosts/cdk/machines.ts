@@ -1,11 +1,18 @@
 import { Validations } from 'aws-cdk-lib';
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { ILogGroup } from 'aws-cdk-lib/aws-logs';
-import { DefinitionBody, LogLevel, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
+import {
+  CustomerManagedEncryptionConfiguration,
+  DefinitionBody,
+  LogLevel,
+  StateMachine,
+} from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import { MACHINES } from '../../../statemachines/machines.ts';
 import type { MachineName } from '../../../statemachines/states.ts';
 import { namesOf, type Site } from '../aws/deployment.ts';
+import { grantKey } from './encryption.ts';
 import { ANY_GRAPH, allow } from './grants.ts';
 import { type Needs, needsOf } from './needs.ts';
 
@@ -20,8 +27,19 @@ const LOG_DELIVERY = [
   'DescribeLogGroups',
 ].map((action) => `logs:${action}`);
 
+interface Place {
+  site: Site;
+  key?: IKey;
+}
+
 /** A role for a machine with these needs. `self` is its name, which a Distributed Map starts executions of. */
-export function machineRole(scope: Construct, id: string, site: Site, needs: Needs, self = ''): Role {
+export function machineRole(
+  scope: Construct,
+  id: string,
+  { site, key }: Place,
+  needs: Needs,
+  self = '',
+): Role {
   const { arn, own, machineArn, executionArn, graphPrefix, resources } = namesOf(site);
   const role = new Role(scope, id, {
     assumedBy: new ServicePrincipal('states.amazonaws.com', {
@@ -46,11 +64,11 @@ export function machineRole(scope: Construct, id: string, site: Site, needs: Nee
     allow(role, ['events:PutRule', 'events:PutTargets', 'events:DescribeRule'], [rule]);
   }
   allow(role, LOG_DELIVERY, ['*'], 'Step Functions needs these to deliver logs, and only on every resource.');
+  grantKey(role, key);
   return role;
 }
 
-interface MachinesProps {
-  site: Site;
+interface MachinesProps extends Place {
   logs: ILogGroup;
   functionArn(handler: string): string;
 }
@@ -59,7 +77,7 @@ interface MachinesProps {
 export class Machines extends Construct {
   readonly all = new Map<MachineName, StateMachine>();
 
-  constructor(scope: Construct, id: string, { site, logs, functionArn }: MachinesProps) {
+  constructor(scope: Construct, id: string, { site, key, logs, functionArn }: MachinesProps) {
     super(scope, id);
     for (const name of Object.keys(MACHINES) as MachineName[]) {
       const stateMachineName = namesOf(site).own(name);
@@ -78,8 +96,9 @@ export class Machines extends Construct {
         stateMachineName,
         definitionBody: DefinitionBody.fromString(JSON.stringify(definition)),
         definitionSubstitutions,
-        role: machineRole(this, `${name}-role`, site, needsOf(MACHINES[name]), stateMachineName),
+        role: machineRole(this, `${name}-role`, { site, key }, needsOf(MACHINES[name]), stateMachineName),
         logs: { destination: logs, level: LogLevel.ERROR, includeExecutionData: false },
+        encryptionConfiguration: key && new CustomerManagedEncryptionConfiguration(key),
       });
       this.all.set(name, machine);
     }

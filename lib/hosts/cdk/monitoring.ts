@@ -4,6 +4,7 @@ import { AlarmStatusWidget, Dashboard, GraphWidget, type IMetric } from 'aws-cdk
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import type { Table } from 'aws-cdk-lib/aws-dynamodb';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import type { IKey } from 'aws-cdk-lib/aws-kms';
 import { type IFunction, Function as Lambda } from 'aws-cdk-lib/aws-lambda';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
@@ -14,6 +15,7 @@ import { alarm, failureAlarm, ownMetric } from './signals.ts';
 
 interface MonitoringProps {
   site: Site;
+  key?: IKey;
   machines: Machines;
   gateway: HttpApi;
   table: Table;
@@ -29,9 +31,9 @@ export class Monitoring extends Construct {
 
   constructor(scope: Construct, id: string, props: MonitoringProps) {
     super(scope, id);
-    const { site, machines, gateway, table, maintenance, dailySpendAlarmUsd } = props;
-    // Not encrypted: CloudWatch cannot publish under AWS's own key, and an alarm holds nothing private.
-    this.topic = new Topic(this, 'Alarms', { enforceSSL: true });
+    const { site, key, machines, gateway, table, maintenance, dailySpendAlarmUsd } = props;
+    // Encrypted only with a key of the user's: CloudWatch cannot publish under AWS's own key, and an alarm holds nothing private.
+    this.topic = new Topic(this, 'Alarms', { enforceSSL: true, masterKey: key });
     // The policy that enforces TLS replaces the default one, which is what lets alarms publish.
     this.topic.addToResourcePolicy(
       new PolicyStatement({

@@ -12,6 +12,8 @@ export const RunSettings = z.object({
   maxRunUsd: Budget.default(20),
   /** The most that all runs may spend in a day (UTC). */
   maxDayUsd: Budget.default(100),
+  /** The most handlers that one run uses at once. A new account has 10 in all, and the API needs its share. */
+  maxRunHandlers: z.number().int().min(4).max(40).default(8),
   /** The API's steady rate. It takes bursts of twice as many. */
   requestsPerSecond: z.number().positive().default(20),
 });
@@ -23,7 +25,7 @@ const MOST_BYTES = 2800;
 export function describeSettings(given: z.input<typeof RunSettings>, endpoints: Deployment['endpoints']) {
   const { data, error } = RunSettings.safeParse(given);
   if (error) throw invalidConfig(z.prettifyError(error));
-  const { maxRunUsd: run, maxDayUsd: day, requestsPerSecond, ...choices } = data;
+  const { maxRunUsd: run, maxDayUsd: day, requestsPerSecond, maxRunHandlers, ...choices } = data;
   if ((choices.budget ?? 0) > Math.min(run, day))
     throw invalidConfig('The default budget is over maxRunUsd or maxDayUsd. Lower it.');
   const routes = new Endpoints({ endpoints }, {});
@@ -35,7 +37,7 @@ export function describeSettings(given: z.input<typeof RunSettings>, endpoints: 
     const message = `The models and endpoints take over ${MOST_BYTES} bytes, which Lambda's environment cannot hold. List fewer.`;
     throw invalidConfig(message);
   }
-  return { choices, ceilings: { run, day }, requestsPerSecond };
+  return { choices, ceilings: { run, day }, requestsPerSecond, maxRunHandlers };
 }
 
 export interface EndpointProps extends Omit<z.input<typeof DeployedEndpoint>, 'secretId' | 'baseUrl'> {
@@ -54,7 +56,9 @@ export function describeEndpoints(
 ): Deployment['endpoints'] {
   const described = Object.entries(endpoints).map(([name, { secret, ...settings }]) => {
     const secretId = secret && (secret.secretFullArn ?? secret.secretName);
-    const { data, error } = DeployedEndpoint.partial({ baseUrl: true }).safeParse({ ...settings, secretId });
+    const { data, error } = DeployedEndpoint.partial({ baseUrl: true })
+      .strict()
+      .safeParse({ ...settings, secretId });
     if (error) throw invalidConfig(`endpoints.${name}: ${z.prettifyError(error)}`);
     const provider = providerNamed(name, settings);
     if (secret && provider === 'bedrock')

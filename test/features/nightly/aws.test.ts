@@ -101,7 +101,10 @@ test('the handlers start a night once, and send one message for a bad one even i
     await harness.host.drain();
     return input;
   }
-  const ended = (input, status = 'SUCCEEDED') => nightEnded({ detail: { status, input } });
+  const ended = (input, status = 'SUCCEEDED') => {
+    const { runId, epoch } = JSON.parse(input).at;
+    return nightEnded({ detail: { status, name: `${runId}_${epoch}` } });
+  };
 
   await fire(1);
   await ended(await work(await fire(1)));

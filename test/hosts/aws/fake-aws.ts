@@ -16,6 +16,7 @@ export const DEPLOYMENT = {
   endpoints: {},
   choices: { models: {} },
   ceilings: { run: 20, day: 100 },
+  maxRunHandlers: 8,
 };
 
 export const refuse = (type) => ({ __type: type, message: `${type} from the fake.` });

@@ -21,6 +21,19 @@ async function open() {
 }
 
 describe('machineFor', () => {
+  test("a graph is encrypted with the deployment's key, and one made before the key is not used", async () => {
+    const { aws, machineFor } = await open();
+    const keyArn = 'arn:aws:kms:us-east-1:111122223333:key/ours';
+    const arns = [
+      await machineFor(chain(1)),
+      await awsMachineFor({ ...DEPLOYMENT, keyArn }, aws.sfn)(chain(1)),
+    ];
+    expect(arns.map((arn) => aws.machines.get(arn).encryptionConfiguration)).toEqual([
+      undefined,
+      { type: 'CUSTOMER_MANAGED_KMS_KEY', kmsKeyId: keyArn },
+    ]);
+  });
+
   test('creates one machine for a shape, and then asks as little as it can', async () => {
     const { aws, machineFor, newProcess } = await open();
     const [arn, same] = await Promise.all([machineFor(chain(2)), machineFor(chain(2, 'Undo'))]);

@@ -17,12 +17,13 @@ function bundled() {
 }
 
 /** The ready stack, with one more role, `Caller`, which may use the API. */
-export function synthesise(settings = {}) {
+export function synthesise(settings = {}, addTo = (_stack) => {}) {
   const { folder, bundle } = bundled();
   const app = new App({ outdir: join(folder, 'cdk.out'), context: { thinksteps: settings } });
   const stack = new ThinkstepsStack(app, bundle);
   const caller = new Role(stack, 'Caller', { assumedBy: new AccountRootPrincipal() });
   stack.thinksteps.grantInvoke(caller);
+  addTo(stack);
   const { template, templateFullPath } = app.synth().getStackByName(stack.stackName);
   return { app, stack, folder, bundle, template, templateFullPath };
 }
@@ -45,6 +46,8 @@ export function resolved(template, site) {
         return arn('states', `stateMachine:${Properties.StateMachineName}`);
       case 'LogGroup':
         return arn('logs', `log-group:${Properties.LogGroupName ?? id}:*`);
+      case 'Key':
+        return arn('kms', `key/${id}`);
       case 'Topic':
         return topicArn ?? id;
       case 'Queue':

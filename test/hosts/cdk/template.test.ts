@@ -36,7 +36,15 @@ test("the functions' bundle leaves out the embedded model's runtime", () => {
 });
 
 test('there is a function for each role, which is told the deployment', () => {
-  const roles = [...Object.keys(HANDLERS), 'mark-ended', 'sweep', 'api', 'start-night', 'report-night'];
+  const roles = [
+    ...Object.keys(HANDLERS),
+    'mark-ended',
+    'sweep',
+    'announce',
+    'api',
+    'start-night',
+    'report-night',
+  ];
   expect(functions.map((f) => f.FunctionName)).toEqual(roles.map(names.own));
   for (const lambda of functions) {
     const size = { MemorySize: lambda.Handler === 'index.api' ? 1769 : HANDLER_MEGABYTES, Timeout: 900 };
