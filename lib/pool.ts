@@ -24,3 +24,20 @@ export async function mapPool<T, R>(
   if (failures.length > 0) throw failures[0];
   return results;
 }
+
+/** Gives a function that runs work at most `width` at a time, first come first served. */
+export function limited(width: number) {
+  const waiting: (() => void)[] = [];
+  let free = width;
+  return async <T>(work: () => Promise<T>): Promise<T> => {
+    if (free > 0) free--;
+    else await new Promise<void>((resolve) => waiting.push(resolve));
+    try {
+      return await work();
+    } finally {
+      const next = waiting.shift();
+      if (next) next();
+      else free++;
+    }
+  };
+}

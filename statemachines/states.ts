@@ -38,6 +38,7 @@ const START_RETRY: Retrier[] = [
       'StepFunctions.ExecutionLimitExceededException',
       // As the developer guide spells it.
       'StepFunctions.ExecutionLimitExceeded',
+      'StepFunctions.ThrottlingException',
       'StepFunctions.AWSStepFunctionsException',
       'StepFunctions.SdkClientException',
     ],

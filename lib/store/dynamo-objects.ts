@@ -8,7 +8,7 @@ import {
   type S3Client,
 } from '@aws-sdk/client-s3';
 import { allow } from '../aws-sdk.ts';
-import { patiently } from './dynamo-retry.ts';
+import { patientSender } from './dynamo-retry.ts';
 import type { Key } from './store.ts';
 
 /** Above this size, an S3 request costs less than DynamoDB's write units. */
@@ -28,6 +28,7 @@ export function isInS3(version: string | undefined): version is string {
 
 /** Large values, one S3 object for each version, so that an object never changes under its reader. */
 export function valueObjects(s3: S3Client, Bucket: string) {
+  const patiently = patientSender();
   /** Hashed, because an item's key may be longer than S3 allows. */
   function address({ partition, id }: Key, version: string) {
     const item = createHash('sha256')
@@ -51,8 +52,10 @@ export function valueObjects(s3: S3Client, Bucket: string) {
     /** Needs `s3:ListBucket`, without which S3 answers "access denied" for an object that is gone. */
     async read(key: Key, version: string): Promise<string | undefined> {
       const command = new GetObjectCommand(address(key, version));
-      const object = await patiently(() => s3.send(command)).catch(allow('NoSuchKey'));
-      return object?.Body?.transformToString();
+      // The socket is in use until the body has been read.
+      return patiently(async () => (await s3.send(command)).Body?.transformToString()).catch(
+        allow('NoSuchKey'),
+      );
     },
 
     /** A page at a time, the names of the objects that were written before a time and whose hash has this start. */

@@ -8,7 +8,7 @@ import {
   QueryCommand,
 } from '@aws-sdk/client-dynamodb';
 import { allow } from '../aws-sdk.ts';
-import { patiently } from './dynamo-retry.ts';
+import { patientSender } from './dynamo-retry.ts';
 import type { Key, ListOptions } from './store.ts';
 
 /** An item as the table holds it. It has no `json` if its value is in S3. */
@@ -26,6 +26,7 @@ const FIRST_PAGE_ITEMS = 50;
 export class Table {
   readonly #dynamo: DynamoDBClient;
   readonly #name: string;
+  readonly #patiently = patientSender();
 
   constructor(dynamo: DynamoDBClient, name: string) {
     this.#dynamo = dynamo;
@@ -34,7 +35,7 @@ export class Table {
 
   async get(key: Key): Promise<Row | undefined> {
     const input = { TableName: this.#name, Key: keyOf(key), ConsistentRead: true };
-    const { Item } = await patiently(() => this.#dynamo.send(new GetItemCommand(input)));
+    const { Item } = await this.#patiently(() => this.#dynamo.send(new GetItemCommand(input)));
     return Item && rowOf(Item);
   }
 
@@ -61,7 +62,7 @@ export class Table {
   /** Gives the version that was deleted. */
   async delete(key: Key): Promise<string | undefined> {
     const input = { TableName: this.#name, Key: keyOf(key), ReturnValues: 'ALL_OLD' } as const;
-    const { Attributes } = await patiently(() => this.#dynamo.send(new DeleteItemCommand(input)));
+    const { Attributes } = await this.#patiently(() => this.#dynamo.send(new DeleteItemCommand(input)));
     return Attributes?.version?.S;
   }
 
@@ -82,7 +83,7 @@ export class Table {
     let limit: number | undefined = FIRST_PAGE_ITEMS;
     do {
       const input = { ...query, ExclusiveStartKey: start, Limit: limit };
-      const page = await patiently(() => this.#dynamo.send(new QueryCommand(input)));
+      const page = await this.#patiently(() => this.#dynamo.send(new QueryCommand(input)));
       yield* (page.Items ?? []).map(rowOf);
       start = page.LastEvaluatedKey;
       limit = undefined;
@@ -91,7 +92,7 @@ export class Table {
 
   #put(row: Row, options: Partial<PutItemCommandInput>) {
     const Item = { ...keyOf(row), version: { S: row.version }, ...(row.json && { json: { S: row.json } }) };
-    return patiently(async (attempt) => {
+    return this.#patiently(async (attempt) => {
       const output = await this.#dynamo.send(new PutItemCommand({ ...options, TableName: this.#name, Item }));
       return { ...output, resent: attempt > 1 || output.$metadata.attempts !== 1 };
     });

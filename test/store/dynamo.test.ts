@@ -1,4 +1,6 @@
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { TIMEOUTS } from '../../lib/aws-sdk.ts';
+import { DynamoStore } from '../../lib/store/dynamo.ts';
 import type { Key, Store } from '../../lib/store/store.ts';
 import { startAwsStore } from '../support/aws-servers.ts';
 import { collect, newKey, storeContract } from './contract.ts';
@@ -11,6 +13,24 @@ const aws = await startAwsStore();
 afterAll(aws.stop);
 
 describe('the contract', () => storeContract(aws.open));
+
+test('no request waits for a socket in the SDK, and one that times out is sent again', async () => {
+  const seen = { requests: 0, inFlight: 0, peak: 0 };
+  async function send() {
+    seen.peak = Math.max(seen.peak, ++seen.inFlight);
+    await new Promise(setImmediate);
+    seen.inFlight--;
+    if (++seen.requests <= 14) throw Object.assign(new Error('Timed out.'), { name: 'TimeoutError' });
+    return {};
+  }
+  const store = new DynamoStore({ table: 'items', bucket: 'values', dynamo: { send } });
+  await Promise.all(Array.from({ length: 1024 }, () => store.get(newKey())));
+  expect(seen).toEqual({
+    requests: 1024 + 14,
+    inFlight: 0,
+    peak: TIMEOUTS.requestHandler.httpsAgent.maxSockets,
+  });
+});
 
 describe('on the wire', () => {
   const large = (name: string) => name.padEnd(40_000);
@@ -79,6 +99,13 @@ describe('on the wire', () => {
     expect(await Promise.all([store.get(key), collect(store.list(key.partition))])).toEqual([item, [item]]);
     await store.delete(key);
     expect(await other.get(key)).toBeUndefined();
+  });
+
+  test('a pool of dead sockets is used up, and the read gets through', async () => {
+    store = aws.open({ dynamo: proxy.dynamo.url, s3: proxy.s3.url }, 1);
+    await other.put(key, 'a');
+    proxy.dynamo.plan('GetItem', ...Array(15).fill(lost));
+    expect((await store.get(key))?.value).toBe('a');
   });
 
   test('throttling that never ends is reported, with a fix', async () => {

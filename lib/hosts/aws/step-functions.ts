@@ -1,5 +1,5 @@
 import { SFNClient } from '@aws-sdk/client-sfn';
-import { isNamed, TIMEOUTS } from '../../aws-sdk.ts';
+import { isNamed, isReset, TIMEOUTS } from '../../aws-sdk.ts';
 import { backoff, type Sleep, sleep } from '../../time.ts';
 
 /** About a minute in all: time for some sixty other machines to be created, at one a second. */
@@ -14,7 +14,7 @@ export function connect(region: string): StepFunctions {
   return { client: new SFNClient({ region, ...TIMEOUTS }), sleep };
 }
 
-/** Retries on throttling, and on the errors named in `passing`. The SDK alone gives up within seconds. */
+/** Retries on throttling, on a dead socket, and on the errors named in `passing`. The SDK alone gives up within seconds. */
 export async function persist<T>(
   sleep: Sleep,
   request: () => Promise<T>,
@@ -24,7 +24,8 @@ export async function persist<T>(
     try {
       return await request();
     } catch (error) {
-      if (attempt === MAX_ATTEMPTS || !isNamed(error, 'ThrottlingException', ...passing)) throw error;
+      const passes = isReset(error) || isNamed(error, 'ThrottlingException', ...passing);
+      if (attempt === MAX_ATTEMPTS || !passes) throw error;
       await sleep(backoff(attempt, 500, 8000));
     }
   }
