@@ -27,7 +27,8 @@ const write = <T>(method: string, path: string, body: object = {}, headers = {})
 const run = (runId: string) => `/runs/${encodeURIComponent(runId)}`;
 const schedule = (name: string) => `/schedules/${encodeURIComponent(name)}`;
 
-type Unused = 'status' | 'nodes' | 'delete' | 'putSchedule' | 'deleteSchedule' | keyof Procedures;
+type Unused =
+  'baseline' | 'status' | 'nodes' | 'delete' | 'putSchedule' | 'deleteSchedule' | keyof Procedures;
 
 export const api: Omit<Client, Unused> = {
   checkData: (data) => write('POST', '/data/check', data),
