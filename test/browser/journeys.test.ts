@@ -109,9 +109,10 @@ test("a query leads by keyboard to a node's reply, and an edit pays only for wha
 
   await page.getByRole('link', { name: /\(0\) LLM/ }).focus();
   for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
-  await sees(page, /tokens in/);
+  // The EACH before it has asked the same, and its cost is shown there.
+  await sees(page, 'the same as an earlier call');
   await page.reload();
-  await sees(page, /tokens in/);
+  await sees(page, 'the same as an earlier call');
   expect(await page.locator('.call .text').allTextContents()).toEqual(['Shout: red', 'RED']);
 
   const paid = harness.meter.requests.length;
@@ -122,6 +123,7 @@ test("a query leads by keyboard to a node's reply, and an edit pays only for wha
   expect(harness.meter.requests.slice(paid).map(promptOf)).toEqual(['Echo: RED RED+FOX']);
   await page.getByRole('link', { name: /\(0\) LLM/ }).click();
   await sees(page, 'reused from another run');
+  await sees(page, /tokens in/);
 });
 
 test('a run is cancelled and resumed', async () => {
