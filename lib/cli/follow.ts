@@ -12,10 +12,11 @@ import { saveResult } from './save-result.ts';
 import { say, showStatus } from './terminal.ts';
 import { Narrator } from './views/events.ts';
 import { endingOf, reportText, viewOf } from './views/index.ts';
+import { ProgressMeter } from './views/progress.ts';
 
 const POLL_MS = { local: 200, remote: 1000 };
-/** Without a terminal there is no status line, so progress is printed after this long with no output. */
-const QUIET_MS = 30_000;
+/** A pipe gets no bar, but a line after this long with no output. The wait then doubles, so a day takes a dozen lines. */
+const FIRST_QUIET_MS = 15_000;
 
 /** The first Ctrl-C lets the calls in flight be stored. The second does not wait. */
 function cancelOnSignal(client: Connected, runId: string): () => void {
@@ -32,22 +33,28 @@ function cancelOnSignal(client: Connected, runId: string): () => void {
 
 async function narrate(client: Connected, { runId, resumes }: RunSummary): Promise<void> {
   const news = followEvents((after) => client.events(runId, { after }));
-  const narrator = new Narrator();
+  const [narrator, meter] = [new Narrator(), new ProgressMeter()];
   const drained = new AbortController();
   const draining = client.drain?.().finally(() => drained.abort());
-  let lastSaid = Date.now();
+  let [lastSaid, quietMs] = [Date.now(), FIRST_QUIET_MS];
   for (let running = true; running; ) {
     await sleep(client.drain ? POLL_MS.local : POLL_MS.remote, drained.signal).catch(() => {});
     const { status, cost, ...now } = await client.status(runId);
     running = status === 'running' && now.resumes === resumes;
     if (!running) await draining;
-    const lines = (await news()).flatMap((event) => narrator.describe(event) ?? []);
+    const events = await news();
+    for (const event of events) meter.add(event);
+    const lines = events.flatMap((event) => narrator.describe(event) ?? []);
+    const stage = meter.read(Date.now());
     const spent = `${counted(cost.calls, 'call')}, ${formatUsd(cost.usd)} of ${formatUsd(cost.budget)}`;
-    const progress = narrator.bar ? `${narrator.bar}; ${spent}` : spent;
-    if (!process.stderr.isTTY && lines.length === 0 && Date.now() - lastSaid > QUIET_MS) lines.push(progress);
+    const progress = stage ? `${stage.text}; ${spent}` : spent;
+    if (!process.stderr.isTTY && running && lines.length === 0 && Date.now() - lastSaid > quietMs) {
+      lines.push(progress);
+      quietMs *= 2;
+    }
     if (lines.length > 0) lastSaid = Date.now();
     for (const line of lines) say(line);
-    if (cost.calls > 0) showStatus(running ? progress : '');
+    if (cost.calls > 0) showStatus(running ? `${stage?.bar ?? ''} ${progress}`.trim() : '');
   }
 }
 

@@ -1,5 +1,5 @@
 import { printable } from '../text/format.ts';
-import { progressBar } from '../text/layout.ts';
+import { figure, progressBar } from '../text/layout.ts';
 
 let statusShown = false;
 
@@ -23,13 +23,13 @@ export function showStatus(text: string): void {
   statusShown = text !== '';
 }
 
-let tenthsShown = -1;
+let quartersShown = -1;
 
 export function showDownload(model: string, done: number, total: number): void {
   const share = done / total;
-  const line = `${progressBar(`Downloading ${model} (once)`, Math.floor(done / 1e6), Math.floor(total / 1e6))} MB`;
-  const tenths = Math.floor(share * 10);
-  if (process.stderr.isTTY && done < total) showStatus(line);
-  else if (tenths !== tenthsShown) say(line);
-  tenthsShown = tenths;
+  const text = `Downloading ${model} (once), ${figure(Math.floor(done / 1e6))} of ${figure(Math.floor(total / 1e6))} MB`;
+  const quarters = Math.floor(share * 4);
+  if (process.stderr.isTTY) showStatus(done < total ? `${progressBar(share)} ${text}` : '');
+  else if (quarters !== quartersShown) say(text);
+  quartersShown = quarters;
 }

@@ -32,7 +32,5 @@ export function table(rows: string[][], words = 1): string {
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 
-export function progressBar(stage: string, done: number, of: number): string {
-  const bar = '█'.repeat(Math.floor((20 * Math.min(done, of)) / Math.max(1, of))).padEnd(20, '░');
-  return `${bar}  ${stage}, ${figure(done)} of ${figure(of)}`;
-}
+export const progressBar = (share: number): string =>
+  '█'.repeat(Math.floor(16 * Math.min(1, share))).padEnd(16, '░');

@@ -160,7 +160,7 @@ test('an experiment writes every format, and a drop from its baseline exits 4', 
     broken && textOf(body).startsWith('cow') ? 'Answer: ant' : toyModels(body),
   );
   writeFileSync(join(cwd, 'e.yaml'), 'datasets:\n  - { test: train.jsonl }\nmethods: [default, auto]\n');
-  const outs = ['r.html', 'r.md', 'r.csv', 'r.xml', 'r.json'];
+  const outs = ['r.html', 'r.md', 'r.tex', 'r.csv', 'r.xml', 'r.json'];
   const first = await run(
     'experiment',
     'e.yaml',

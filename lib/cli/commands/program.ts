@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 import { printable } from '../../text/format.ts';
 import {
@@ -25,6 +26,11 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
 
   const program = new Command('thinksteps')
     .description('A strong model writes a procedure once; a cheap model follows it many times.')
+    .version(
+      createRequire(import.meta.url)('thinksteps/package.json').version,
+      '--version',
+      'print the version',
+    )
     .option('--json', 'print one JSON object on standard output, also on failure')
     .option('--remote <url>', "use a deployment's API, with your AWS credentials, rather than this machine")
     .configureHelp({ showGlobalOptions: true })
@@ -165,7 +171,11 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .argument('<file>', 'the experiment, as YAML')
     .option('--baseline <run|file>', 'fail, with exit status 4, on a significant drop from this earlier run')
     .option('--save-baseline <file>', "write each row's hash and score here, to commit for --baseline")
-    .option('--out <file>', 'write a report (.html, .md, .csv, .json or JUnit .xml); repeatable', repeated);
+    .option(
+      '--out <file>',
+      'write a report (.html, .md, .tex, .csv, .json or JUnit .xml); repeatable',
+      repeated,
+    );
   modelOptions(experiment).action(act(async () => (await import('./experiment.ts')).experiment));
 
   const data = program.command('data').description('look at a data file');

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import type { RunEvent } from '../../features/index.ts';
 import { passName } from '../../features/teach/loop/method.ts';
-import { counted, figure, indent, oneLine, percent, progressBar } from '../../text/layout.ts';
+import { counted, figure, indent, oneLine, percent } from '../../text/layout.ts';
 
 const BATCHES: Record<string, string> = { before: 'before teaching', after: 'after teaching' };
 /** With more hard examples than this, a run that is being followed shows a bar in place of their rounds. */
@@ -35,27 +35,19 @@ function attemptView(event: RunEvent & { type: 'attempt' }): string {
 
 /** Puts a run's events into words. */
 export class Narrator {
-  readonly #rowsDone = new Map<string, Map<number, number>>();
-  #tenthsTold = '';
-
   readonly #everyRound: boolean;
   #manyRounds = false;
-  /** Where the run has got to, for the terminal's status line. */
-  bar = '';
 
   constructor({ everyRound = false } = {}) {
     this.#everyRound = everyRound;
   }
 
   describe(event: RunEvent): string | undefined {
-    if (event.type === 'example') {
-      this.#manyRounds = !this.#everyRound && event.of > MOST_ROUNDS_SHOWN;
-      this.bar = progressBar('Revising', event.example, event.of);
-    }
+    if (event.type === 'example') this.#manyRounds = !this.#everyRound && event.of > MOST_ROUNDS_SHOWN;
     if (this.#manyRounds && 'example' in event) return undefined;
     switch (event.type) {
       case 'progress':
-        this.bar = progressBar(event.stage, event.done, event.of);
+      case 'rows':
         return undefined;
       case 'study':
         return `The teacher studied ${figure(event.rows)} of ${counted(event.of, 'training row')}${event.groups > 1 ? `, in ${event.groups} groups of classes` : ''}.`;
@@ -100,26 +92,11 @@ export class Narrator {
       case 'fault':
         return `The script has a fault:\n${indent(event.message)}`;
       case 'batch':
-        this.bar = progressBar('Answering', 0, event.rows);
         return (
           BATCHES[event.job] && `\nClassifying ${counted(event.rows, 'test row')} ${BATCHES[event.job]}.`
         );
       case 'submitted':
         return `Submitted ${counted(event.calls, 'call')} to the Batch API, which has 24 hours to answer.`;
-      case 'rows':
-        return this.#progress(event);
     }
-  }
-
-  /** At most ten lines a batch, and none for the last row, since the result follows. */
-  #progress({ job, chunk, done, of }: RunEvent & { type: 'rows' }): string | undefined {
-    const chunks = (this.#rowsDone.get(job) ?? new Map<number, number>()).set(chunk, done);
-    this.#rowsDone.set(job, chunks);
-    const total = [...chunks.values()].reduce((sum, rows) => sum + rows, 0);
-    this.bar = progressBar('Answering', total, of);
-    const tenths = `${job} ${Math.floor((10 * total) / of)}`;
-    if (total === 0 || total === of || tenths === this.#tenthsTold) return undefined;
-    this.#tenthsTold = tenths;
-    return `${figure(total)} of ${counted(of, 'row')}`;
   }
 }

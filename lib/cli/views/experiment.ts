@@ -4,7 +4,13 @@ import type { ExperimentResult } from '../../features/experiment/result.ts';
 import { counted } from '../../text/layout.ts';
 import type { ResultView } from './result-view.ts';
 
-const REPORTS = { '.html': 'toHtml', '.md': 'toMarkdown', '.csv': 'toCsv', '.xml': 'toJUnit' } as const;
+const REPORTS = {
+  '.html': 'toHtml',
+  '.md': 'toMarkdown',
+  '.tex': 'toLatex',
+  '.csv': 'toCsv',
+  '.xml': 'toJUnit',
+} as const;
 
 export const experimentView: ResultView<ExperimentResult> = {
   text: ({ runId, status, result }) => toText({ ...result, runId, status, notes: [] }).trimEnd(),

@@ -28,8 +28,14 @@ export async function openExperiment(context: Context<ExperimentJob, ExperimentE
   const jobs = job.cells.flatMap(({ repeats }) =>
     repeats.flatMap(({ job, rounds = [] }) => [job, ...rounds]),
   );
-  await emit({ type: 'grid', cells: job.cells.length, teachings: job.lessons.length });
-  return { teachings: job.lessons, answers: [...new Set(jobs)], atOnce: JOBS_AT_ONCE };
+  const answers = [...new Set(jobs)];
+  await emit({
+    type: 'grid',
+    cells: job.cells.length,
+    teachings: job.lessons.length,
+    batches: answers.length,
+  });
+  return { teachings: job.lessons, answers, atOnce: JOBS_AT_ONCE };
 }
 
 export const classCellRows = classifyWith<ClassCellJob>(async (context, texts) => {

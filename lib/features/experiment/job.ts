@@ -51,7 +51,8 @@ export interface ExperimentJob extends Job {
   gate?: ExperimentSpec['gate'];
 }
 
-export type ExperimentEvent = { type: 'grid'; cells: number; teachings: number };
+/** `batches` counts the jobs that answer rows. The first release did not store it. */
+export type ExperimentEvent = { type: 'grid'; cells: number; teachings: number; batches?: number };
 
 /** The rows among which similar demonstrations are sought, for the test rows of this name. */
 export const poolItem = (items: Items, data: string) => items.item<Example[]>('pool', data);

@@ -6,6 +6,7 @@ import { counted, figure } from '../../../text/layout.ts';
 import type { GateResult } from '../gate.ts';
 import { confusionChart, costChart, pointsOf, scoreChart } from './charts.ts';
 import { markup, type Part } from './markup.ts';
+import { hasOverview, overviewOf } from './overview.ts';
 import { STYLE } from './style.ts';
 import {
   cellTable,
@@ -23,13 +24,13 @@ import {
 const MOST_COMPARISONS = 50;
 
 /** On a phone, a table of many columns becomes a list of cards, each value under its column's name. */
-function table({ head, rows, words }: Table): Part {
+function table({ head, rows, words, best }: Table): Part {
   const cards = head.length > 5;
   const kind = (i: number) => i < words && markup` class="words"`;
   const names = head.map((name, i) => markup`<th${kind(i)}>${name}</th>`);
   const lines = rows.map(
-    (row) =>
-      markup`<tr>${row.map((text, i) => markup`<td${kind(i)}${cards && i > 0 && markup` data-name="${head[i]}"`}>${text}</td>`)}</tr>\n`,
+    (row, r) =>
+      markup`<tr>${row.map((text, i) => markup`<td${kind(i)}${cards && i > 0 && markup` data-name="${head[i]}"`}>${best?.[r]?.[i] ? markup`<strong>${text}</strong>` : text}</td>`)}</tr>\n`,
   );
   return markup`<div class="scroll${cards && ' cards'}" tabindex="0"><table><thead><tr>${names}</tr></thead><tbody>${lines}</tbody></table></div>`;
 }
@@ -103,6 +104,11 @@ function cellDetail(cell: CellResult): Part[] {
   ].filter(Boolean);
 }
 
+function overviewView(cells: CellResult[]): Part {
+  const overview = overviewOf(cells);
+  return markup`<section><h2>All data sets</h2><p class="quiet">${overview.caption}</p>${table(overview.table)}</section>\n`;
+}
+
 function sectionView(section: Section): Part {
   const { dataset, summary, cells, comparisons, title } = section;
   const points = pointsOf(section);
@@ -144,7 +150,7 @@ export function toHtml(report: ExperimentReport): string {
 </head>
 <body>
 <header><h1>${name}</h1><p class="quiet">Run ${runId} · <span class="${status === 'succeeded' ? 'good' : 'bad'}">${status}</span> · ${counted(cells.length, 'cell')}</p></header>
-<main>${gate && gateView(gate)}${sectionsOf(report).map(sectionView)}</main>
+<main>${gate && gateView(gate)}${hasOverview(cells) && overviewView(cells)}${sectionsOf(report).map(sectionView)}</main>
 <footer>${notesOf(report).map((note) => markup`<p>${note}</p>`)}</footer>
 </body>
 </html>

@@ -1,4 +1,5 @@
 export { toCsv } from './csv.ts';
 export { toHtml } from './html.ts';
 export { toJUnit } from './junit.ts';
+export { toLatex } from './latex.ts';
 export { toMarkdown, toText } from './text.ts';

@@ -21,6 +21,8 @@ export interface Table {
   head: string[];
   rows: string[][];
   words: number;
+  /** For each row, which of its figures are the best of their column. */
+  best?: boolean[][];
 }
 
 export const fieldTable = (fields: NonNullable<CellResult['fields']>): Table => ({

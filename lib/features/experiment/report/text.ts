@@ -1,5 +1,6 @@
 import { inline, printable } from '../../../text/format.ts';
 import { counted, oneLine, paragraphs, table } from '../../../text/layout.ts';
+import { hasOverview, overviewOf } from './overview.ts';
 import {
   cellTable,
   comparisonTable,
@@ -35,8 +36,11 @@ function write(report: ExperimentReport, style: Style): string {
       }),
     ];
   });
+  const overview = hasOverview(report.cells) && overviewOf(report.cells);
   return paragraphs(
     style.heading(1, `${name} (run ${runId}, ${status})`),
+    overview && style.table(overview.table),
+    overview && style.lines([overview.caption]),
     ...sections,
     style.lines(notesOf(report)),
     gate && style.heading(2, 'Gate'),
@@ -45,16 +49,21 @@ function write(report: ExperimentReport, style: Style): string {
   );
 }
 
+const withBest = ({ rows, best }: Table, mark: (text: string) => string) =>
+  rows.map((row, r) => row.map((text, c) => (best?.[r]?.[c] ? mark(text) : text)));
+
 /** For a terminal; it has no final line end. */
 export const toText = (report: ExperimentReport): string =>
   write(report, {
     mostComparisons: 10,
     heading: (_, text) => inline(text),
     lines: (lines) => printable(lines.join('\n')),
-    table: ({ head, rows, words }) =>
+    table: (shown) =>
       table(
-        [head, ...rows].map((row) => row.map((text) => oneLine(inline(text), 100))),
-        words,
+        [shown.head, ...withBest(shown, (text) => `best ${text}`)].map((row) =>
+          row.map((text) => oneLine(inline(text), 100)),
+        ),
+        shown.words,
       ),
   });
 
@@ -69,11 +78,13 @@ export const toMarkdown = (report: ExperimentReport): string =>
     mostComparisons: 50,
     heading: (level, text) => `${'#'.repeat(level)} ${literal(text)}`,
     lines: (lines) => lines.map((line) => `- ${literal(line)}`).join('\n'),
-    table: ({ head, rows, words }) =>
+    table: (shown) =>
       [
-        head.map(literal),
-        head.map((_, i) => (i < words ? '---' : '---:')),
-        ...rows.map((row) => row.map((text, i) => (i < words ? literal(text) : text))),
+        shown.head.map(literal),
+        shown.head.map((_, i) => (i < shown.words ? '---' : '---:')),
+        ...withBest(shown, (text) => `**${text}**`).map((row) =>
+          row.map((text, i) => (i < shown.words ? literal(text) : text)),
+        ),
       ]
         .map((row) => `| ${row.join(' | ')} |`)
         .join('\n'),
