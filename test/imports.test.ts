@@ -49,7 +49,7 @@ test('no folders import one another in a circle, types included', () => {
   expect([...new Set(circles)]).toEqual([]);
 });
 
-test('a feature imports only the features whose jobs it starts', () => {
+test('a feature imports only the features whose jobs it starts or reads', () => {
   const featureOf = (path) => /^lib\/features\/(\w+)\//.exec(path)?.[1];
   const edges = OWN.map(({ from, to }) => [featureOf(from), featureOf(to)])
     .filter(([from, to]) => from && to && from !== to)
@@ -61,6 +61,9 @@ test('a feature imports only the features whose jobs it starts', () => {
     'experiment -> teach',
     'nightly -> experiment',
     'pick -> classify',
+    'review -> classify',
+    'review -> pick',
+    'review -> teach',
     'serving -> script',
     'solve -> script',
     'teach -> classify',

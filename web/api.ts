@@ -10,7 +10,7 @@ async function send<T>(path: string, request?: RequestInit): Promise<T> {
     throw new Error('The server does not answer. Is "thinksteps serve" still running?');
   });
   const body = await reply.json().catch(() => undefined);
-  if (!reply.ok || body === undefined)
+  if (!reply.ok || (body === undefined && reply.status !== 204))
     throw new Error(body?.detail ?? `The server answered ${reply.status}.`);
   return body;
 }
@@ -45,6 +45,14 @@ export const api: Omit<Client, Unused> = {
   answers: (runId, query) => get(`${run(runId)}/answers`, query),
   cancel: (runId) => write('POST', `${run(runId)}/cancel`),
   resume: (runId, request) => write('POST', `${run(runId)}/resume`, request),
+  review: (runId, query) => get(`${run(runId)}/review`, query),
+  reviewRow: (runId, row) => get(`${run(runId)}/review/${encodeURIComponent(row)}`),
+  correct: (runId, row, label) => write('PUT', `${run(runId)}/corrections/${row}`, { label }),
+  deleteCorrection: (runId, row) => write('DELETE', `${run(runId)}/corrections/${row}`),
+  corrections: (runId, page) => get(`${run(runId)}/corrections`, page),
+  estimateTeachAgain: (runId, request) => write('POST', `${run(runId)}/teachings/estimate`, request),
+  teachAgain: (runId, request, { idempotencyKey = crypto.randomUUID() } = {}) =>
+    write('POST', `${run(runId)}/teachings`, request, { 'idempotency-key': idempotencyKey }),
   listSchedules: () => get('/schedules'),
   getSchedule: (name) => get(schedule(name)),
   pinBaseline: (name, runId) => write('PUT', `${schedule(name)}/baseline`, { runId }),

@@ -4,6 +4,7 @@ import type { Service } from '../client/client.ts';
 import { invalidRequest } from '../engine/requests.ts';
 import { errorReply, replyToError } from './error-reply.ts';
 import { addProcedureRoutes } from './procedure-routes.ts';
+import { addReviewRoutes } from './review-routes.ts';
 import type { App } from './route.ts';
 import { addRunRoutes } from './run-routes.ts';
 import { addScheduleRoutes } from './schedule-routes.ts';
@@ -52,6 +53,7 @@ export function apiApp(service: Service, { report, outermost }: AppOptions): App
     context.header('cache-control', 'no-store');
   });
   addRunRoutes(app, service);
+  addReviewRoutes(app, service);
   addScheduleRoutes(app, service);
   addProcedureRoutes(app, service);
   app.doc31('/openapi.json', {

@@ -11,7 +11,7 @@ import { errorReply } from './error-reply.ts';
 import type { App } from './route.ts';
 
 const BUILT = new URL(import.meta.url.endsWith('.ts') ? '../../dist/web/' : '../../web/', import.meta.url);
-const PAGES = ['/', '/new', '/runs/:id', '/nightly', '/nightly/:name'];
+const PAGES = ['/', '/new', '/runs/:id', '/runs/:id/review', '/nightly', '/nightly/:name'];
 const ASSETS = { 'console.js': 'text/javascript', 'console.css': 'text/css', 'icon.svg': 'image/svg+xml' };
 
 /** The page runs only our own script, and can reach only the server that it came from. */

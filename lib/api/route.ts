@@ -5,7 +5,12 @@ import { ERROR_TYPE, ErrorBody } from './error-reply.ts';
 export type App = OpenAPIHono;
 
 /** The schema of each parameter that a path may hold. */
-const PARAMS = { id: z.string().min(1), name: z.string().min(1), step: z.string().regex(/^\d{1,15}$/) };
+const PARAMS = {
+  id: z.string().min(1),
+  name: z.string().min(1),
+  step: z.string().regex(/^\d{1,15}$/),
+  row: z.string().regex(/^\d{1,9}-\d{1,9}$/),
+};
 
 type ParamsOf<Path> = {
   [Name in keyof typeof PARAMS as Path extends `${string}{${Name}}${string}` ? Name : never]: string;

@@ -44,6 +44,14 @@ export const QuoteReply = z.object({
   budget: z.number(),
   warnings: texts,
 }) satisfies z.ZodType<Quote>;
+export const StartHeaders = z.object({ 'idempotency-key': z.string().min(1).max(255).optional() });
+export const RowsQuery = page(10_000, /^\d{1,9}-\d{1,9}$/);
+export const RowsReply = z.object({
+  columns: texts,
+  fields: z.record(text, texts).optional(),
+  rows: z.array(z.record(text, z.unknown())),
+  next,
+});
 const StatusReply = z.object({
   ...RunSummary.shape,
   progress: z.object({ done: count, of: count, unit: text }).optional(),
@@ -85,7 +93,7 @@ export function addRunRoutes(app: App, service: Service): void {
   addRoute(app, 'post', '/runs', {
     id: 'start',
     summary: 'Start a run',
-    headers: z.object({ 'idempotency-key': z.string().min(1).max(255).optional() }),
+    headers: StartHeaders,
     body: RunBody,
     status: 202,
     reply: RunSummary,
@@ -124,13 +132,8 @@ export function addRunRoutes(app: App, service: Service): void {
   addRoute(app, 'get', '/runs/{id}/rows', {
     id: 'rows',
     summary: 'Rows with their results',
-    query: page(10_000, /^\d{1,9}-\d{1,9}$/),
-    reply: z.object({
-      columns: texts,
-      fields: z.record(text, texts).optional(),
-      rows: z.array(z.record(text, z.unknown())),
-      next,
-    }),
+    query: RowsQuery,
+    reply: RowsReply,
     handle: ({ params, query }) => service.rows(params.id, query),
   });
   addRoute(app, 'get', '/runs/{id}/baseline', {

@@ -8,6 +8,7 @@ import { InputError } from '../errors.ts';
 import { TICKET_PATH, type UploadFolder } from '../files/upload-folder.ts';
 import { apiApp } from './app.ts';
 import { addConsole } from './console.ts';
+import { addDownloads } from './downloads.ts';
 import { errorReply } from './error-reply.ts';
 
 /**
@@ -37,6 +38,7 @@ export interface ServerOptions {
 export async function startServer(service: Service, { port, uploads, report }: ServerOptions) {
   const app = apiApp(service, { report, outermost: ownPagesOnly });
   addConsole(app, service);
+  addDownloads(app, service);
   if (uploads) {
     app.put(`${TICKET_PATH}/:ticket`, async ({ req, body }) => {
       await uploads.receive(req.param('ticket'), req.raw.body ?? []);

@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import { sep } from 'node:path';
 import type { Client } from '../client/client.ts';
 import type { RunReport } from '../client/read.ts';
+import { allRows, resultText } from '../client/result-files.ts';
 import { messageOf } from '../errors.ts';
 import { isFragile } from '../files/formula-guard.ts';
 import { targetOf } from '../files/write/paths.ts';
@@ -36,19 +37,15 @@ export async function checkReplaceable(report: RunReport, files: RunFiles): Prom
 /** A run's steps, script, rows or report, if it has any yet. */
 async function contentOf(client: Client, report: RunReport, path: string): Promise<Content | undefined> {
   const { runId, result } = report;
-  const { hasRows, file } = viewOf(result.kind);
-  if (!hasRows?.(result)) return file?.(report, path);
+  if (!viewOf(result.kind).hasRows?.(result)) return resultText(report, path);
   const format = rowFormatOf(path);
-  const first = await client.rows(runId);
-  async function* rows() {
-    let watching = format === '.csv' || format === '.tsv';
-    for (let page = first; ; page = await client.rows(runId, { after: page.next })) {
-      if (watching && warnIfFragile(page.rows, path)) watching = false;
-      yield* page.rows;
-      if (page.next === undefined) return;
-    }
-  }
-  return encodeRows(format, { ...first, rows: rows() });
+  let watching = format === '.csv' || format === '.tsv';
+  const rows = await allRows(async (asked) => {
+    const page = await client.rows(runId, asked);
+    if (watching && warnIfFragile(page.rows, path)) watching = false;
+    return page;
+  });
+  return encodeRows(format, rows);
 }
 
 async function baselineOf(

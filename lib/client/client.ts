@@ -7,6 +7,7 @@ import type { DataCheck } from '../features/classify/check-data.ts';
 import type { SavedBaseline } from '../features/experiment/saved-baseline.ts';
 import type { RunEvent, RunRequest } from '../features/index.ts';
 import type { ScheduleSummary, Schedules } from '../features/nightly/schedules.ts';
+import type { Reviews } from '../features/review/reviews.ts';
 import type { GraphQuery, ScriptGraph } from '../features/script/inspect-graph.ts';
 import type { NodeDetail, NodeQuery } from '../features/script/inspect-node.ts';
 import type { NodeReport } from '../features/script/stored-nodes.ts';
@@ -22,7 +23,7 @@ export interface Page {
 }
 
 /** All that can be done with runs. The CLI uses nothing else, so it works the same locally and remotely. */
-export interface Client extends Schedules, Procedures {
+export interface Client extends Schedules, Procedures, Reviews {
   checkData(data: DataCheck): Promise<DataReport>;
   /** Calls no model and stores nothing. */
   estimate(request: RunRequest): Promise<Quote>;

@@ -15,6 +15,8 @@ import { savedBaselineOf } from '../features/experiment/result.ts';
 import { kindOf, type RunRequest } from '../features/index.ts';
 import { scheduleService } from '../features/nightly/schedules.ts';
 import { localTimer, type Timer } from '../features/nightly/timer.ts';
+import { reviewService } from '../features/review/reviews.ts';
+import { withCorrections } from '../features/review/tables.ts';
 import { graphOf } from '../features/script/inspect-graph.ts';
 import { nodeOf } from '../features/script/inspect-node.ts';
 import { resultNodes } from '../features/script/stored-nodes.ts';
@@ -41,7 +43,8 @@ export function runService(
     const { command, settings } = await work.save(request, runId);
     return (await beginRun(host, command, { ...settings, startKey }, runId)).runId;
   }
-  return {
+  const client: Client = {
+    ...reviewService(store, { estimate: work.estimate, start: (...given) => client.start(...given) }),
     ...scheduleService(host, setup, timer),
     ...procedureService(host, setup),
     checkData: work.checkData,
@@ -66,7 +69,7 @@ export function runService(
     },
     async rows(runId, page) {
       const run = await open(runId);
-      return rowsPage(run.kind.table?.(run), page);
+      return rowsPage(await withCorrections(run, run.kind.table?.(run)), page);
     },
     async answers(runId, query = {}) {
       const run = await open(runId);
@@ -98,6 +101,7 @@ export function runService(
       return readSummary(host, runId);
     },
   };
+  return client;
 }
 
 /** The same operations as the API serves them, on uploads. */

@@ -18,6 +18,8 @@ export interface RowResult {
   confidence?: number;
   /** `nobody` is an unsure row that is left for a person. */
   answeredBy?: 'student' | 'teacher' | 'nobody';
+  /** The student's answer to a row that is left for a person. */
+  guess?: string;
 }
 
 /** What each call cost when it was bought, and how long it took, by the call's name. */

@@ -30,7 +30,7 @@ export async function withFile(
 }
 
 /** What every request may say about models and money. */
-const RequestSettings = z.object({
+export const RequestSettings = z.object({
   teacher: someText.optional(),
   student: someText.optional(),
   budget: Budget.optional(),

@@ -6,7 +6,8 @@ import type { Table, Values } from './row.ts';
 export const Input = z.union([z.string(), z.record(z.string(), z.unknown() as z.ZodType<Json>)]);
 export type Input = z.infer<typeof Input>;
 
-export const InlineRows = z.array(Input).min(1).max(10_000).describe('In place of `file`.');
+export const MOST_INLINE_ROWS = 10_000;
+export const InlineRows = z.array(Input).min(1).max(MOST_INLINE_ROWS).describe('In place of `file`.');
 
 /** Rows that came in a request, as a file of them would be read. A bare text is in the column `text`. */
 export function inlineTable(inputs: Input[]): Table {

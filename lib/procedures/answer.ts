@@ -21,6 +21,8 @@ export interface Answer {
   confidenceFrom?: Threshold['from'];
   /** Given with the confidence. `nobody` is a row that is left for a person. */
   answeredBy?: 'student' | 'teacher' | 'nobody';
+  /** The student's answer to a row that is left for a person. */
+  guess?: string;
 }
 
 /** High enough that a student in doubt gives different answers. */
@@ -156,7 +158,8 @@ export async function answer(procedure: Procedure, input: string, ask: Ask): Pro
   const given = await withConfidence(procedure, input, question, ask);
   const isSure = given.prediction !== null && (given.confidence ?? 0) >= (threshold?.confidence ?? 0);
   if (isSure || !unsure) return given;
-  if (unsure === 'blank') return { ...given, prediction: null, answeredBy: 'nobody' };
+  if (unsure === 'blank')
+    return { ...given, prediction: null, answeredBy: 'nobody', guess: given.prediction ?? undefined };
   const { prediction, reasoning } = await askOnce(procedure, question, asTeacher(ask));
   return { ...given, prediction, reasoning, answeredBy: 'teacher' };
 }

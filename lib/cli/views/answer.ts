@@ -1,7 +1,5 @@
 import type { AnswerResult } from '../../features/script/result.ts';
 import type { NodeReport } from '../../features/script/stored-nodes.ts';
-import { parseScript } from '../../lwt/parse.ts';
-import { printScript } from '../../lwt/print.ts';
 import { indent, oneLine, paragraphs } from '../../text/layout.ts';
 import type { ResultView } from './result-view.ts';
 
@@ -23,6 +21,4 @@ export const answerView: ResultView<AnswerResult> = {
   retry: ({ error, result: { fault } }) =>
     fault?.transient === false && error?.code === fault.code ? false : '',
   showsNodes: true,
-  file: async ({ result: { answer, script } }) =>
-    script === null || answer === null ? undefined : `${printScript(parseScript(script)).trimEnd()}\n`,
 };

@@ -15,10 +15,8 @@ export interface ResultView<R extends Result = Result> {
   /** Whether `runs show` lists the script's nodes. */
   showsNodes?: boolean;
 
-  /** Set if `--out` writes the run's rows. It says whether there are any yet. */
+  /** Set if `--out` writes the run's rows, and not its `resultText`. It says whether there are any yet. */
   hasRows?(result: R): boolean;
-  /** Otherwise, the text that `--out` writes, if there is any yet. */
-  file?(report: ReportOf<R>, path: string): Promise<string | undefined>;
   /** The endings that `--out` may have. Default: any. */
   extensions?: string[];
   /** The share of the result that failed or was not reached. Default: 0 if the run succeeded, and otherwise 1. */

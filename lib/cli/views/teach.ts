@@ -1,7 +1,6 @@
 import type { Proof } from '../../features/teach/loop/proof.ts';
 import type { TeachResult } from '../../features/teach/result.ts';
 import { formatUsd } from '../../models/cost.ts';
-import { formatSteps } from '../../procedures/format.ts';
 import { MEASURES, type Measure, printScore } from '../../stats/measures.ts';
 import { counted, figure, indent, oneLine, paragraphs, percent, table } from '../../text/layout.ts';
 import type { ResultView } from './result-view.ts';
@@ -66,17 +65,4 @@ function teachText(result: TeachResult): string {
 export const teachView: ResultView<TeachResult> = {
   text: ({ result }) => teachText(result),
   retry: ({ error }) => (error?.code === 'no_steps' ? false : ''),
-  async file({ runId, status, models, result }) {
-    if (result.steps === null) return undefined;
-    if (result.subject === 'script') return `${result.steps}\n`;
-
-    const origin = {
-      runId,
-      status,
-      ...models,
-      validation: result.validation?.message,
-      target: result.validation?.target?.message,
-    };
-    return formatSteps({ ...result, steps: result.steps }, origin);
-  },
 };

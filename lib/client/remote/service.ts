@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Progress } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { checkName } from '../../features/nightly/record.ts';
+import { placeOf, rowId } from '../../features/review/corrections.ts';
 import { checkProcedureName } from '../../procedures/stored.ts';
 import type { Service } from '../client.ts';
 import type { Call } from './call.ts';
@@ -15,6 +16,10 @@ function segment(kind: 'run' | 'schedule' | 'procedure', name: string): string {
 /** Calls a deployment's routes. Files must already be upload ids: nothing on this machine is read. */
 export function remoteService(call: Call): Service {
   const run = (runId: string) => segment('run', runId);
+  const correction = (runId: string, row: string) => {
+    const { chunk, index } = placeOf(row);
+    return `${run(runId)}/corrections/${rowId(chunk, index)}`;
+  };
   const schedule = (name: string) => segment('schedule', name);
   const procedure = (name: string) => segment('procedure', name);
   return {
@@ -37,6 +42,16 @@ export function remoteService(call: Call): Service {
     cancel: async (runId) => call('POST', `${run(runId)}/cancel`),
     resume: async (runId, body = {}) => call('POST', `${run(runId)}/resume`, { body, once: true }),
     delete: async (runId) => void (await call('DELETE', run(runId))),
+    review: async (runId, query) => call('GET', `${run(runId)}/review`, { query }),
+    reviewRow: async (runId, row) => call('GET', `${run(runId)}/review/${encodeURIComponent(row)}`),
+    correct: async (runId, row, label) =>
+      void (await call('PUT', correction(runId, row), { body: { label } })),
+    deleteCorrection: async (runId, row) => void (await call('DELETE', correction(runId, row))),
+    corrections: async (runId, query) => call('GET', `${run(runId)}/corrections`, { query }),
+    estimateTeachAgain: async (runId, body = {}) =>
+      call('POST', `${run(runId)}/teachings/estimate`, { body }),
+    teachAgain: async (runId, body = {}, { idempotencyKey = randomUUID() } = {}) =>
+      call('POST', `${run(runId)}/teachings`, { body, headers: { 'idempotency-key': idempotencyKey } }),
     async putSchedule(name, body) {
       checkName(name);
       return call('PUT', schedule(name), { body });

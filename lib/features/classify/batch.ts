@@ -28,12 +28,19 @@ export function classifyWith<J extends AnyClassifyJob>(
       const ask = job.answeredBy === 'teacher' ? asTeacher(context.ask) : context.ask;
       return async (row) => {
         if (procedure instanceof NoProcedure) throw procedure;
-        const { prediction, reasoning, agreement, confidence, answeredBy } = await answer(
+        const { prediction, reasoning, agreement, confidence, answeredBy, guess } = await answer(
           procedure,
           textOf(row),
           ask,
         );
-        return { output: prediction, agreement, confidence, answeredBy, ...(job.reasoning && { reasoning }) };
+        return {
+          output: prediction,
+          agreement,
+          confidence,
+          answeredBy,
+          guess,
+          ...(job.reasoning && { reasoning }),
+        };
       };
     },
   };

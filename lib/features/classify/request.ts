@@ -8,13 +8,13 @@ import { StepsFile, Taught } from '../../procedures/procedure.ts';
 import { StepsObject, stepsFrom } from '../../procedures/steps-file.ts';
 import type { Store } from '../../store/store.ts';
 
-const Data = DataFile.extend({ file: fileName.optional(), rows: InlineRows.optional() }).refine(
+export const FileOrRows = DataFile.extend({ file: fileName.optional(), rows: InlineRows.optional() }).refine(
   ({ file, rows }) => (file === undefined) !== (rows === undefined),
   'Give one of file and rows',
 );
 
 export const ClassifyRequest = requestFor('classify', {
-  data: Data,
+  data: FileOrRows,
   ...NAMED_PROCEDURE,
   ...TaskSettings.shape,
   task: someText.optional(),

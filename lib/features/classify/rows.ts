@@ -21,9 +21,14 @@ export function openRows(
 }
 
 /** Opens the labelled rows of a file. Beside a training file, a label such as -1 means what it means there. */
-export function openLabelled(path: string, settings: TaskSettings, options: ColumnOptions, train?: Dataset) {
+export function openLabelled(
+  source: string | Table,
+  settings: TaskSettings,
+  options: ColumnOptions,
+  train?: Dataset,
+) {
   const classes = [...taskOf(settings).labels, ...(train?.labels.keys() ?? [])];
-  return openRows(path, settings, { ...options, classes, labels: 'required' });
+  return openRows(source, settings, { ...options, classes, labels: 'required' });
 }
 
 /** The task with what a file's labels decide, such as the order of dates. */

@@ -4,7 +4,7 @@ import type { Context } from '../../engine/context.ts';
 import type { RowResult } from '../../engine/items.ts';
 import type { DataRow } from '../../engine/jobs.ts';
 import { resultsOfTrials } from '../../engine/trials.ts';
-import { AUTO, taughtOf } from '../../procedures/procedure.ts';
+import { AUTO, reasons, taughtOf } from '../../procedures/procedure.ts';
 import type { ClassifyJob } from '../classify/job.ts';
 import { PICK_JOBS, type PickJob, pickedItem } from './job.ts';
 import { type Doubt, leastSure } from './least-sure.ts';
@@ -18,9 +18,9 @@ async function choose({ job: { data, count }, items }: Context<PickJob>, sampled
   // Copies of a text share their replies, so one doubtful text could otherwise fill the file.
   const doubts = new Map<string, Doubt>();
   await eachRow(({ inputs }, row) => {
-    const { output = null, agreement = 0, failure } = sampled[row] ?? {};
+    const { output = null, agreement = 0, failure, reasoning } = sampled[row] ?? {};
     const text = digest(inputs);
-    if (!failure && !doubts.has(text)) doubts.set(text, { row, guess: output, agreement });
+    if (!failure && !doubts.has(text)) doubts.set(text, { row, guess: output, agreement, reasoning });
   });
   const picked = new Map(
     leastSure([...doubts.values()], count).map((doubt) => [doubt.row, { values: {}, inputs: {}, ...doubt }]),
@@ -42,6 +42,8 @@ export async function pickRows(context: Context<PickJob>) {
       ...taughtOf(job),
       cast: job.cast,
       ...fields,
+      // For whoever reviews the picked rows.
+      reasoning: reasons({ ...job, ...fields }),
     };
     return (await resultsOfTrials(context, new Map([[name, classify]]))).get(name) ?? [];
   };

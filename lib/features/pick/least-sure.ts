@@ -5,6 +5,7 @@ export interface Doubt {
   guess: string | null;
   /** The share of samples that gave it. */
   agreement: number;
+  reasoning?: string;
 }
 
 /** The least sure row of each guessed class, then the second of each, and so on, so that every class is seen. */

@@ -4,9 +4,11 @@ import { MAIN_JOB } from '../../engine/jobs.ts';
 import { DataFile, requestFor, someText, wholeNumber, withFile } from '../../engine/requests.ts';
 import { rowsFailure } from '../../engine/rows-result.ts';
 import type { OpenRun, Progress, RunKind } from '../../engine/run-kind.ts';
+import { inlineTable } from '../../files/inline-rows.ts';
 import { PROBLEM_NAMES } from '../../lwt/problems/problem.ts';
 import { Taught } from '../../procedures/procedure.ts';
 import { classified, classifyWith } from '../classify/batch.ts';
+import { FileOrRows } from '../classify/request.ts';
 import { openLabelled } from '../classify/rows.ts';
 import { scriptRows } from '../script/handlers.ts';
 import { TEACH_HANDLERS } from './handlers.ts';
@@ -27,7 +29,7 @@ const options = {
 };
 
 const stepsRequest = requestFor('teach', {
-  train: DataFile,
+  train: FileOrRows,
   test: DataFile.optional(),
   method: z.enum(['proven', 'prts']).optional(),
   perClass: wholeNumber(1, 1000),
@@ -74,12 +76,13 @@ export const teach = {
   request: stepsRequest,
   mapFiles: async (given, replace) => ({
     ...given,
-    train: await withFile(given.train, replace),
+    train: { ...given.train, file: given.train.file && (await replace(given.train.file)) },
     test: given.test && (await withFile(given.test, replace)),
     validation: given.validation && (await withFile(given.validation, replace)),
   }),
   async plan(given, { pathOf }) {
-    const train = await openLabelled(await pathOf(given.train.file), given, given.train);
+    const { file, rows = [] } = given.train;
+    const train = await openLabelled(file ? await pathOf(file) : inlineTable(rows), given, given.train);
     const open = async (data: DataFile) => openLabelled(await pathOf(data.file), given, data, train);
     const [test, validation] = [
       given.test && (await open(given.test)),
