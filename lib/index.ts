@@ -3,5 +3,10 @@
 export type { RunReport, RunSummary } from './client/read.ts';
 export { InputError, ThinkstepsError } from './errors.ts';
 export type { RunRequest } from './features/index.ts';
-export { type Classification, type ClassifierOptions, loadClassifier } from './library/classifier.ts';
+export {
+  type Classification,
+  type ClassifierOptions,
+  type ClassifyOptions,
+  loadClassifier,
+} from './library/classifier.ts';
 export { type Client, connect } from './library/connect.ts';

@@ -25,6 +25,9 @@ export interface Setup {
   ceilings?: Ceilings;
 }
 
+/** For work that reads no file. */
+export type ModelSetup = Omit<Setup, 'pathOf'>;
+
 /** For `.catch`: rewrites an input's error to name each upload without the folder that it is kept in. */
 export function namingUploads({ withoutPaths }: Setup) {
   return (error: unknown): never => {
@@ -49,13 +52,13 @@ async function chooseDeployed(...[role, wanted, setup]: Parameters<typeof choose
 }
 
 /** Throws if a model's endpoint lacks its key, so that no run starts only to fail. */
-export function checkKeys({ endpoints }: Setup, models: Run['models']): void {
+export function checkKeys({ endpoints }: ModelSetup, models: Run['models']): void {
   for (const model of Object.values(models))
     if (model && !isInProcess(model)) endpoints.keyFor(model.endpoint);
 }
 
 /** Settles the models that a plan names by `keys`. */
-export async function chooseModels(setup: Setup, keys: string[], request: RequestSettings) {
+export async function chooseModels(setup: ModelSetup, keys: string[], request: RequestSettings) {
   const prices = new Map(request.prices?.map(parsePrice));
   const models: Run['models'] = {};
   const warnings: string[] = [];
@@ -71,7 +74,7 @@ export async function chooseModels(setup: Setup, keys: string[], request: Reques
 }
 
 /** In dollars: the budget of a request that gives none. */
-export const usualBudget = ({ config, ceilings }: Setup): number =>
+export const usualBudget = ({ config, ceilings }: ModelSetup): number =>
   Math.min(config.budget ?? DEFAULTS.budget, ceilings?.run ?? Infinity, ceilings?.day ?? Infinity);
 
 /** Turns a request into a plan and its settings. Every refusal that can come before money is spent comes here. */

@@ -35,19 +35,19 @@ export const EndpointSettings = z.strictObject({
   timeoutSeconds: z.number().positive().max(300).optional(),
 });
 
+export const StatedPrice = z.strictObject({
+  input: rate,
+  output: rate,
+  cachedInput: rate.optional(),
+  cacheWrite: rate.optional(),
+  reasoning: rate.optional(),
+});
+
 const ModelSettings = z.strictObject({
   endpoint: z.string().optional(),
   /** The provider's name for it, if that differs. */
   id: z.string().min(1).optional(),
-  price: z
-    .strictObject({
-      input: rate,
-      output: rate,
-      cachedInput: rate.optional(),
-      cacheWrite: rate.optional(),
-      reasoning: rate.optional(),
-    })
-    .optional(),
+  price: StatedPrice.optional(),
   maxOutputTokens: positive.optional(),
   reasoningEffort: z.string().min(1).optional(),
   flex: z.boolean().optional(),

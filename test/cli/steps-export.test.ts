@@ -46,7 +46,7 @@ test.each([
     expect(providers).toEqual([{ id: `openai:chat:${model}`, config: parameters }]);
 
     const classify = await loadClassifier(join(cwd, 'steps.json'), { baseUrl: provider.url });
-    expect(await classify(TEXT)).toEqual({ label: 'bee', reasoning: 'It buzzes.\nAnswer: bee' });
+    expect(await classify(TEXT)).toMatchObject({ label: 'bee', reasoning: 'It buzzes.\nAnswer: bee' });
     expect(provider.meter.requests[1]).toEqual(provider.meter.requests[0]);
   },
 );

@@ -26,6 +26,8 @@ export async function classify(): Promise<[string | null, string]> {
   return [label, reasoning];
 }
 
+export const classifyAll = async (texts: string[]) => texts.map(await loadClassifier('steps.json'));
+
 export const codeOf = (error: unknown): string | undefined =>
   error instanceof InputError || error instanceof ThinkstepsError ? error.code : undefined;
 

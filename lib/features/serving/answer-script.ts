@@ -3,7 +3,7 @@ import { DEADLINE_EXCEEDED } from '../../deadline.ts';
 import { estimate } from '../../engine/estimate.ts';
 import type { Host } from '../../engine/host.ts';
 import type { Items } from '../../engine/items.ts';
-import type { Setup } from '../../engine/prepare.ts';
+import type { ModelSetup } from '../../engine/prepare.ts';
 import { newRunId, startRun } from '../../engine/start.ts';
 import { InputError, ThinkstepsError } from '../../errors.ts';
 import type { Input } from '../../files/inline-rows.ts';
@@ -27,7 +27,7 @@ const LOST = 'A call failed or did not end in time. It counts in this cost, and 
 
 interface Answering {
   host: Host;
-  setup: Setup;
+  setup: ModelSetup;
   client: OneAnswer;
   /** When the caller wants its reply, in epoch milliseconds. */
   dueAt: number;

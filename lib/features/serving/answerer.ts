@@ -1,6 +1,6 @@
 import { DEADLINE_EXCEEDED, type Deadline, unlessAborted, withDeadline } from '../../deadline.ts';
 import type { Host } from '../../engine/host.ts';
-import type { Setup } from '../../engine/prepare.ts';
+import type { ModelSetup } from '../../engine/prepare.ts';
 import { messageOf, ThinkstepsError } from '../../errors.ts';
 import { takeTurn } from '../../models/budget/rate-limit.ts';
 import { OneAnswer } from '../../models/client/one-answer.ts';
@@ -33,7 +33,7 @@ async function awaitTurn(store: Store, { model, request }: Call, { at, signal }:
 }
 
 /** Answers one input at a time with stored procedures. What it keeps in memory lasts as long as the process. */
-export function answerer(host: Host, setup: Setup) {
+export function answerer(host: Host, setup: ModelSetup) {
   const { store, connection } = host;
   const opened = new Map<string, ReturnType<typeof openContent>>();
   const budgets = new Map<string, DailyBudget>();
@@ -76,7 +76,7 @@ export function answerer(host: Host, setup: Setup) {
         const client = new OneAnswer({ connection, models: open.models, deadline, admit });
         const dueAt = since + timeoutMs;
         const answered = await (open.kind === 'steps'
-          ? answerWithSteps(open, input, { client, store, name })
+          ? answerWithSteps(open, input, { client, store, name, signal: deadline.signal })
           : answerWithScript(open, input, { host, setup, client, dueAt, spending, budget, mayBecomeRun }));
         const reply: AnswerReply = {
           ...answered,

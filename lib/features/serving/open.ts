@@ -1,4 +1,4 @@
-import { checkKeys, chooseModels, type Setup } from '../../engine/prepare.ts';
+import { checkKeys, chooseModels, type ModelSetup } from '../../engine/prepare.ts';
 import type { Run } from '../../engine/run.ts';
 import { InputError } from '../../errors.ts';
 import { namesTeacher } from '../../lwt/options.ts';
@@ -20,7 +20,7 @@ interface Ready {
 export type OpenSteps = Ready & { kind: 'steps'; procedure: Procedure };
 export type OpenScript = Ready & { kind: 'script'; script: Script; text: string };
 
-async function ready(setup: Setup, keys: string[], content: Partial<Content>): Promise<Ready> {
+async function ready(setup: ModelSetup, keys: string[], content: Partial<Content>): Promise<Ready> {
   const { models: byKey, warnings } = await chooseModels(setup, keys, content);
   const models = Object.fromEntries(Object.entries(byKey).map(([key, model]) => [key.split(':')[0], model]));
   checkKeys(setup, models);
@@ -33,7 +33,10 @@ async function ready(setup: Setup, keys: string[], content: Partial<Content>): P
 }
 
 /** Checks a version's content and chooses its models, so that it is ready to answer. */
-export async function openContent(setup: Setup, content: Partial<Content>): Promise<OpenSteps | OpenScript> {
+export async function openContent(
+  setup: ModelSetup,
+  content: Partial<Content>,
+): Promise<OpenSteps | OpenScript> {
   const { steps, script: text, confidence, unsure } = content;
   if (text === undefined) {
     const procedure = checkProcedure(

@@ -1,6 +1,6 @@
 import { forEachId } from '../../engine/delete-replies.ts';
 import type { Host } from '../../engine/host.ts';
-import type { Setup } from '../../engine/prepare.ts';
+import type { ModelSetup } from '../../engine/prepare.ts';
 import { checked } from '../../engine/requests.ts';
 import { toUsd } from '../../models/cost.ts';
 import {
@@ -50,7 +50,7 @@ export interface Procedures {
   keptAnswers(name: string, page?: KeptQuery): Promise<{ answers: KeptAnswer[]; next?: string }>;
 }
 
-export function procedureService(host: Host, setup: Setup): Procedures {
+export function procedureService(host: Host, setup: ModelSetup): Procedures {
   const { store } = host;
   const answer = answerer(host, setup);
   const today = (name: string) => ({ store, name, date: dateOf(Date.now()) });

@@ -1,5 +1,5 @@
 import { digest } from '../../digest.ts';
-import { type Setup, usualBudget } from '../../engine/prepare.ts';
+import { type ModelSetup, usualBudget } from '../../engine/prepare.ts';
 import { InputError } from '../../errors.ts';
 import { formatUsd } from '../../models/cost.ts';
 import {
@@ -47,7 +47,7 @@ async function addVersion(store: Store, name: string, draft: Omit<Version, 'vers
 }
 
 /** Makes this the version that answers. It is safe to repeat: the same content makes no new version. */
-export async function publish(store: Store, setup: Setup, name: string, request: PublishRequest) {
+export async function publish(store: Store, setup: ModelSetup, name: string, request: PublishRequest) {
   checkProcedureName(name);
   const { dailyBudget, ...given } = request;
   if (setup.ceilings && (dailyBudget ?? 0) > setup.ceilings.day) {

@@ -8,7 +8,7 @@ export async function loadLocalHost() {
     createRequire(import.meta.url)('libsql');
   } catch (cause) {
     const [, build] = /^Cannot find module '(@libsql\/[\w-]+)'/.exec(messageOf(cause)) ?? [];
-    const message = `Local runs need the package ${build}, which is not installed. Install thinksteps again without --omit=optional, or use --remote.`;
+    const message = `Local runs need the package ${build}, which is not installed. Add it with "npm install --omit=optional ${build}", or use --remote.`;
     if (build) throw new ThinkstepsError('store_not_installed', message, { cause });
   }
   return import('./open.ts');

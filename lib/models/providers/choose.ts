@@ -11,7 +11,7 @@ function isOnThisMachine({ baseUrl }: Endpoint): boolean {
 }
 
 /** The endpoint that the config gives a model. Without one, the model's name decides. */
-function locate(name: string, listed: string | undefined, endpoints: Endpoints) {
+export function locate(name: string, listed: string | undefined, endpoints: Endpoints) {
   const own = Object.values(PROVIDERS).find(({ inProcess }) => inProcess?.models.includes(name))?.inProcess;
   if (own && listed === undefined) return { id: name, endpoint: own.endpoint };
   const route = listed === undefined ? endpoints.route(name) : { endpoint: listed, id: name };

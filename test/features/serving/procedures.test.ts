@@ -157,6 +157,7 @@ test('each refusal has its status and code, and costs nothing', async () => {
     ['POST', '/procedures/a/answers', { input: 'a' }, 404, 'procedure_not_found'],
     ['POST', '/procedures/steps/answers', { text: 'a' }, 400, 'invalid_request'],
     ['POST', '/procedures/steps/answers', { input: { title: 'a' } }, 422, 'missing_text'],
+    ['POST', '/procedures/steps/answers', { input: ' ' }, 422, 'missing_text'],
     ['POST', '/procedures/script/answers', { input: 'a' }, 422, 'missing_input'],
     ['POST', '/procedures/sums/answers', { input: 'a' }, 422, 'bad_arithmetic'],
     ['POST', '/procedures/broke/answers', { input: 'a' }, 409, 'daily_budget_reached'],

@@ -12,11 +12,11 @@ function asNotLoaded(error: unknown): never {
 export function connect({ onDownload }: Access): Connection {
   const models = new Map<string, Promise<EmbeddedModel>>();
   return {
-    async send({ id }, request) {
+    async send({ id }, request, _warn, signal) {
       const onProgress = (done: number, total: number) => onDownload?.(id, done, total);
       const model = models.get(id) ?? openEmbeddedModel(id, { onProgress }).catch(asNotLoaded);
       models.set(id, model);
-      return (await model).chat(request);
+      return (await model).chat(request, signal);
     },
     close: () => Promise.allSettled([...models.values()].map(async (model) => (await model).close())),
   };
