@@ -1,25 +1,23 @@
 /** The entry of the one bundle that all the functions run. */
 import { randomUUID } from 'node:crypto';
 import { Logger } from '@aws-lambda-powertools/logger';
-import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
-import { SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import middy from '@middy/core';
 import type { Context } from 'aws-lambda';
-import { TIMEOUTS } from '../lib/aws-sdk.ts';
 import { closeSpans } from '../lib/engine/run-span.ts';
 import { HANDLERS } from '../lib/features/index.ts';
-import { awsConnection } from '../lib/hosts/aws/connection.ts';
 import { HANDLER_VARIABLE, readDeployment } from '../lib/hosts/aws/deployment.ts';
 import { awsMachineFor } from '../lib/hosts/aws/graphs.ts';
-import { METRICS, metered } from '../lib/hosts/aws/spending.ts';
 import { connect } from '../lib/hosts/aws/step-functions.ts';
 import { Worker } from '../lib/models/client/worker.ts';
 import { DynamoStore } from '../lib/store/dynamo.ts';
 import { sleep } from '../lib/time.ts';
+import { meteredModels } from './aws-models.ts';
 import { observing } from './aws-observe.ts';
 
+export { answers } from './aws-answers.ts';
 export { api } from './aws-api.ts';
 export { announce } from './aws-events.ts';
+export { inbox } from './aws-inbox.ts';
 export { markEnded, sweep } from './aws-maintenance.ts';
 export { nightEnded, triggerNight } from './aws-nightly.ts';
 
@@ -29,11 +27,7 @@ function open() {
   if (!makeHandler) throw new Error(`${HANDLER_VARIABLE} names no handler: "${name}".`);
   const deployment = readDeployment(process.env);
   const serviceName = deployment.name;
-  const metrics = new Metrics({ namespace: METRICS.namespace, serviceName });
-  const connection = metered(
-    awsConnection(deployment.endpoints, new SecretsManagerClient(TIMEOUTS)),
-    (metric, value) => metrics.addMetric(metric, MetricUnit.NoUnit, value),
-  );
+  const { connection, metrics } = meteredModels(deployment);
   const handle = makeHandler({
     worker: new Worker({ id: randomUUID(), store: new DynamoStore(deployment), connection, sleep }),
     machineFor: awsMachineFor(deployment, connect(deployment.region)),

@@ -2,8 +2,9 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import type { MiddlewareHandler } from 'hono';
 import type { Service } from '../client/client.ts';
 import { invalidRequest } from '../engine/requests.ts';
+import type { Procedures } from '../features/serving/procedures.ts';
 import { errorReply, replyToError } from './error-reply.ts';
-import { addProcedureRoutes } from './procedure-routes.ts';
+import { addAnswerRoute, addProcedureRoutes } from './procedure-routes.ts';
 import { addReviewRoutes } from './review-routes.ts';
 import type { App } from './route.ts';
 import { addRunRoutes } from './run-routes.ts';
@@ -39,8 +40,8 @@ const bounded: MiddlewareHandler = async ({ req }, next) => {
   );
 };
 
-/** The HTTP API. It knows no host: Lambda and `thinksteps serve` each put a thin adapter around it. */
-export function apiApp(service: Service, { report, outermost }: AppOptions): App {
+/** The checks and errors that every route has. */
+function emptyApp({ report, outermost }: AppOptions): App {
   const app = new OpenAPIHono({
     defaultHook(result) {
       if (!result.success) throw invalidRequest(result.error);
@@ -52,6 +53,23 @@ export function apiApp(service: Service, { report, outermost }: AppOptions): App
     context.header('x-content-type-options', 'nosniff');
     context.header('cache-control', 'no-store');
   });
+  app.notFound(({ req }) =>
+    errorReply(404, 'not_found', `There is no ${req.method} at this path. /openapi.json lists the routes.`),
+  );
+  app.onError((error) => replyToError(error, report));
+  return app;
+}
+
+/** The one route that calls a model itself. On AWS it has a function of its own. */
+export function answersApp(procedures: Procedures, options: AppOptions): App {
+  const app = emptyApp(options);
+  addAnswerRoute(app, procedures);
+  return app;
+}
+
+/** The HTTP API. It knows no host: Lambda and `thinksteps serve` each put a thin adapter around it. */
+export function apiApp(service: Service, options: AppOptions): App {
+  const app = emptyApp(options);
   addRunRoutes(app, service);
   addReviewRoutes(app, service);
   addScheduleRoutes(app, service);
@@ -64,9 +82,5 @@ export function apiApp(service: Service, { report, outermost }: AppOptions): App
       description: 'On AWS, sign each request with Signature Version 4 for the service execute-api.',
     },
   });
-  app.notFound(({ req }) =>
-    errorReply(404, 'not_found', `There is no ${req.method} at this path. /openapi.json lists the routes.`),
-  );
-  app.onError((error) => replyToError(error, report));
   return app;
 }

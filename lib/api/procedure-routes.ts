@@ -14,6 +14,17 @@ import { type App, addRoute } from './route.ts';
 
 const Summary = ProcedureSummary.meta({ id: 'Procedure' });
 
+export function addAnswerRoute(app: App, procedures: Procedures): void {
+  addRoute(app, 'post', '/procedures/{name}/answers', {
+    id: 'answer',
+    summary: 'Answer one input',
+    body: AnswerRequest,
+    reply: AnswerReply,
+    followAt: ({ runId }) => runId && `/v1/runs/${runId}/result`,
+    handle: ({ params, body }) => procedures.answer(params.name, body),
+  });
+}
+
 export function addProcedureRoutes(app: App, procedures: Procedures): void {
   addRoute(app, 'get', '/procedures', {
     id: 'listProcedures',
@@ -47,14 +58,7 @@ export function addProcedureRoutes(app: App, procedures: Procedures): void {
     summary: 'Remove a procedure with its versions and kept answers',
     handle: ({ params }) => procedures.deleteProcedure(params.name),
   });
-  addRoute(app, 'post', '/procedures/{name}/answers', {
-    id: 'answer',
-    summary: 'Answer one input',
-    body: AnswerRequest,
-    reply: AnswerReply,
-    followAt: ({ runId }) => runId && `/v1/runs/${runId}/result`,
-    handle: ({ params, body }) => procedures.answer(params.name, body),
-  });
+  addAnswerRoute(app, procedures);
   addRoute(app, 'get', '/procedures/{name}/answers', {
     id: 'keptAnswers',
     summary: 'The answers that were asked for with `store`, newest first',

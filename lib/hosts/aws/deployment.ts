@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Resources } from '../../../statemachines/states.ts';
 import { Ceilings } from '../../engine/ceilings.ts';
+import { Inbox } from '../../features/serving/inboxes.ts';
 import { Config, EndpointSettings } from '../../models/config.ts';
 
 export const DEPLOYMENT_VARIABLE = 'THINKSTEPS_DEPLOYMENT';
@@ -31,6 +32,7 @@ export const Deployment = z.object({
   endpoints: z.record(z.string(), DeployedEndpoint),
   choices: Choices,
   ceilings: Ceilings,
+  inboxes: z.array(Inbox).optional(),
   maxRunHandlers: z.number().default(8),
 });
 export type Deployment = z.infer<typeof Deployment>;

@@ -1,7 +1,8 @@
-import { Size } from 'aws-cdk-lib';
+import { Duration } from 'aws-cdk-lib';
 import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
 import {
   HttpApi,
+  HttpMethod,
   HttpStage,
   type IHttpRouteAuthorizer,
   LogGroupLogDestination,
@@ -13,17 +14,19 @@ import { LogGroup, type LogGroupProps } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { invalidConfig } from '../../models/config.ts';
 import { namesOf, type Site } from '../aws/deployment.ts';
-import type { Shared } from './functions.ts';
+import { READS_FILES, type Shared } from './functions.ts';
 import { ANY_RUN, allow, explainWildcards } from './grants.ts';
 
 interface ApiProps extends Shared {
   logs: LogGroupProps;
   authorizer?: IHttpRouteAuthorizer;
   requestsPerSecond: number;
+  /** Lets a role call the deployment's models. */
+  grantModels(role: IRole): void;
 }
 
-/** A whole core, to read a file quickly, and room for four of the largest uploads. */
-const SIZE = { memorySize: 1769, ephemeralStorageSize: Size.gibibytes(2) };
+/** It ends when the gateway gives up, so that nothing is bought for a caller who has gone. */
+const ANSWERS_SIZE = { memorySize: 1024, timeout: Duration.seconds(30) };
 
 /** Who asked for what, and never a body or a query. */
 const LOGGED = {
@@ -38,7 +41,7 @@ const LOGGED = {
   error: '$context.integrationErrorMessage',
 };
 
-/** An HTTP API whose one route takes every request that its authorizer allows to the Hono app. */
+/** An HTTP API that takes every request that its authorizer allows to the Hono app, in one of two functions. */
 export class Api extends Construct {
   readonly role: IRole;
   readonly gateway: HttpApi;
@@ -60,13 +63,26 @@ export class Api extends Construct {
     allow(role, ['states:DescribeExecution', 'states:StopExecution'], [anyRun], ANY_RUN);
 
     // The function runs on after the gateway times out, so a large run still starts and a retry finds it.
-    const lambda = functions.add('api', 'api', role, SIZE);
+    const lambda = functions.add('api', 'api', role, READS_FILES);
     this.gateway = new HttpApi(this, 'Gateway', {
       apiName: site.name,
       createDefaultStage: false,
       defaultAuthorizer: authorizer,
       defaultIntegration: new HttpLambdaIntegration('App', lambda),
     });
+
+    const answerer = functions.addRole('AnswererRole');
+    storage.grantReadWrite(answerer);
+    props.grantModels(answerer);
+    // A script that is too slow becomes a run.
+    allow(answerer, ['states:StartExecution'], [resources.machine('run')]);
+    const answers = functions.add('answers', 'answers', answerer, ANSWERS_SIZE);
+    this.gateway.addRoutes({
+      path: '/v1/procedures/{name}/answers',
+      methods: [HttpMethod.POST],
+      integration: new HttpLambdaIntegration('Answers', answers),
+    });
+
     const logs = new LogGroup(this, 'AccessLogs', {
       logGroupName: `/aws/vendedlogs/apigateway/${site.name}`,
       ...props.logs,

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Duration, Validations } from 'aws-cdk-lib';
+import { Duration, Size, Validations } from 'aws-cdk-lib';
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { IKey } from 'aws-cdk-lib/aws-kms';
 import {
@@ -27,6 +27,9 @@ export interface Shared {
   functions: Functions;
   storage: Storage;
 }
+
+/** A whole core, to read a file quickly, and room for four of the largest uploads. */
+export const READS_FILES = { memorySize: 1769, ephemeralStorageSize: Size.gibibytes(2) };
 
 interface FunctionsProps {
   site: Site;

@@ -1,5 +1,6 @@
 import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
 import { z } from 'zod';
+import { Inbox } from '../../features/serving/inboxes.ts';
 import { Budget, invalidConfig } from '../../models/config.ts';
 import { Endpoints, providerNamed } from '../../models/providers/endpoints.ts';
 import { addressOf } from '../../models/providers/index.ts';
@@ -16,6 +17,8 @@ export const RunSettings = z.object({
   maxRunHandlers: z.number().int().min(4).max(40).default(8),
   /** The API's steady rate. It takes bursts of twice as many. */
   requestsPerSecond: z.number().positive().default(20),
+  /** Files dropped in the bucket under `inbox/PROCEDURE/` are answered, and the results go under `outbox/PROCEDURE/`. */
+  inboxes: z.array(Inbox).optional(),
 });
 
 /** Lambda's environment holds 4 KB, and the names and ARNs beside these take up to 1.2 KB. */
@@ -25,19 +28,25 @@ const MOST_BYTES = 2800;
 export function describeSettings(given: z.input<typeof RunSettings>, endpoints: Deployment['endpoints']) {
   const { data, error } = RunSettings.safeParse(given);
   if (error) throw invalidConfig(z.prettifyError(error));
-  const { maxRunUsd: run, maxDayUsd: day, requestsPerSecond, maxRunHandlers, ...choices } = data;
+  const { maxRunUsd: run, maxDayUsd: day, requestsPerSecond, maxRunHandlers, inboxes, ...choices } = data;
   if ((choices.budget ?? 0) > Math.min(run, day))
     throw invalidConfig('The default budget is over maxRunUsd or maxDayUsd. Lower it.');
+  for (const [i, { procedure, budget = 0 }] of inboxes?.entries() ?? []) {
+    if (budget > Math.min(run, day))
+      throw invalidConfig(`The budget of the inbox ${procedure} is over maxRunUsd or maxDayUsd. Lower it.`);
+    if (inboxes?.findIndex((other) => other.procedure === procedure) !== i)
+      throw invalidConfig(`There are two inboxes for ${procedure}. Remove one.`);
+  }
   const routes = new Endpoints({ endpoints }, {});
   for (const [name, { id = name, endpoint = routes.route(id).endpoint }] of Object.entries(choices.models)) {
     if (Object.hasOwn(endpoints, endpoint)) continue;
     throw invalidConfig(`models.${name} is on the endpoint "${endpoint}". Add it to endpoints.`);
   }
-  if (Buffer.byteLength(JSON.stringify([choices, endpoints])) > MOST_BYTES) {
-    const message = `The models and endpoints take over ${MOST_BYTES} bytes, which Lambda's environment cannot hold. List fewer.`;
+  if (Buffer.byteLength(JSON.stringify([choices, endpoints, inboxes])) > MOST_BYTES) {
+    const message = `The models, endpoints and inboxes take over ${MOST_BYTES} bytes, which Lambda's environment cannot hold. List fewer.`;
     throw invalidConfig(message);
   }
-  return { choices, ceilings: { run, day }, requestsPerSecond, maxRunHandlers };
+  return { choices, ceilings: { run, day }, requestsPerSecond, maxRunHandlers, inboxes };
 }
 
 export interface EndpointProps extends Omit<z.input<typeof DeployedEndpoint>, 'secretId' | 'baseUrl'> {

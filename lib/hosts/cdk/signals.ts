@@ -31,12 +31,15 @@ export function failureAlarm(scope: Construct, lambda: IFunction): Alarm {
 
 /** Calls `lambda` when a run's execution ends in one of these statuses. */
 export function onRunEnded(scope: Construct, site: Site, status: string[], lambda: IFunction): void {
-  new Rule(scope, 'Ended', {
+  runEndedRule(scope, site, status).addTarget(new LambdaFunction(lambda));
+}
+
+export function runEndedRule(scope: Construct, site: Site, status: string[]): Rule {
+  return new Rule(scope, 'Ended', {
     eventPattern: {
       source: ['aws.states'],
       detailType: ['Step Functions Execution Status Change'],
       detail: { stateMachineArn: [namesOf(site).resources.machine('run')], status },
     },
-    targets: [new LambdaFunction(lambda)],
   });
 }

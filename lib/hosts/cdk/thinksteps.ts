@@ -4,7 +4,7 @@ import type { HttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
 import type { Table } from 'aws-cdk-lib/aws-dynamodb';
 import type { Connections, IConnectable } from 'aws-cdk-lib/aws-ec2';
 import { type OnEventOptions, Rule } from 'aws-cdk-lib/aws-events';
-import type { Grant, IGrantable } from 'aws-cdk-lib/aws-iam';
+import type { Grant, IGrantable, IRole } from 'aws-cdk-lib/aws-iam';
 import type { Function as Lambda } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import type { Bucket } from 'aws-cdk-lib/aws-s3';
@@ -21,6 +21,7 @@ import { admitServices } from './encryption.ts';
 import { Events } from './events.ts';
 import { Functions } from './functions.ts';
 import { ANY_GRAPH, allow } from './grants.ts';
+import { Inboxes } from './inboxes.ts';
 import { Machines, machineRole } from './machines.ts';
 import { Maintenance } from './maintenance.ts';
 import { Monitoring } from './monitoring.ts';
@@ -66,7 +67,10 @@ export class Thinksteps extends Construct implements IConnectable {
     };
     const stack = Stack.of(this);
     const described = describeEndpoints(endpoints, stack.region);
-    const { choices, ceilings, requestsPerSecond, maxRunHandlers } = describeSettings(props, described);
+    const { choices, ceilings, requestsPerSecond, maxRunHandlers, inboxes } = describeSettings(
+      props,
+      described,
+    );
     const site = { name, partition: stack.partition, region: stack.region, account: stack.account };
     const { anyGraph } = namesOf(site);
     this.#name = name;
@@ -92,6 +96,7 @@ export class Thinksteps extends Construct implements IConnectable {
       choices,
       ceilings,
       maxRunHandlers,
+      inboxes,
     } satisfies Deployment);
 
     const functions = new Functions(this, 'Functions', {
@@ -104,8 +109,11 @@ export class Thinksteps extends Construct implements IConnectable {
     });
     const [worker, compiler] = [functions.addRole('WorkerRole'), functions.addRole('CompilerRole')];
     storage.grantReadWrite(worker);
-    for (const { secret } of Object.values(endpoints)) secret?.grantRead(worker);
-    grantBedrock(worker, { endpoints: described, choices }, site);
+    const grantModels = (role: IRole) => {
+      for (const { secret } of Object.values(endpoints)) secret?.grantRead(role);
+      grantBedrock(role, { endpoints: described, choices }, site);
+    };
+    grantModels(worker);
     storage.grantReadWrite(compiler);
     allow(compiler, ['iam:PassRole'], [graphRole.roleArn]);
     allow(compiler, ['states:DescribeStateMachine', 'states:CreateStateMachine'], [anyGraph], ANY_GRAPH);
@@ -116,11 +124,21 @@ export class Thinksteps extends Construct implements IConnectable {
     const machines = new Machines(this, 'Machines', { site, key, logs: machineLogs, functionArn });
     const maintenance = new Maintenance(this, 'Upkeep', { site, functions, storage }).functions;
     maintenance.push(new Events(this, 'Events', { site, functions, storage }).function);
-    this.#api = new Api(this, 'Api', { site, functions, storage, logs, authorizer, requestsPerSecond });
+    this.#api = new Api(this, 'Api', {
+      site,
+      functions,
+      storage,
+      logs,
+      authorizer,
+      requestsPerSecond,
+      grantModels,
+    });
     const { gateway, role } = this.#api;
     const watched = { site, key, machines, gateway, table: storage.table, maintenance, dailySpendAlarmUsd };
     this.alarms = new Monitoring(this, 'Monitoring', watched).topic;
     new Nightly(this, 'Nightly', { site, functions, storage, topic: this.alarms, apiRole: role });
+    if (inboxes?.length)
+      new Inboxes(this, 'Inboxes', { site, functions, storage, inboxes, topic: this.alarms });
     this.url = gateway.apiEndpoint;
     this.table = storage.table;
     this.bucket = storage.bucket;

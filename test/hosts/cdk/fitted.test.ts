@@ -2,7 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Stack } from 'aws-cdk-lib';
+import { Template } from 'aws-cdk-lib/assertions';
 import { AccountRootPrincipal } from 'aws-cdk-lib/aws-iam';
+import { SnsDestination } from 'aws-cdk-lib/aws-s3-notifications';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { afterAll, expect, test } from 'vitest';
 import { readDeployment } from '../../../lib/hosts/aws/deployment.ts';
@@ -77,6 +79,20 @@ test.each([
   [{ securityGroups: [] }, /need a vpc/],
 ])('%j is refused', (props, message) => {
   expect(() => new Thinksteps(new Stack(), 'T', { bundle, ...props })).toThrow(message);
+});
+
+test("on Bedrock the answers route may call the models, and the app's own notification leaves the inboxes on", () => {
+  const stack = new Stack();
+  const endpoints = { default: { provider: 'bedrock' } };
+  const { bucket, alarms } = new Thinksteps(stack, 'T', { bundle, endpoints, inboxes: [{ procedure: 'a' }] });
+  bucket.addObjectCreatedNotification(new SnsDestination(alarms), { prefix: 'outbox/' });
+  const made = Template.fromStack(stack);
+  made.hasResourceProperties('Custom::S3BucketNotifications', {
+    NotificationConfiguration: { EventBridgeConfiguration: {} },
+  });
+  const policies = Object.entries(made.findResources('AWS::IAM::Policy'));
+  const callers = policies.filter(([, policy]) => JSON.stringify(policy).includes('bedrock:InvokeModel'));
+  expect(callers.map(([id]) => /Functions(\w+?)Role/.exec(id)[1])).toEqual(['Worker', 'Answerer']);
 });
 
 test('a grant that its authorizer would ignore is refused', () => {

@@ -19,6 +19,7 @@ export function fitted(outdir, bundle) {
     encryptionKey: new Key(stack, 'Key', { enableKeyRotation: true }),
     authorizer: new HttpJwtAuthorizer('Staff', 'https://login.example.com', { jwtAudience: ['thinksteps'] }),
     maxRunHandlers: 20,
+    inboxes: [{ procedure: 'tickets', budget: 1 }],
   });
   for (const lambda of thinksteps.functions) lambda.addEnvironment('OTEL_SERVICE_NAME', 'acme');
   thinksteps.onGateFailed('Gate');

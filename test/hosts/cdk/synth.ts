@@ -51,7 +51,7 @@ export function resolved(template, site) {
       case 'Topic':
         return topicArn ?? id;
       case 'Queue':
-        return arn('sqs', Properties.QueueName);
+        return arn('sqs', Properties.QueueName ?? id);
       case 'Role':
         if (Properties.RoleName) return `arn:${partition}:iam::${account}:role/${fill(Properties.RoleName)}`;
         return id.includes('GraphRole') ? graphRoleArn : `arn:${partition}:iam::${account}:role/${id}`;

@@ -42,12 +42,14 @@ test('there is a function for each role, which is told the deployment', () => {
     'sweep',
     'announce',
     'api',
+    'answers',
     'start-night',
     'report-night',
   ];
   expect(functions.map((f) => f.FunctionName)).toEqual(roles.map(names.own));
   for (const lambda of functions) {
-    const size = { MemorySize: lambda.Handler === 'index.api' ? 1769 : HANDLER_MEGABYTES, Timeout: 900 };
+    const sizes = { 'index.api': { MemorySize: 1769 }, 'index.answers': { MemorySize: 1024, Timeout: 30 } };
+    const size = { MemorySize: HANDLER_MEGABYTES, Timeout: 900, ...sizes[lambda.Handler] };
     expect(lambda).toMatchObject({
       Runtime: 'nodejs24.x',
       Architectures: ['arm64'],
@@ -121,7 +123,12 @@ test('every alarm goes to the topic, which lets CloudWatch publish', () => {
 
 test('every route needs IAM authorization, on a stage that is throttled and logged', () => {
   const [{ id }] = all('ApiGatewayV2::Api');
-  expect(all('ApiGatewayV2::Route')).toMatchObject([{ RouteKey: '$default', AuthorizationType: 'AWS_IAM' }]);
+  expect(all('ApiGatewayV2::Route')).toMatchObject(
+    ['$default', 'POST /v1/procedures/{name}/answers'].map((RouteKey) => ({
+      RouteKey,
+      AuthorizationType: 'AWS_IAM',
+    })),
+  );
   expect(all('ApiGatewayV2::Stage')).toMatchObject([
     {
       DefaultRouteSettings: { ThrottlingRateLimit: 20, ThrottlingBurstLimit: 40 },
@@ -156,9 +163,12 @@ describe('IAM', () => {
     ]);
   });
 
-  test('one role reads the key, and no action has a wildcard', () => {
+  test('only the roles that call models read the key, and no action has a wildcard', () => {
     const secret = names.arn('secretsmanager', 'secret:acme/openai-api-key-??????');
-    expect(grantsOf('secretsmanager:GetSecretValue')).toEqual([[roleArn('WorkerRole'), secret]]);
+    expect(grantsOf('secretsmanager:GetSecretValue')).toEqual([
+      [roleArn('WorkerRole'), secret],
+      [roleArn('AnswererRole'), secret],
+    ]);
     const actions = all('IAM::Policy').flatMap(({ PolicyDocument }) =>
       PolicyDocument.Statement.flatMap((s) => s.Action),
     );
@@ -178,6 +188,10 @@ test('cdk-nag finds nothing, and would find a wildcard that has no reason', () =
 test.each([
   [{ name: 'n'.repeat(33) }, /cannot name a deployment/],
   [{ apiKey: 'sk-1' }, /Unrecognized key: "apiKey"/],
+  [{ inboxes: [{ procedure: 'a/*' }] }, /letters, digits/],
+  [{ inboxes: [{ procedure: 'a', prefix: 'in/' }] }, /Unrecognized key: "prefix"/],
+  [{ inboxes: [{ procedure: 'a', budget: 21 }] }, /inbox a is over maxRunUsd/],
+  [{ inboxes: [{ procedure: 'a' }, { procedure: 'a' }] }, /two inboxes/],
   [{ budget: 21 }, /over maxRunUsd/],
   [{ models: { m: { endpoint: 'vllm' } } }, /Add it to endpoints/],
   ['{name: acme}', /context "thinksteps" is wrong/],
