@@ -43,6 +43,7 @@ export const api: Omit<Client, Unused> = {
   graph: (runId, query) => get(`${run(runId)}/graph`, query),
   node: (runId, step, query) => get(`${run(runId)}/graph/${step}`, query),
   answers: (runId, query) => get(`${run(runId)}/answers`, query),
+  flips: (runId, query) => get(`${run(runId)}/flips`, query),
   cancel: (runId) => write('POST', `${run(runId)}/cancel`),
   resume: (runId, request) => write('POST', `${run(runId)}/resume`, request),
   review: (runId, query) => get(`${run(runId)}/review`, query),

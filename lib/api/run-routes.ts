@@ -6,6 +6,7 @@ import type { Quote } from '../engine/estimate.ts';
 import { AnswersPage, AnswersQuery } from '../engine/inspect-answers.ts';
 import { cursor, ResumeRequest } from '../engine/requests.ts';
 import { DataCheck } from '../features/classify/check-data.ts';
+import { FlipsPage, FlipsQuery } from '../features/experiment/flips.ts';
 import { SavedBaseline } from '../features/experiment/saved-baseline.ts';
 import { RunRequest } from '../features/index.ts';
 import { GraphQuery, ScriptGraph } from '../features/script/inspect-graph.ts';
@@ -54,7 +55,14 @@ export const RowsReply = z.object({
 });
 const StatusReply = z.object({
   ...RunSummary.shape,
-  progress: z.object({ done: count, of: count, unit: text }).optional(),
+  progress: z
+    .object({
+      done: count,
+      of: count,
+      unit: text,
+      stage: z.object({ name: text, done: count, of: count }).optional(),
+    })
+    .optional(),
 });
 const ReportReply = z.object({
   ...RunSummary.shape,
@@ -141,6 +149,13 @@ export function addRunRoutes(app: App, service: Service): void {
     summary: "An experiment's scores by row, for a later gate",
     reply: SavedBaseline,
     handle: ({ params }) => service.baseline(params.id),
+  });
+  addRoute(app, 'get', '/runs/{id}/flips', {
+    id: 'flips',
+    summary: 'The rows on which a cell differs from its baseline, or from another cell',
+    query: FlipsQuery,
+    reply: FlipsPage,
+    handle: ({ params, query }) => service.flips(params.id, query),
   });
   addRoute(app, 'get', '/runs/{id}/nodes', {
     id: 'nodes',

@@ -58,7 +58,9 @@ async function narrate(client: Connected, { runId, resumes }: RunSummary): Promi
   }
 }
 
-function exitCodeOf({ status, result }: RunReport): number {
+/** An outage never exits with the gate's status, which says that something regressed. */
+export function exitCodeOf({ status, outcome, result }: RunReport): number {
+  if (outcome === 'outage') return EXIT.failed;
   if (status !== 'succeeded') return status === 'stopped' ? EXIT.stopped : EXIT.failed;
   return viewOf(result.kind).gateFailed?.(result) ? EXIT.gate : EXIT.done;
 }

@@ -4,6 +4,7 @@ import type { AnswersPage, AnswersQuery } from '../engine/inspect-answers.ts';
 import type { ResumeRequest } from '../engine/requests.ts';
 import type { Progress } from '../engine/run-kind.ts';
 import type { DataCheck } from '../features/classify/check-data.ts';
+import type { FlipsPage, FlipsQuery } from '../features/experiment/flips.ts';
 import type { SavedBaseline } from '../features/experiment/saved-baseline.ts';
 import type { RunEvent, RunRequest } from '../features/index.ts';
 import type { ScheduleSummary, Schedules } from '../features/nightly/schedules.ts';
@@ -45,6 +46,8 @@ export interface Client extends Schedules, Procedures, Reviews {
 
   /** The scores of an experiment that succeeded, with no text. */
   baseline(runId: string): Promise<SavedBaseline>;
+  /** All the rows on which an experiment's cell differs from its baseline, or from another cell. */
+  flips(runId: string, query: FlipsQuery): Promise<FlipsPage>;
   progress(runId: string): Promise<Progress>;
   /** A script's nodes as they stand, for one input. */
   graph(runId: string, query?: GraphQuery): Promise<ScriptGraph>;

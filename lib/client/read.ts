@@ -3,8 +3,10 @@ import { Cost, costFrom, ledgerOf } from '../engine/bill.ts';
 import { reconcile } from '../engine/end.ts';
 import { warningsOf } from '../engine/events.ts';
 import type { Host } from '../engine/host.ts';
+import { itemsOf } from '../engine/items.ts';
+import { failedRowsOf, OUTCOMES, outcomeOf } from '../engine/outcome.ts';
 import { getRun, RUNS, type Run } from '../engine/run.ts';
-import { openRun } from '../engine/run-kind.ts';
+import { openRun, type RunKind } from '../engine/run-kind.ts';
 import { type Command, kindOf, type Result, RUN_KINDS } from '../features/index.ts';
 
 export const RunSummary = z
@@ -12,6 +14,13 @@ export const RunSummary = z
     runId: z.string(),
     command: z.enum(RUN_KINDS.map((kind) => kind.command as Command)),
     status: z.enum(['running', 'succeeded', 'failed', 'stopped', 'cancelled']),
+    outcome: z
+      .enum(OUTCOMES)
+      .describe(
+        'The status, with the gate and the failed rows. A run that succeeded is `ok`, `failed_rows`, `gate_failed` or `outage`; one that failed is `outage` or `failed`.',
+      ),
+    /** Of a run whose work came to its end, if any failed. */
+    failedRows: z.object({ count: z.number().int(), of: z.number().int() }).optional(),
     error: z.object({ code: z.string(), message: z.string() }).optional(),
     createdAt: z.string(),
     endedAt: z.string().optional(),
@@ -29,13 +38,24 @@ export interface RunReport extends RunSummary {
   warnings: string[];
 }
 
+/** A run that an earlier release finished has them only in its result. */
+async function findingsOf({ store }: Host, { runId, command, status, epoch, findings }: Run) {
+  if (findings || status !== 'succeeded') return findings;
+  const result = await itemsOf(store, runId).result(epoch).get();
+  const kind: RunKind | undefined = RUN_KINDS.find((kind) => kind.command === command);
+  return result ? kind?.findings?.(result) : undefined;
+}
+
 async function summarise(host: Host, run: Run): Promise<RunSummary> {
+  const findings = await findingsOf(host, run);
   const { runId, command, status, error, createdAt, endedAt, schedule } = run;
   const models = Object.fromEntries(Object.entries(run.models).map(([key, model]) => [key, model?.id ?? '']));
   return {
     runId,
     command: command as Command,
     status,
+    outcome: outcomeOf(run, findings),
+    failedRows: failedRowsOf(findings),
     error,
     createdAt,
     endedAt,

@@ -34,11 +34,10 @@ const REPORTS = {
 export const REPORT_EXTENSIONS = [...Object.keys(REPORTS), '.json'];
 
 async function reportText(report: RunReport, result: ExperimentResult, path: string): Promise<string> {
-  const { runId, status, warnings: notes } = report;
   const format = REPORTS[extname(path).toLowerCase() as keyof typeof REPORTS];
   if (!format) return `${JSON.stringify(report, null, 2)}\n`;
   const writers = await import('../features/experiment/report/index.ts');
-  return writers[format]({ ...result, runId, status, notes });
+  return writers[format](writers.experimentReport({ ...report, result }));
 }
 
 function taughtText({ runId, status, models }: RunReport, result: TeachResult): string | undefined {

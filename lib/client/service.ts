@@ -1,6 +1,7 @@
+import { checkNewBudget } from '../engine/bill.ts';
 import { reserve } from '../engine/ceilings.ts';
 import { cancelRun } from '../engine/end.ts';
-import { eventsOf } from '../engine/events.ts';
+import { eventsOf, stageOf } from '../engine/events.ts';
 import { rowsPage } from '../engine/export.ts';
 import type { Host } from '../engine/host.ts';
 import { startOnce } from '../engine/idempotency.ts';
@@ -10,6 +11,7 @@ import { checked, ResumeRequest } from '../engine/requests.ts';
 import { getRun } from '../engine/run.ts';
 import { openRun } from '../engine/run-kind.ts';
 import { beginRun, newRunId, resumeRun } from '../engine/start.ts';
+import { flipsPage } from '../features/experiment/flips.ts';
 import { checkBaseline } from '../features/experiment/index.ts';
 import { savedBaselineOf } from '../features/experiment/result.ts';
 import { kindOf, type RunRequest } from '../features/index.ts';
@@ -65,7 +67,8 @@ export function runService(
       eventsOf(store, (await getRun(store, runId)).runId, after, limit),
     async progress(runId) {
       const run = await open(runId);
-      return run.kind.progress(run);
+      const stage = run.run.status === 'running' ? await stageOf(store, runId) : undefined;
+      return { ...(await run.kind.progress(run)), ...(stage && { stage }) };
     },
     async rows(runId, page) {
       const run = await open(runId);
@@ -79,6 +82,7 @@ export function runService(
       await checkBaseline(store, runId);
       return savedBaselineOf(await openRun(store, runId));
     },
+    flips: async (runId, query) => flipsPage(await openRun(store, runId), query),
     nodes: async (runId) => ({ nodes: await resultNodes((await open(runId)).items) }),
     graph: async (runId, query = {}) => graphOf(await open(runId), query),
     node: async (runId, step, query = {}) => nodeOf(await open(runId), step, query),
@@ -92,6 +96,7 @@ export function runService(
       const { status, cost } = await readSummary(host, runId);
       if (status !== 'running' && (status !== 'succeeded' || request.failed)) {
         const { models, epoch } = await getRun(store, runId);
+        checkNewBudget(cost, request.budget);
         checkKeys(setup, models);
         store.checkRoom?.();
         const budget = request.budget ?? cost.budget;

@@ -3,6 +3,7 @@ import { Deferred } from '../models/errors.ts';
 import { mapPool } from '../pool.ts';
 import { batchTurn } from './batch-api.ts';
 import type { Context } from './context.ts';
+import { progressStep } from './events.ts';
 import { asFailure, isDone } from './failure.ts';
 import type { RowResult } from './items.ts';
 import type { DataRow, RowsJob } from './jobs.ts';
@@ -94,6 +95,8 @@ async function answerRows(context: Batch, { answerer }: BatchMode): Promise<void
   const answer = await answerer?.({ ...context, run: { ...run, concurrency } }, rows).catch(unlessDeferred);
   if (!answer) return;
   const fresh: RowResult[] = [];
+  // A small job is saved as it goes, or it would show no progress until its end. A large one never gets this far in a chunk.
+  const saveEvery = job.measured || job.batchApi ? Number.POSITIVE_INFINITY : progressStep(job.data.rows);
   try {
     await mapPool(rows, run.concurrency, async (row, i) => {
       const { label } = row;
@@ -106,7 +109,8 @@ async function answerRows(context: Batch, { answerer }: BatchMode): Promise<void
       if (result.failure && fresh.filter((row) => row.failure).length % FAILURES_TO_JUDGE === 0) {
         await saveResults(context, results);
         await checkHealth(context, fresh);
-      }
+      } else if (fresh.length % saveEvery === 0 && results.includes(null))
+        await saveResults(context, results);
     });
   } finally {
     await saveResults(context, results);

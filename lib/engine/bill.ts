@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { InputError } from '../errors.ts';
 import { holdingsOf, type IsLive, type Ledger, ledgerKey } from '../models/budget/ledger.ts';
-import { toUsd } from '../models/cost.ts';
+import { formatUsd, toUsd } from '../models/cost.ts';
 import type { Role } from '../models/model.ts';
 import type { Store } from '../store/store.ts';
 import { awsBill } from './aws-cost.ts';
@@ -46,6 +47,13 @@ export const Cost = z.object({
   held: z.object({ batches: z.number().int(), calls: z.number().int(), usd: z.number() }).optional(),
 });
 export type Cost = z.infer<typeof Cost>;
+
+/** For a resume. Any budget will do while batches are out, since a low one collects them and buys no more. */
+export function checkNewBudget({ usd, held }: Cost, budget: number | undefined): void {
+  if (budget === undefined || budget >= usd || held) return;
+  const message = `${formatUsd(usd)} is already spent, and the budget is the run's total. Give more than that.`;
+  throw new InputError('budget_below_spent', message);
+}
 
 export const findLedger = async (store: Store, runId: string) =>
   (await store.get<Ledger>(ledgerKey(runId)))?.value;

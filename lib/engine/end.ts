@@ -32,11 +32,12 @@ export async function endRun(
   store: Store,
   { runId, epoch }: Pick<Run, 'runId' | 'epoch'>,
   reason?: ErrorInfo,
+  findings?: Run['findings'],
 ) {
   const error = reason && (await haltLedger(store, runId, epoch, reason));
   await update<Run>(store, runKey(runId), (run) =>
     run?.epoch === epoch && run.status === 'running'
-      ? { ...run, status: statusOf(error), error, endedAt: new Date().toISOString() }
+      ? { ...run, status: statusOf(error), error, findings, endedAt: new Date().toISOString() }
       : undefined,
   );
   endRunSpan(runId, epoch, error?.code);

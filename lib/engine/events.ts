@@ -7,6 +7,7 @@ import type { Store } from '../store/store.ts';
 export type EngineEvent =
   | { type: 'warning'; message: string }
   | { type: 'batch'; job: string; rows: number }
+  | { type: 'progress'; stage: string; done: number; of: number }
   | { type: 'submitted'; job: string; chunk: number; calls: number }
   | { type: 'rows'; job: string; chunk: number; done: number; of: number };
 
@@ -33,6 +34,19 @@ export async function eventsOf<Event>(store: Store, runId: string, after?: strin
     if (events.push(value) === limit) break;
   }
   return { events, next };
+}
+
+/** How many rows or calls go by between two reports of progress: at most 20 reports, however many there are. */
+export const progressStep = (total: number): number => Math.max(10, Math.ceil(total / 20));
+
+/** The stage that a run is in, if its latest event names one. */
+export async function stageOf(store: Store, runId: string) {
+  for await (const { value } of store.list<EngineEvent>(partitionOf(runId), {
+    prefix: 'event#',
+    reverse: true,
+  }))
+    return value.type === 'progress' ? { name: value.stage, done: value.done, of: value.of } : undefined;
+  return undefined;
 }
 
 /** Gives a function that reads the events since its last call, each once. */

@@ -1,3 +1,4 @@
+import { STEP_ERROR_CODES } from '../lwt/errors.ts';
 import { type Failure, stands } from '../models/client/call-record.ts';
 import { CallError } from '../models/errors.ts';
 import type { RowResult } from './items.ts';
@@ -19,6 +20,11 @@ export const asFailure = (at: At) => (error: unknown) => {
   if (error instanceof CallError) return failureOf(error, at);
   throw error;
 };
+
+/** These follow from the prompt's length or from replies that are stored, so another try changes nothing. */
+const LASTING = new Set<string>([...STEP_ERROR_CODES, 'prompt_too_long', 'cut_off', 'unreadable_reply']);
+
+export const isLasting = ({ code }: ErrorInfo): boolean => LASTING.has(code);
 
 /** Whether this execution has nothing more to do for a row. */
 export const isDone = (row: RowResult | null | undefined, run: Run): row is RowResult =>

@@ -31,7 +31,7 @@ async function finishRun({ at, items, worker }: Context, kind: RunKind, error?: 
   }
   const result = await kind.result(await openRun(worker.store, at.runId), true);
   await items.result(at.epoch).put(result);
-  await endRun(worker.store, at, kind.failure(result));
+  await endRun(worker.store, at, kind.failure(result), kind.findings?.(result) ?? {});
   return null;
 }
 

@@ -13,7 +13,7 @@ export const AnswersQuery = z.object({
   label: z.string().optional(),
   prediction: z.string().optional(),
   /** `unanswered` rows have no prediction. They are also `wrong`, if they have a label. */
-  only: z.enum(['wrong', 'unanswered']).optional(),
+  only: z.enum(['wrong', 'unanswered', 'failed', 'warned']).optional(),
   limit: z.coerce.number().int().min(1).max(200).optional(),
   after: cursor(/^\d{1,9}-\d{1,9}-\d{1,9}$/),
 });
@@ -93,7 +93,9 @@ export async function answersOf(
           result.label === undefined
             ? {}
             : scored(result.output !== null && judge(result.output, result.label));
-        if (only === 'wrong' ? right !== false : only && result.output !== null) continue;
+        const { output, failure, warning } = result;
+        const is = { wrong: right === false, unanswered: output === null, failed: failure, warned: warning };
+        if (only && !is[only]) continue;
         if (rows.length === limit) return { rows, next: `${repeat}-${chunk}-${i}` };
         data ??= await read();
         rows.push({

@@ -1,8 +1,10 @@
 import type { Shape } from '../answers/shape.ts';
 import type { Figures } from '../stats/measures.ts';
 import type { EngineEvent } from './events.ts';
+import { isLasting } from './failure.ts';
 import type { Items, RowResult } from './items.ts';
 import type { Data, RowsJob } from './jobs.ts';
+import type { Findings } from './outcome.ts';
 import type { ErrorInfo } from './run.ts';
 import type { OpenRun, Progress } from './run-kind.ts';
 
@@ -14,6 +16,9 @@ export interface RowsResult extends Partial<Figures> {
   /** Rows with an error, and rows whose reply could not be read. Both count as wrong. */
   failed: number;
   unreadable: number;
+  /** Of the failed rows, if any: those that were the provider's fault, and those that would fail the same way again. */
+  lost?: number;
+  lasting?: number;
   /** Rows on which a script read only part of a list. */
   warned: number;
   firstFailure?: ErrorInfo;
@@ -48,6 +53,8 @@ export async function rowsResult(items: Items, job: string, data: Data, shape?: 
     if (warning) result.warned++;
     if (failure) {
       result.failed++;
+      if (failure.transient) result.lost = (result.lost ?? 0) + 1;
+      if (isLasting(failure)) result.lasting = (result.lasting ?? 0) + 1;
       result.firstFailure ??= { code: failure.code, message: failure.message };
     } else if (output === null && answeredBy !== 'nobody') result.unreadable++;
     if (answeredBy) {
@@ -86,6 +93,12 @@ export function mostRowsFailed(
 
 export const rowsFailure = ({ failed, rows, firstFailure }: RowsResult) =>
   mostRowsFailed(failed, rows, firstFailure);
+
+export function rowsFindings(...results: RowsResult[]): Findings {
+  const total = (count: 'rows' | 'failed' | 'lost') =>
+    results.reduce((sum, one) => sum + (one[count] ?? 0), 0);
+  return { rows: total('rows'), failed: total('failed'), lost: total('lost') };
+}
 
 /** The progress of a run's first batch. It is read from the events, which are far smaller than the results. */
 export async function rowsProgress({ items, job }: OpenRun<RowsJob>): Promise<Progress> {

@@ -9,6 +9,7 @@ import type { HandlerFactory } from './handler.ts';
 import type { Answered } from './inspect-answers.ts';
 import { type Items, itemsOf } from './items.ts';
 import { type Job, MAIN_JOB } from './jobs.ts';
+import type { Findings } from './outcome.ts';
 import { type ErrorInfo, getRun, type Run } from './run.ts';
 
 /** Gives the path on this machine of a file that a request names. */
@@ -50,6 +51,8 @@ export interface Progress {
   done: number;
   of: number;
   unit: string;
+  /** The part of the work that is under way, if it has a count of its own. */
+  stage?: { name: string; done: number; of: number };
 }
 
 /** A command that starts a run. Features implement this, and `features/index.ts` lists them. */
@@ -74,6 +77,8 @@ export interface RunKind<Request = unknown, J extends Job = Job, Result = unknow
   result(run: OpenRun<J>, finished: boolean): Promise<Result>;
   /** Why work that ran to its end is still a failure. */
   failure(result: Result): ErrorInfo | undefined;
+  /** The failed rows and the gate of a finished result, if it can have either. */
+  findings?(result: Result): Findings;
   progress(run: OpenRun<J>): Promise<Progress>;
   /** The rows that `--out` writes, if it has any. */
   table?(run: OpenRun<J>): Table | undefined;

@@ -2,6 +2,7 @@ import { InputError } from '../errors.ts';
 import type { Model } from '../models/model.ts';
 import type { Key, Store } from '../store/store.ts';
 import type { Parent } from '../tracing/spans.ts';
+import type { Findings } from './outcome.ts';
 
 /** Format 2 packs its rows, and notes the replies that a run reuses and the uploads that it reads. */
 export const RUN_FORMAT = 2;
@@ -22,6 +23,8 @@ export interface Run {
   error?: ErrorInfo;
   createdAt: string;
   endedAt?: string;
+  /** Set if its work ran to the end. Earlier releases did not store it. */
+  findings?: Findings;
   /** Counts the run's executions: 1, and one more for each resume. */
   epoch: number;
   /** If two starts race, `starter` shows which one wrote this record. Only that one launches the execution. */

@@ -139,6 +139,7 @@ export async function resumeRun(host: Host, runId: string, options: ResumeReques
     status: 'running',
     error: undefined,
     endedAt: undefined,
+    findings: undefined,
     epoch,
     execution,
     retryFrom: options.failed ? epoch : ended.retryFrom,

@@ -31,14 +31,16 @@ export class ScriptError extends InputError {
   }
 }
 
-export type StepErrorCode =
-  | 'missing_item'
-  | 'missing_input'
-  | 'missing_output'
-  | 'not_a_list'
-  | 'bad_arithmetic'
-  | 'bad_value'
-  | 'too_large';
+export const STEP_ERROR_CODES = [
+  'missing_item',
+  'missing_input',
+  'missing_output',
+  'not_a_list',
+  'bad_arithmetic',
+  'bad_value',
+  'too_large',
+] as const;
+export type StepErrorCode = (typeof STEP_ERROR_CODES)[number];
 
 /** A step that cannot be worked out from the values it was given. */
 export class StepError extends ThinkstepsError {

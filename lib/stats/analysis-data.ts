@@ -22,6 +22,8 @@ export interface ScoredAnswer {
   /** In place of an output that was not kept: what it adds to its metric's sums. */
   terms?: number[];
   failed: boolean;
+  /** It failed at the provider, so it says nothing of the method. */
+  lost?: boolean;
 }
 
 /** The fields of a `ScoredAnswer` for a row's score. */

@@ -33,7 +33,7 @@ test.each([true, false])(
     const calls = new Map();
     for (const { step } of (await client.graph(runId)).nodes)
       for (const call of await everyPage((after) => client.node(runId, step, { after }), 'calls'))
-        calls.set(call.prompt, call);
+        if (!call.repeated) calls.set(call.prompt, call);
     expect([...calls.keys()].sort()).toEqual(meter.requests.map(promptOf).sort());
     expect([...calls.values()].reduce((sum, { usd }) => sum + usd, 0)).toBeCloseTo(meter.usd, 9);
     expect(calls.get('Shout: w59')).toMatchObject({ reply: 'W59', reused: false });

@@ -1,5 +1,6 @@
 import type { RunSummary } from '../../client/read.ts';
 import { followEvents } from '../../engine/events.ts';
+import { outcomeText } from '../../engine/outcome.ts';
 import type { ResumeRequest } from '../../engine/requests.ts';
 import { InputError } from '../../errors.ts';
 import { formatUsd } from '../../models/cost.ts';
@@ -23,10 +24,10 @@ export const list = (flags: GlobalFlags & { limit: number; after?: string }): Pr
       runs.push(...page.runs);
       after = page.next;
     } while (after !== undefined && runs.length < flags.limit);
-    const rows = runs.map(({ runId, command, status, cost }) => [
+    const rows = runs.map(({ runId, command, cost, ...run }) => [
       runId,
       command,
-      status,
+      outcomeText(run),
       figure(cost.calls),
       formatUsd(cost.usd),
     ]);
@@ -41,13 +42,13 @@ export const list = (flags: GlobalFlags & { limit: number; after?: string }): Pr
 export const show = (runId: string, flags: GlobalFlags): Promise<Outcome> =>
   connected(flags, async (client) => {
     const report = await client.get(runId);
-    const { command, status, createdAt, result } = report;
+    const { command, createdAt, result } = report;
     const all = await followEvents((after) => client.events(runId, { after }))();
     const events = all.filter(({ type }) => !['rows', 'batch', 'progress'].includes(type));
     const nodes = viewOf(result.kind).showsNodes ? (await client.nodes(runId)).nodes : undefined;
     const narrator = new Narrator({ everyRound: true });
     const text = paragraphs(
-      `Run ${runId}: ${command}, ${status}, started ${createdAt}`,
+      `Run ${runId}: ${command}, ${outcomeText(report)}, started ${createdAt}`,
       events
         .flatMap((event) => narrator.describe(event) ?? [])
         .join('\n')

@@ -4,9 +4,8 @@ import type { Night } from '../../features/nightly/night.ts';
 import { scheduleNameOf } from '../../features/nightly/record.ts';
 import type { ScheduleSummary } from '../../features/nightly/schedules.ts';
 import { checkTiming } from '../../features/nightly/timer.ts';
-import { nightMessage, verdictOf } from '../../features/nightly/verdict.ts';
+import { nightMessage, nightScore, verdictOf } from '../../features/nightly/verdict.ts';
 import { formatUsd } from '../../models/cost.ts';
-import { score } from '../../text/format.ts';
 import { oneLine, paragraphs, table } from '../../text/layout.ts';
 import { connected } from '../connection.ts';
 import type { GlobalFlags, ModelFlags } from '../options.ts';
@@ -40,7 +39,7 @@ function nightsView(nights: Night[]): string {
     minute(night.time),
     night.status === 'not-started' ? '-' : night.runId,
     verdictOf(night),
-    ...cells.map(({ id }) => score(night.cells.find((cell) => cell.id === id)?.score ?? null)),
+    ...cells.map(({ id }) => nightScore(night.cells.find((cell) => cell.id === id))),
   ]);
   const head = ['night (UTC)', 'run', 'verdict', ...cells.map(({ title }) => oneLine(title, 24))];
   return table([head, ...rows], 3);

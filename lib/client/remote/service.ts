@@ -33,6 +33,7 @@ export function remoteService(call: Call): Service {
     get: async (runId) => call('GET', `${run(runId)}/result`),
     events: async (runId, query) => call('GET', `${run(runId)}/events`, { query }),
     rows: async (runId, query) => call('GET', `${run(runId)}/rows`, { query }),
+    flips: async (runId, query) => call('GET', `${run(runId)}/flips`, { query }),
     baseline: async (runId) => call('GET', `${run(runId)}/baseline`),
     nodes: async (runId) => call('GET', `${run(runId)}/nodes`),
     progress: async (runId) => (await call<{ progress: Progress }>('GET', run(runId))).progress,

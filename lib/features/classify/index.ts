@@ -2,7 +2,7 @@ import { shapeOf } from '../../answers/index.ts';
 import { taskOf } from '../../answers/task.ts';
 import { resultsTable } from '../../engine/export.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
-import { type RowsResult, rowsFailure, rowsProgress } from '../../engine/rows-result.ts';
+import { type RowsResult, rowsFailure, rowsFindings, rowsProgress } from '../../engine/rows-result.ts';
 import type { RunKind } from '../../engine/run-kind.ts';
 import { inlineTable } from '../../files/inline-rows.ts';
 import { taughtOf } from '../../procedures/procedure.ts';
@@ -41,6 +41,7 @@ export const classify = {
   batchModes: { classify: classifyRows },
   result: ({ items, job }) => classifyResult(items, MAIN_JOB, job),
   failure: rowsFailure,
+  findings: rowsFindings,
   progress: rowsProgress,
   table: (run) => ({
     ...resultsTable(run, addedColumns(run.job)),

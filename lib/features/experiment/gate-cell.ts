@@ -48,6 +48,16 @@ const only = (cell: CellData, positions: number[]): CellData => ({
   repeats: cell.repeats.map((answers) => positions.map((i) => answers[i] ?? null)),
 });
 
+/** The rows that differ from the baseline's, numbered as in this run. */
+export function flipsOf(current: CellData, baseline: CellData, most: number): Differences {
+  const { now, earlier } = matchRows(current, baseline);
+  const flips = differences(only(baseline, earlier), only(current, now), most);
+  return {
+    ...flips,
+    differing: flips.differing.map((row) => ({ ...row, row: (now[row.row - 1] ?? 0) + 1 })),
+  };
+}
+
 /** What one right row going wrong costs, weighted as the test weighs it. A row that is partly right counts too. */
 function typicalStep(rows: Rows, answers: Int32Array): number {
   const tally = tallyOf(rows, answers);
@@ -90,7 +100,6 @@ export function changeOf(current: CellData, baseline: CellData, alpha: number): 
     .map(({ label, score }) => ({ label, before: score, after: after.get(label) ?? 0 }))
     .filter((scores) => scores.before - scores.after > TINY)
     .sort((a, b) => b.before - b.after - (a.before - a.after));
-  const flips = differences(from, to, MOST_ROWS);
   return {
     rows: now.length,
     newRows: current.rows.length - now.length,
@@ -102,7 +111,6 @@ export function changeOf(current: CellData, baseline: CellData, alpha: number): 
     p: chanceOf({ ...paired, estimate }, -1),
     detectableDrop: detectableDrop(paired.from, step, noise, alpha),
     fell: fell.slice(0, MOST_CLASSES),
-    ...flips,
-    differing: flips.differing.map((row) => ({ ...row, row: (now[row.row - 1] ?? 0) + 1 })),
+    ...flipsOf(current, baseline, MOST_ROWS),
   };
 }

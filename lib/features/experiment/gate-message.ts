@@ -42,17 +42,20 @@ export function failureOf(cell: GateCell, floor: number | null): string {
     failures.includes('worse') && `It is ${howFarBehind(cell)}.`,
     failures.includes('unmatched') &&
       'It has no row that can be compared with the baseline. Pin a new baseline.',
+    failures.includes('outage') &&
+      `${counted(cell.lost ?? 0, 'answer')} failed at the provider, so it cannot be judged.`,
     failures.includes('incomplete') && 'Not all of its rows were answered. Resume the run.',
   ]
     .filter(Boolean)
     .join(' ');
 }
 
-function verdict({ passed, baseline, floor, cells }: Findings, failIfWorse = false): string {
+function verdict({ passed, outage, baseline, floor, cells }: Findings, failIfWorse = false): string {
+  if (outage) return 'Gate not judged: the provider had an outage. The answers that came show no regression.';
   if (cells.length === 0) return 'Gate failed: the run has no cells.';
   if (baseline === 'unmatched')
     return "Gate failed: the baseline has none of this run's cells. Pin a new baseline.";
-  const failed = cells.filter(({ failures }) => failures.length > 0).length;
+  const failed = cells.filter(({ failures }) => failures.some((why) => why !== 'outage')).length;
   if (!passed) return `Gate failed in ${figure(failed)} of ${counted(cells.length, 'cell')}.`;
   if (baseline === 'none' && floor === null && failIfWorse)
     return 'Gate passed: no method is significantly worse than the one that it is against.';
@@ -83,6 +86,9 @@ export function gateMessage(findings: Findings, failIfWorse?: boolean): string {
       ? `${name(cell)} (${figure(change.newRows)} new, ${figure(change.goneRows)} gone, ${figure(change.rows)} compared)`
       : [],
   );
+  const lossy = cells.flatMap((cell) =>
+    cell.lost && !cell.failures.includes('outage') ? `${name(cell)} (${figure(cell.lost)})` : [],
+  );
   const tooSmall = cells.filter(({ change }) => change?.detectableDrop === null);
   const drops = cells.flatMap(({ change }) => change?.detectableDrop ?? []);
   const sizes = [...new Set([Math.min(...drops), Math.max(...drops)].map(points))].join(' to ');
@@ -96,6 +102,7 @@ export function gateMessage(findings: Findings, failIfWorse?: boolean): string {
     baseline === 'matched' && list('Not in the baseline, so not compared', added.map(name)),
     list('Only in the baseline', gone.map(name)),
     list('Rows that only one side has were left out', partly),
+    list('Answers that failed at the provider were not compared', lossy),
     list('Too few right rows to be sure of showing any drop', tooSmall.map(name)),
     drops.length > 0 && `These rows can show a drop of about ${sizes} points; a smaller one may pass.`,
   ]

@@ -10,8 +10,9 @@ import { gateMessage } from './gate-message.ts';
 /**
  * `unmatched`: the baseline has the cell, but none of its rows. `incomplete`: some rows have no answer yet.
  * `worse`: it is significantly behind the method that the experiment is against.
+ * `outage`: it fails only if the answers that the provider lost count as wrong, so it cannot be judged.
  */
-export type GateFailure = 'drop' | 'floor' | 'unmatched' | 'incomplete' | 'worse';
+export type GateFailure = 'drop' | 'floor' | 'unmatched' | 'incomplete' | 'worse' | 'outage';
 
 export interface GateCell extends NamedCell {
   /** Empty if the cell passed. */
@@ -19,6 +20,8 @@ export interface GateCell extends NamedCell {
   /** On all of this run's rows. The floor applies to it. */
   score: number | null;
   measure?: Measure;
+  /** Answers that failed at the provider, if any. They count as wrong in `score`, and are left out of `change`. */
+  lost?: number;
   /** The three classes with the lowest F1, or fields with the lowest accuracy, to name when there is no baseline. */
   weakest: { label: string; f1: number }[];
   /** Set if it is significantly behind the method that the experiment is against, whether or not that fails it. */
@@ -29,6 +32,8 @@ export interface GateCell extends NamedCell {
 
 export interface GateResult {
   passed: boolean;
+  /** Set if it did not pass only because of answers that the provider lost. That is no regression. */
+  outage?: true;
   /** Plain text for people. Its first line is the verdict. */
   message: string;
   alpha: number;

@@ -16,7 +16,7 @@ import { solveRows } from '../solve/handlers.ts';
 import { datasetNames } from './grid.ts';
 import { baselineRows, classCellRows, openExperiment } from './handlers.ts';
 import type { CellJob, ExperimentJob } from './job.ts';
-import { type ExperimentResult, experimentResult } from './result.ts';
+import { type ExperimentResult, experimentFindings, experimentResult } from './result.ts';
 import { experimentSchema } from './spec.ts';
 
 const request = requestFor('experiment', {
@@ -82,6 +82,7 @@ export const experiment = {
   },
   result: experimentResult,
   failure: ({ lost }) => mostRowsFailed(lost.answers, lost.of, lost.first),
+  findings: experimentFindings,
   progress: cellsProgress,
   async answered({ items, job }, id) {
     const cell = job.cells.find((cell) => cell.id === id);

@@ -2,6 +2,7 @@ import { shapeOf } from '../../answers/index.ts';
 import { digest } from '../../digest.ts';
 import { type Items, totalOf } from '../../engine/items.ts';
 import type { Data } from '../../engine/jobs.ts';
+import type { Findings } from '../../engine/outcome.ts';
 import type { ErrorInfo } from '../../engine/run.ts';
 import { type OpenRun, openRun } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
@@ -15,6 +16,7 @@ import { solved } from '../script/result.ts';
 import { BEFORE_REVISION } from '../teach/loop/job.ts';
 import { readRounds } from '../teach/loop/standing.ts';
 import { type GateResult, gate } from './gate.ts';
+import { gateDespiteOutage, withoutLost } from './gate-outage.ts';
 import type { CellJob, CellPlan, ExperimentJob } from './job.ts';
 import { fromSaved, type SavedBaseline, toSaved } from './saved-baseline.ts';
 
@@ -62,7 +64,8 @@ class CellReader {
         if (output === undefined) return null;
         this.lost.of++;
         if (failure?.transient && this.lost.answers++ === 0) this.lost.first = failure;
-        return { output, ...scored(output !== null && judge(output, truth)), failed: failure !== undefined };
+        const score = scored(output !== null && judge(output, truth));
+        return { output, ...score, failed: failure !== undefined, lost: failure?.transient };
       });
     });
     return { job, rows: rows.flat(), answers: answers.flat() };
@@ -111,15 +114,29 @@ class CellReader {
   }
 }
 
-async function readCells({ run: { models }, items, job }: OpenRun<ExperimentJob>) {
+/** All of a run's cells, or only those with the ids given. */
+export async function readCells({ run: { models }, items, job }: OpenRun<ExperimentJob>, ids?: string[]) {
   const reader = new CellReader(items);
   const nameOf = (key: string) => models[key]?.id ?? key;
-  const named = job.cells.map((cell) => ({
-    ...cell,
-    student: nameOf(cell.student),
-    teacher: cell.teacher && nameOf(cell.teacher),
-  }));
+  const named = job.cells
+    .filter(({ id }) => ids?.includes(id) ?? true)
+    .map((cell) => ({
+      ...cell,
+      student: nameOf(cell.student),
+      teacher: cell.teacher && nameOf(cell.teacher),
+    }));
   return { cells: await mapPool(named, 1, (cell) => reader.read(cell)), lost: reader.lost };
+}
+
+/** The cells that the gate compares these with, if it has a baseline. */
+export async function baselineCells(
+  { store, job }: OpenRun<ExperimentJob>,
+  cells: CellData[],
+  ids?: string[],
+) {
+  const { saved, baseline } = job.gate ?? {};
+  if (!baseline) return saved && fromSaved(saved, cells);
+  return (await readCells(await openRun<ExperimentJob>(store, baseline), ids)).cells.map(withoutLost);
 }
 
 /** The gate judges only a finished run. */
@@ -127,17 +144,26 @@ export async function experimentResult(
   open: OpenRun<ExperimentJob>,
   finished: boolean,
 ): Promise<ExperimentResult> {
-  const { store, job } = open;
+  const { job } = open;
   const { cells, lost } = await readCells(open);
   const result: ExperimentResult = { kind: 'experiment', name: job.name, ...analyse(cells, job), lost };
   if (!job.gate || !finished) return result;
-  const { floor, failIfWorse, saved, baseline: baselineRunId } = job.gate;
-  const baseline = baselineRunId
-    ? (await readCells(await openRun<ExperimentJob>(store, baselineRunId))).cells
-    : saved && fromSaved(saved, cells);
-  const against = job.against === undefined ? [] : result.comparisons;
-  return { ...result, gate: { ...gate(cells, baseline, { floor, failIfWorse, against }), baselineRunId } };
+  const { floor, failIfWorse, baseline: baselineRunId } = job.gate;
+  const baseline = await baselineCells(open, cells);
+  const judge = (given: CellData[]) => {
+    const against =
+      job.against === undefined ? [] : (given === cells ? result : analyse(given, job)).comparisons;
+    return gate(given, baseline, { floor, failIfWorse, against });
+  };
+  return { ...result, gate: { ...gateDespiteOutage(cells, judge, failIfWorse), baselineRunId } };
 }
+
+export const experimentFindings = ({ cells, lost, gate }: ExperimentResult): Findings => ({
+  rows: lost.of,
+  failed: cells.reduce((sum, { failed }) => sum + failed, 0),
+  lost: lost.answers,
+  gate: gate && (gate.passed ? 'passed' : gate.outage ? 'outage' : 'failed'),
+});
 
 /** An experiment's scores, to be the baseline of later runs on any machine. */
 export async function savedBaselineOf(open: OpenRun<ExperimentJob>): Promise<SavedBaseline> {

@@ -11,7 +11,7 @@ export const pinOf = (runId: string, by: Baseline['by']): Baseline => ({
   pinnedAt: new Date().toISOString(),
 });
 
-/** Gives a schedule that has no baseline its first night that passed, if there is one yet. */
+/** Gives a schedule that has no baseline its first night that passed with no answer lost, if there is one yet. */
 export async function withBaseline(host: Host, schedule: ScheduleRecord): Promise<ScheduleRecord> {
   if (schedule.baseline) return schedule;
   const { id } = schedule.order.template;
@@ -19,7 +19,8 @@ export async function withBaseline(host: Host, schedule: ScheduleRecord): Promis
     // Skip nights from before the experiment was replaced, since their cells may differ.
     if (record.order?.template.id !== id) continue;
     const { night, epoch } = await readNight(host, record);
-    if (!night.gate?.passed || (await findRun(host.store, night.runId))?.epoch !== epoch) continue;
+    if (!night.gate?.passed || night.cells.some(({ lost }) => lost)) continue;
+    if ((await findRun(host.store, night.runId))?.epoch !== epoch) continue;
     const baseline = pinOf(night.runId, 'first-night');
     const pinned = await changeSchedule(host.store, schedule.name, (now) =>
       now.baseline || now.order.template.id !== id ? undefined : { ...now, baseline },

@@ -1,11 +1,25 @@
 import { reconcile } from '../../engine/end.ts';
 import type { Host } from '../../engine/host.ts';
 import { itemsOf } from '../../engine/items.ts';
+import { type FailedRows, failedRowsOf, outcomeOf, type RunOutcome } from '../../engine/outcome.ts';
 import { type ErrorInfo, findRun, getRun, type Run, type Status } from '../../engine/run.ts';
 import { titleAmong } from '../../stats/analysis-data.ts';
 import type { Key, Store } from '../../store/store.ts';
-import type { ExperimentResult } from '../experiment/result.ts';
+import { type ExperimentResult, experimentFindings } from '../experiment/result.ts';
 import type { NightPlan } from './record.ts';
+
+export interface NightCell {
+  id: string;
+  title: string;
+  score: number | null;
+  /** The baseline's score on the rows that both have. */
+  baseline: number | null;
+  passed: boolean;
+  /** Answers that failed at the provider, if any. They lower `score`. */
+  lost?: number;
+  /** Set if so many did that the cell was not judged. */
+  outage?: true;
+}
 
 export interface Night {
   schedule: string;
@@ -14,11 +28,13 @@ export interface Night {
   /** When it was due. */
   time: string;
   status: Status | 'starting' | 'not-started';
+  /** Its run's. Absent if it has no run, or was reported by an earlier release. */
+  outcome?: RunOutcome;
+  failedRows?: FailedRows;
   error?: ErrorInfo;
   /** Only a night that succeeded is judged. */
   gate?: { passed: boolean; message: string; baselineRunId?: string };
-  /** `baseline` is the baseline's score on the rows that both have. */
-  cells: { id: string; title: string; score: number | null; baseline: number | null; passed: boolean }[];
+  cells: NightCell[];
 }
 
 export interface NightRecord extends Pick<Night, 'schedule' | 'runId' | 'time'> {
@@ -55,13 +71,20 @@ export async function recentNights(store: Store, name: string, most = RECENT): P
   return nights;
 }
 
-async function findings(store: Store, { runId, epoch, status }: Run): Promise<Pick<Night, 'gate' | 'cells'>> {
+async function findings(
+  store: Store,
+  run: Run,
+): Promise<Pick<Night, 'outcome' | 'failedRows' | 'gate' | 'cells'>> {
+  const { runId, epoch, status } = run;
   const result =
     status === 'succeeded' ? await itemsOf(store, runId).result<ExperimentResult>(epoch).get() : undefined;
+  const found = result ? experimentFindings(result) : run.findings;
+  const ending = { outcome: outcomeOf(run, found), failedRows: failedRowsOf(found) };
   const gate = result?.gate;
-  if (!gate) return { cells: [] };
+  if (!gate) return { ...ending, cells: [] };
   const title = titleAmong(gate.cells);
   return {
+    ...ending,
     gate: { passed: gate.passed, message: gate.message, baselineRunId: gate.baselineRunId },
     cells: gate.cells.map((cell) => ({
       id: cell.id,
@@ -69,6 +92,8 @@ async function findings(store: Store, { runId, epoch, status }: Run): Promise<Pi
       score: cell.score,
       baseline: cell.change?.before ?? null,
       passed: cell.failures.length === 0,
+      lost: cell.lost,
+      outage: cell.failures.includes('outage') || undefined,
     })),
   };
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { TaskSettings, taskOf } from '../../answers/task.ts';
 import { handler } from '../../engine/handler.ts';
 import { DataFile, requestFor, someText, wholeNumber, withFile } from '../../engine/requests.ts';
-import { rowsFailure, rowsProgress } from '../../engine/rows-result.ts';
+import { rowsFailure, rowsFindings, rowsProgress } from '../../engine/rows-result.ts';
 import type { RunKind } from '../../engine/run-kind.ts';
 import { withTrials } from '../../engine/trials.ts';
 import { Taught, taughtOf } from '../../procedures/procedure.ts';
@@ -38,6 +38,7 @@ export const pick = {
   batchModes: { classify: classifyRows },
   result: pickResult,
   failure: ({ sampled }) => rowsFailure(sampled),
+  findings: ({ sampled }) => rowsFindings(sampled),
   progress: rowsProgress,
   table: pickTable,
 } satisfies RunKind<z.infer<typeof request>, PickJob, PickResult>;

@@ -3,7 +3,13 @@ import { resultsTable } from '../../engine/export.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import { NAMED_PROCEDURE, namedProcedure } from '../../engine/named-procedure.ts';
 import { DataFile, requestFor, withFile } from '../../engine/requests.ts';
-import { type RowsResult, rowsFailure, rowsProgress, rowsResult } from '../../engine/rows-result.ts';
+import {
+  type RowsResult,
+  rowsFailure,
+  rowsFindings,
+  rowsProgress,
+  rowsResult,
+} from '../../engine/rows-result.ts';
 import type { RunKind } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { SCRIPT_HANDLERS, scriptRows } from './handlers.ts';
@@ -45,6 +51,7 @@ export const scriptRun = {
   result: async ({ items, job }) =>
     overRows(job) ? rowsResult(items, MAIN_JOB, job.data) : answerResult(items, { job: MAIN_JOB, chunk: 0 }),
   failure: (result) => (result.kind === 'rows' ? rowsFailure(result) : answerFailure(result)),
+  findings: (result) => (result.kind === 'rows' ? rowsFindings(result) : {}),
   progress: (run) => (overRows(run.job) ? rowsProgress(run) : nodesProgress(run)),
   table: (run) => (overRows(run.job) ? resultsTable(run, SCRIPT_COLUMNS) : undefined),
   answered: async ({ job }) => (overRows(job) ? solved([MAIN_JOB]) : undefined),

@@ -3,22 +3,21 @@ import { z } from 'zod';
 import { digest } from '../../digest.ts';
 import { modelFor } from '../../engine/estimate.ts';
 import { cursor } from '../../engine/requests.ts';
-import type { Run } from '../../engine/run.ts';
+import { reusedCalls } from '../../engine/reuse.ts';
 import type { OpenRun } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { guardsOf } from '../../lwt/branches.ts';
 import { StepError } from '../../lwt/errors.ts';
 import { shouldRun } from '../../lwt/evaluate.ts';
 import type { Ask } from '../../models/chat.ts';
-import { findCall } from '../../models/client/call-record.ts';
+import { BOUGHT, callPartitions, findCall } from '../../models/client/call-record.ts';
 import { costOf, toUsd } from '../../models/cost.ts';
 import { CallError } from '../../models/errors.ts';
 import { replyOf } from '../../models/plain-reply.ts';
 import { mapPool } from '../../pool.ts';
-import type { Store } from '../../store/store.ts';
 import { askStep, callsOf, type StepCall } from './ask-step.ts';
 import { GraphQuery, openGraph } from './inspect-graph.ts';
-import { NodeReport } from './stored-nodes.ts';
+import { type NodeOutcome, NodeReport } from './stored-nodes.ts';
 
 /** Calls come in pages, since an EACH may make thousands. */
 export const NodeQuery = GraphQuery.extend({ after: cursor(/^\d{1,9}$/) });
@@ -50,15 +49,45 @@ export type NodeDetail = z.infer<typeof NodeDetail>;
 
 const PAGE = { calls: 25, characters: 1_000_000 };
 
+/**
+ * Gives a test of whether the run took another run's reply to a call. Runs share their stored calls, so a later
+ * run may have put a reply where this one had a failure, or nothing.
+ */
+function tookReply({ run, items }: OpenRun, state: NodeOutcome['state'] | undefined) {
+  let noted: Promise<Set<string>> | undefined;
+  async function readNotes() {
+    const calls = new Set<string>();
+    for await (const note of reusedCalls(items)) for (const call of note) calls.add(call);
+    return calls;
+  }
+  return async (partitions: string[]): Promise<boolean> => {
+    if (state === 'done' || run.status === 'running') return true;
+    // Format 1 noted only the calls that a run made itself.
+    if (run.format === 1) return state === 'failed' && !(await items.item(BOUGHT + partitions[0]).get());
+    noted ??= readNotes();
+    const calls = await noted;
+    return partitions.some((partition) => calls.has(partition));
+  };
+}
+
 /** The requests that a call made, with a follow-up if it had one. It is asked again, of the store alone. */
-async function replay(store: Store, run: Run, call: StepCall): Promise<NodeCall[]> {
+async function replay(
+  { store, run }: OpenRun,
+  call: StepCall,
+  took: ReturnType<typeof tookReply>,
+): Promise<NodeCall[]> {
   const made: NodeCall[] = [];
   const ask: Ask = async (role, question) => {
     const prompt = question.messages.at(-1)?.content ?? '';
     const record = await findCall(store, run, role, question);
-    if (record?.state !== 'replied') {
-      const failed = record?.state === 'failed' && record.runId === run.runId;
-      made.push({ prompt, reply: null, ...(failed && { error: record.failure.message }) });
+    const isOwn = record?.runId === run.runId;
+    if (record?.state !== 'replied' || !(isOwn || (await took(callPartitions(run, role, question))))) {
+      const ended = run.status === 'running' ? undefined : 'This run got no reply.';
+      made.push({
+        prompt,
+        reply: null,
+        error: isOwn && record.state === 'failed' ? record.failure.message : ended,
+      });
       throw new CallError('no_reply', 'No reply is stored.', false);
     }
     const { text, ms, usage } = record.reply;
@@ -66,7 +95,7 @@ async function replay(store: Store, run: Run, call: StepCall): Promise<NodeCall[
       prompt,
       reply: text,
       ms,
-      reused: record.runId !== run.runId,
+      reused: !isOwn,
       ...(usage && {
         usd: toUsd(costOf(modelFor(run.models, role).price, usage)),
         tokens: { input: usage.input, output: usage.output },
@@ -105,7 +134,7 @@ function callsByPosition({ script, outcomes, inputs }: Graph): (position: number
 const keyOf = ({ role, prompt, asking }: StepCall) => digest([role, prompt, asking?.instruction ?? '']);
 
 export async function nodeOf(open: OpenRun, step: number, query: NodeQuery): Promise<NodeDetail> {
-  const { store, run } = open;
+  const { run } = open;
   const graph = await openGraph(open, query);
   const position = graph.script.steps.findIndex(({ number }) => number === step);
   if (position < 0)
@@ -123,8 +152,9 @@ export async function nodeOf(open: OpenRun, step: number, query: NodeQuery): Pro
   const earlier = range(page.length > 0 ? position : 0).flatMap((before) => keysAmong(callsAt(before)));
   const seen = new Set([...earlier, ...keysAmong(calls.slice(0, first))]);
   const keys = page.map(keyOf);
+  const took = tookReply(open, graph.outcomes.get(position)?.state);
   const shown = await mapPool(page, 16, async (call, i) => {
-    const made = await replay(store, run, call);
+    const made = await replay(open, call, took);
     const repeated = seen.has(keyOf(call)) || keys.indexOf(keyOf(call)) < i;
     return repeated ? made.map(({ prompt, reply, error }) => ({ prompt, reply, error, repeated })) : made;
   });

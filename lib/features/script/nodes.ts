@@ -1,4 +1,5 @@
 import { MAX_SLICES } from '../../../statemachines/compile.ts';
+import { progressStep } from '../../engine/events.ts';
 import { asFailure, failureOf } from '../../engine/failure.ts';
 import type { RowResult } from '../../engine/items.ts';
 import type { DataRow } from '../../engine/jobs.ts';
@@ -93,13 +94,25 @@ function askAll(
   { at, run, ask }: ScriptContext,
   step: Step,
   calls: StepCall[],
+  onAnswer?: () => Promise<void>,
 ): Promise<(string | Failure)[]> {
   return mapPool(calls, run.concurrency, async (call) => {
     const answer = await askStep(call, ask, run.models).catch(asFailure(at));
+    await onAnswer?.();
     return typeof answer === 'string'
       ? answer
       : { ...answer, message: `Step (${step.number}): ${answer.message}` };
   });
+}
+
+/** No row of a file is done until the last step is, so the first chunk reports how far each step has got. */
+function stepProgress({ at, job, emit }: ScriptContext, step: Step, of: number) {
+  if (job.kind !== 'script-rows' || at.chunk > 0) return undefined;
+  let done = 0;
+  return async () => {
+    if (++done % progressStep(of) === 0)
+      await emit({ type: 'progress', stage: `Step (${step.number})`, done, of });
+  };
 }
 
 async function runStep(context: ScriptContext, open: OpenScript, position: number): Promise<void> {
@@ -107,7 +120,7 @@ async function runStep(context: ScriptContext, open: OpenScript, position: numbe
   const stored = scriptItems(context.items, context.at);
   const { step, rows, calls } = await prepare(context, open, position);
   const startedAt = (step.kind === 'each' && (await stored.opened(position).get())) || now;
-  const replies = await askAll(context, step, calls);
+  const replies = await askAll(context, step, calls, stepProgress(context, step, calls.length));
   let taken = 0;
   const outputs = rows.map((row): NodeOutput => {
     if (!Array.isArray(row)) return row;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { TaskSettings } from '../../answers/task.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import { DataFile, requestFor, someText, wholeNumber, withFile } from '../../engine/requests.ts';
-import { rowsFailure } from '../../engine/rows-result.ts';
+import { rowsFailure, rowsFindings } from '../../engine/rows-result.ts';
 import type { OpenRun, Progress, RunKind } from '../../engine/run-kind.ts';
 import { inlineTable } from '../../files/inline-rows.ts';
 import { PROBLEM_NAMES } from '../../lwt/problems/problem.ts';
@@ -63,6 +63,7 @@ const loop = {
   handlers: TEACH_HANDLERS,
   result: teachResult,
   failure: ({ test }: TeachResult) => test && (rowsFailure(test.before) ?? rowsFailure(test.after)),
+  findings: ({ test }: TeachResult) => (test ? rowsFindings(test.before, test.after) : {}),
   async progress({ items }: OpenRun): Promise<Progress> {
     const { rounds } = await readRounds(items, MAIN_JOB);
     return { done: rounds.filter(Boolean).length, of: rounds.length, unit: 'hard examples' };

@@ -28,7 +28,7 @@ export type TeachResult = TeachTask &
     test?: { before: RowsResult; after: RowsResult; from?: 'plain' | 'old'; change?: Change };
   };
 
-/** How the same rows went before and after. `p` is two-sided, by the exact sign test. */
+/** How the same rows went before and after, without those that the provider lost. `p` is two-sided, by the exact sign test. */
 interface Change {
   fixed: number;
   broken: number;
@@ -68,7 +68,9 @@ async function testResult(
   const gains: number[] = [];
   for (let chunk = 0; chunk < old.data.chunks; chunk++) {
     const scores = async (name: string) =>
-      (await items.results(name, chunk).need()).map((row) => score(row?.output ?? null, row?.label ?? ''));
+      (await items.results(name, chunk).need()).map((row) =>
+        row?.failure?.transient ? Number.NaN : score(row?.output ?? null, row?.label ?? ''),
+      );
     const [was, is] = [await scores(tests.before), await scores(tests.after)];
     gains.push(...is.map((now, i) => now - (was[i] ?? 0)));
   }

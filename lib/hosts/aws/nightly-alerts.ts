@@ -1,7 +1,7 @@
 import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
 import { PublishCommand, type SNSClient } from '@aws-sdk/client-sns';
 import type { OnNight } from '../../features/nightly/report.ts';
-import { needsAlert, nightMessage, verdictOf } from '../../features/nightly/verdict.ts';
+import { alertKind, needsAlert, nightMessage, verdictOf } from '../../features/nightly/verdict.ts';
 import type { Site } from './deployment.ts';
 import { NIGHT_FAILED } from './nightly-names.ts';
 import { METRICS } from './spending.ts';
@@ -23,7 +23,10 @@ export function awsAlerts(site: Site, topicArn: string, sns: SNSClient): OnNight
         TopicArn: topicArn,
         Subject: `${site.name}: ${night.schedule} ${verdictOf(night)}`,
         Message: nightMessage(night).slice(0, MOST_CHARACTERS),
-        MessageAttributes: { schedule: { DataType: 'String', StringValue: night.schedule } },
+        MessageAttributes: {
+          schedule: { DataType: 'String', StringValue: night.schedule },
+          kind: { DataType: 'String', StringValue: alertKind(night) },
+        },
       }),
     );
   };

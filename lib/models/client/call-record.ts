@@ -68,6 +68,16 @@ export async function findCall(store: Store, run: RunModels, role: Role, questio
   return own?.value ?? findUnheld(store, run, { model, unheld: unheldRequest(question, request) });
 }
 
+/** The partitions in which `findCall` looks. */
+export function callPartitions(run: RunModels, role: Role, question: Question): string[] {
+  const model = run.models[role];
+  if (!model) return [];
+  const request = requestFor(model, role, question);
+  return [request, unheldRequest(question, request) ?? request].map(
+    (one) => callKey(model, one, scopeOf(run)).partition,
+  );
+}
+
 /** The record of a reply that was stored without `choices`, if the call may use one. */
 export async function findUnheld(store: Store, run: RunModels, call: Pick<Call, 'model' | 'unheld'>) {
   if (!call.unheld) return undefined;

@@ -116,6 +116,7 @@ test('the handlers start a night once, and send one message for a bad one even i
   expect(messages).toMatchObject([
     { Subject: 'acme: pets failed its gate', Message: expect.stringMatching(/fell most \(F1\): cow/) },
   ]);
+  expect(Object.values(messages[0])).toEqual(expect.arrayContaining(['kind', 'gate']));
   await ended(second);
   await Promise.all([ended(third, 'TIMED_OUT'), ended(third, 'TIMED_OUT')]);
   expect(messages.slice(1)).toMatchObject([

@@ -5,7 +5,7 @@ import { localTimer } from '../../../lib/features/nightly/timer.ts';
 import { Config } from '../../../lib/models/config.ts';
 import { Endpoints } from '../../../lib/models/providers/endpoints.ts';
 import { textOf, toyModels, toyRows } from '../../support/fake-models.ts';
-import { FAKE_PRICE } from '../../support/fake-provider.ts';
+import { apiError, FAKE_PRICE } from '../../support/fake-provider.ts';
 import { testHarness, writeJsonl } from '../../support/harness.ts';
 
 export const LABELS = ['ant', 'bee', 'cow'];
@@ -24,11 +24,13 @@ export const nightly = (spec = {}, settings = {}) => ({
 
 export const day = (number) => new Date(Date.UTC(2027, 0, number, 3));
 
-/** A student that takes every cow for an ant while `model.broken`. */
+/** A student that takes every cow for an ant while `model.broken`. The provider fails the texts that match `model.down`. */
 function breakable() {
-  const model = { broken: false };
-  const respond = (body) =>
-    model.broken && textOf(body).startsWith('cow') ? 'Answer: ant' : toyModels(body);
+  const model = { broken: false, down: undefined };
+  const respond = (body) => {
+    if (model.down?.test(textOf(body))) return apiError(503, { message: 'Overloaded.' });
+    return model.broken && textOf(body).startsWith('cow') ? 'Answer: ant' : toyModels(body);
+  };
   return { model, respond };
 }
 

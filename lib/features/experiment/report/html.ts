@@ -64,7 +64,7 @@ function gateView(gate: GateResult): Part {
   const [verdict, ...lines] = gate.message.split('\n');
   const title = titleAmong(gate.cells);
   return [
-    markup`<div class="gate"><h2 class="${gate.passed ? 'good' : 'bad'}">${verdict}</h2>${lines.map((line) => markup`<p>${line}</p>`)}</div>`,
+    markup`<div class="gate"><h2 class="${gate.passed ? 'good' : gate.outage ? 'warn' : 'bad'}">${verdict}</h2>${lines.map((line) => markup`<p>${line}</p>`)}</div>`,
     table(gateTable(gate)),
     gate.cells.map(
       (cell) =>
@@ -138,7 +138,7 @@ ${[
 
 /** One file that runs nothing and requests nothing. */
 export function toHtml(report: ExperimentReport): string {
-  const { name, runId, status, cells, gate } = report;
+  const { name, runId, status, outcome = status, cells, gate, notes } = report;
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -149,9 +149,9 @@ export function toHtml(report: ExperimentReport): string {
 <style>${STYLE}</style>
 </head>
 <body>
-<header><h1>${name}</h1><p class="quiet">Run ${runId} · <span class="${status === 'succeeded' ? 'good' : 'bad'}">${status}</span> · ${counted(cells.length, 'cell')}</p></header>
-<main>${gate && gateView(gate)}${hasOverview(cells) && overviewView(cells)}${sectionsOf(report).map(sectionView)}</main>
-<footer>${notesOf(report).map((note) => markup`<p>${note}</p>`)}</footer>
+<header><h1>${name}</h1><p class="quiet">Run ${runId} · <span class="${outcome === 'succeeded' ? 'good' : 'bad'}">${outcome}</span> · ${counted(cells.length, 'cell')}</p></header>
+<main>${notes.length > 0 && markup`<div class="gate"><h2 class="warn">Warnings</h2>${notes.map((note) => markup`<p>${note}</p>`)}</div>`}${gate && gateView(gate)}${hasOverview(cells) && overviewView(cells)}${sectionsOf(report).map(sectionView)}</main>
+<footer>${notesOf({ ...report, notes: [] }).map((note) => markup`<p>${note}</p>`)}</footer>
 </body>
 </html>
 `.text;

@@ -17,7 +17,11 @@ interface Case {
 
 function faultOf(cell: CellResult, { gate }: ExperimentReport): Fault | undefined {
   const judged = gate?.cells.find(({ id }) => id === cell.id);
-  if (gate && judged?.failures.length) return { kind: 'failure', message: failureOf(judged, gate.floor) };
+  if (gate && judged?.failures.length)
+    return {
+      kind: judged.failures.includes('outage') ? 'error' : 'failure',
+      message: failureOf(judged, gate.floor),
+    };
   if (cell.pending > 0) return { kind: 'error', message: `${counted(cell.pending, 'answer')} not reached.` };
   if (cell.failed > 0 && cell.failed === cell.done) return { kind: 'error', message: 'Every row failed.' };
   return undefined;
@@ -45,7 +49,10 @@ export function toJUnit(report: ExperimentReport): string {
     fault: status === 'succeeded' ? undefined : { kind: 'error', message: `The run's status is ${status}.` },
   });
   if (gate) {
-    const fault: Fault = { kind: 'failure', message: gate.message.split('\n')[0] ?? '' };
+    const fault: Fault = {
+      kind: gate.outage ? 'error' : 'failure',
+      message: gate.message.split('\n')[0] ?? '',
+    };
     cases.push({ group: name, name: 'gate', output: gate.message, fault: gate.passed ? undefined : fault });
   }
   const count = (kind: string) => cases.filter(({ fault }) => fault?.kind === kind).length;

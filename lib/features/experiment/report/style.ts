@@ -1,9 +1,9 @@
 import { markup } from './markup.ts';
 
 export const STYLE = markup`
-:root { color-scheme: light dark; --page: #fff; --text: #1c2128; --quiet: #59636e; --line: #dfe3e8; --good: #17754a; --bad: #c0302b; --panel: #f6f7f9 }
+:root { color-scheme: light dark; --page: #fff; --text: #1c2128; --quiet: #59636e; --line: #dfe3e8; --good: #17754a; --bad: #c0302b; --warn: #8a5300; --panel: #f6f7f9 }
 @media (prefers-color-scheme: dark) {
-  :root { --page: #14171c; --text: #e4e8ee; --quiet: #9ba5b1; --line: #30363f; --good: #56c68d; --bad: #ff8a80; --panel: #1c2128 }
+  :root { --page: #14171c; --text: #e4e8ee; --quiet: #9ba5b1; --line: #30363f; --good: #56c68d; --bad: #ff8a80; --warn: #eab85c; --panel: #1c2128 }
 }
 body { margin: 0 auto; padding: 2rem 1rem 4rem; max-width: 62rem; background: var(--page); color: var(--text); font: 15px/1.5 system-ui, sans-serif; font-variant-numeric: tabular-nums; overflow-wrap: anywhere }
 h1 { margin: 0; font-size: 1.75rem; line-height: 1.2 }
@@ -14,6 +14,7 @@ p { margin: .35rem 0 }
 footer { margin-top: 3rem; font-size: .875rem }
 .good { color: var(--good) }
 .bad { color: var(--bad) }
+.warn { color: var(--warn) }
 .gate { margin: 1.5rem 0 1rem; padding: .75rem 1rem; background: var(--panel); border-radius: 6px }
 .gate h2 { margin: 0; font-size: 1.1rem }
 .charts { display: grid; gap: 0 3rem; grid-template-columns: repeat(auto-fit, minmax(min(100%, 22rem), 1fr)); margin-bottom: 1rem }

@@ -12,6 +12,8 @@ export interface ExperimentReport extends Analysis {
   name: string;
   runId: string;
   status: string;
+  /** In words. Default: the status. */
+  outcome?: string;
   gate?: GateResult;
   notes: string[];
 }
@@ -97,10 +99,20 @@ export function gateTable({ cells }: GateResult): Table {
     [
       'Gate',
       ({ failures, change }) =>
-        failures.length > 0 ? `FAILED: ${failures.join(', ')}` : change ? 'passed' : 'not compared',
+        failures.includes('outage')
+          ? 'not judged: outage'
+          : failures.length > 0
+            ? `FAILED: ${failures.join(', ')}`
+            : change
+              ? 'passed'
+              : 'not compared',
     ],
     ['Baseline', ({ change }) => change !== null && score(change.before)],
-    ['This run', (cell) => score(cell.change?.after ?? cell.score)],
+    [
+      'This run',
+      (cell) => (cell.change || !cell.failures.includes('outage')) && score(cell.change?.after ?? cell.score),
+    ],
+    ['Lost', ({ lost }) => lost && figure(lost)],
     ['Points', ({ change }) => change !== null && signed(-change.drop)],
     ['Corrected p', ({ change }) => change !== null && chance(change.pCorrected)],
     ['Detectable drop', ({ change }) => !!change?.detectableDrop && points(change.detectableDrop)],

@@ -21,7 +21,7 @@ interface Style {
 }
 
 function write(report: ExperimentReport, style: Style): string {
-  const { name, runId, status, gate } = report;
+  const { name, runId, status, outcome = status, gate } = report;
   const sections = sectionsOf(report).flatMap((section) => {
     const shown = section.comparisons.slice(0, style.mostComparisons);
     const rest = section.comparisons.length - shown.length;
@@ -38,7 +38,7 @@ function write(report: ExperimentReport, style: Style): string {
   });
   const overview = hasOverview(report.cells) && overviewOf(report.cells);
   return paragraphs(
-    style.heading(1, `${name} (run ${runId}, ${status})`),
+    style.heading(1, `${name} (run ${runId}, ${outcome})`),
     overview && style.table(overview.table),
     overview && style.lines([overview.caption]),
     ...sections,

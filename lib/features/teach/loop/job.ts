@@ -129,8 +129,7 @@ export type TeachEvent =
   | { type: 'validation'; pass: number; score: number | null; rows: number; of: number }
   | { type: 'fresh-errors'; pass: number; found: number }
   | { type: 'study'; rows: number; of: number; groups: number }
-  | { type: 'contest'; pass: number; chosen: string; accuracy: number; rows: number }
-  | { type: 'progress'; stage: string; done: number; of: number };
+  | { type: 'contest'; pass: number; chosen: string; accuracy: number; rows: number };
 
 export type TeachContext = Context<TeachJob, TeachEvent> & { method: Method; kind: ProcedureKind };
 
