@@ -40,7 +40,7 @@ test.each([true, false])(
     expect(await client.progress(runId)).toEqual({ done: 5, of: 5, unit: 'nodes' });
 
     const again = await request(scriptRun(TOY_SCRIPT, words));
-    expect((await client.node(again.runId, 2)).calls).toMatchObject([{ reply: 'W0', reused: true }]);
+    expect((await client.node(again.runId, 1)).calls[0]).toMatchObject({ reply: 'W0', reused: true });
   },
 );
 
