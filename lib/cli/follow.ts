@@ -84,7 +84,9 @@ export async function follow(client: Connected, run: RunSummary, files: RunFiles
 
   const report = await client.get(runId);
   if (report.resumes !== run.resumes) return takenOver(report);
-  const { saved, failure } = await saveResult(client, report, files);
+  // A full home cannot record a partial file as ours, and the resume would then refuse to replace it.
+  const outputs = report.error?.code === 'store_full' ? [] : files.outputs;
+  const { saved, failure } = await saveResult(client, report, { ...files, outputs });
   const paths = saved.map(({ path }) => path);
   const [json, text] = [{ ...report, saved }, reportText(report, paths)];
   if (!failure) return { json, text, complaint: endingOf(report), exitCode: exitCodeOf(report) };

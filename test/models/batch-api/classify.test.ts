@@ -25,7 +25,8 @@ test('gives the rows of an ordinary run for half the money, from results in any 
   const ordinary = await run(classify(rows, { batchApi: false, cache: false }));
   expect(await rowsOf(store, batched.runId)).toEqual(await rowsOf(store, ordinary.runId));
   expect(batched.cost.usd).toBeCloseTo(ordinary.cost.usd / 2, 9);
-  expect([(await run(classify(rows))).cost.usd, provider.batches.length]).toEqual([0, batchSizes.length]);
+  const reusing = await run(classify(rows));
+  expect([reusing.cost.usd, provider.batches.length]).toEqual([0, batchSizes.length]);
 
   const [half, whole] = await Promise.all(
     [true, false].map((batchApi) => client.estimate(classify(rows, { batchApi }))),
@@ -33,7 +34,7 @@ test('gives the rows of an ordinary run for half the money, from results in any 
   for (const view of ['likely', 'worst'])
     expect(half.estimate[view].usd).toBeCloseTo(whole.estimate[view].usd / 2, 6);
 
-  await client.delete(batched.runId);
+  for (const { runId } of [batched, reusing]) await client.delete(runId);
   expect((await run(classify(rows))).cost.calls).toBe(rows);
 });
 
