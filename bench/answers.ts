@@ -1,6 +1,6 @@
 /**
  * Teaches each shape of answer on real models, and compares the result with the plain prompt on 100 test rows.
- * docs/benchmarks.md has the method. A run that was stopped carries on from the replies that it stored.
+ * docs/benchmarks.md has the results. A run that was stopped carries on from the replies that it stored.
  */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -22,17 +22,27 @@ const BaseUrl = z
   .transform((text) => text.replace(/\/+(?=\?|$)/, ''));
 
 export const EndpointSettings = z.strictObject({
-  /** Default: `openai`, which is any server with OpenAI's API, or the provider that an endpoint with no URL is named after. */
-  provider: z.string().min(1).optional(),
-  baseUrl: BaseUrl.optional(),
-  /** The name of the variable that holds the key, never the key. */
+  provider: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("A provider's prefix. Default: the endpoint's name if it has no URL, or else `openai`."),
+  baseUrl: BaseUrl.optional().describe("In place of the provider's usual URL."),
   apiKeyEnv: z
     .string()
     .regex(/^[A-Z_][A-Z0-9_]*$/, 'expected the name of an environment variable')
-    .optional(),
-  requestsPerMinute: positive.optional(),
-  tokensPerMinute: positive.optional(),
-  timeoutSeconds: z.number().positive().max(300).optional(),
+    .optional()
+    .describe('The variable that holds the key.'),
+  requestsPerMinute: positive.optional().describe('For each model, over all runs that share a store.'),
+  tokensPerMinute: positive
+    .optional()
+    .describe('Likewise. A request counts as its prompt plus its output cap.'),
+  timeoutSeconds: z
+    .number()
+    .positive()
+    .max(300)
+    .optional()
+    .describe('Default: 60 to 300, by the output cap.'),
 });
 
 export const StatedPrice = z.strictObject({
@@ -44,13 +54,14 @@ export const StatedPrice = z.strictObject({
 });
 
 const ModelSettings = z.strictObject({
-  endpoint: z.string().optional(),
-  /** The provider's name for it, if that differs. */
-  id: z.string().min(1).optional(),
-  price: StatedPrice.optional(),
-  maxOutputTokens: positive.optional(),
-  reasoningEffort: z.string().min(1).optional(),
-  flex: z.boolean().optional(),
+  endpoint: z.string().optional().describe('Default: `default`.'),
+  id: z.string().min(1).optional().describe("The provider's name for it."),
+  price: StatedPrice.optional().describe(
+    'Dollars per million tokens: `input`, `output`, and perhaps `cachedInput`, `cacheWrite` and `reasoning`.',
+  ),
+  maxOutputTokens: positive.optional().describe('Replaces every output cap.'),
+  reasoningEffort: z.string().min(1).optional().describe('Any value but `none` lets it think.'),
+  flex: z.boolean().optional().describe('Use the flex tier.'),
 });
 
 /** `thinksteps.config.yaml`. */
@@ -60,8 +71,11 @@ export const Config = z.strictObject({
   student: z.string().min(1).optional(),
   budget: Budget.optional(),
   concurrency: Concurrency.optional(),
-  endpoints: z.record(z.string(), EndpointSettings).default({}),
-  models: z.record(z.string(), ModelSettings).default({}),
+  endpoints: z
+    .record(z.string(), EndpointSettings)
+    .default({})
+    .describe('By name. `OPENAI_BASE_URL` beats the URL of `default`.'),
+  models: z.record(z.string(), ModelSettings).default({}).describe('By name.'),
 });
 export type Config = z.infer<typeof Config>;
 

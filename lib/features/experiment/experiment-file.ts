@@ -45,7 +45,7 @@ export async function readExperimentFile(
       .transform((given) => (typeof given === 'string' ? readSchemaFile(given) : given)),
     planner: file.transform(loadTask),
   });
-  const form = 'An experiment file needs datasets and methods (see docs/experiments.md).';
+  const form = 'An experiment file needs datasets and methods (see docs/reference/config.md).';
   const spec = await readSettingsFile(path, schema, { code: 'invalid_experiment', form });
   const methods = spec.methods.map((method) => ({
     ...method,

@@ -29,37 +29,49 @@ interface References {
 
 export function experimentSchema(refs: References) {
   const dataset = z.strictObject({
-    name: name.optional(),
-    train: refs.file.optional(),
-    test: refs.file.optional(),
+    name: name.optional().describe("Default: from the test file's name."),
+    train: refs.file.optional().describe('Rows to teach on.'),
+    test: refs.file.optional().describe('Rows to score.'),
     ...Columns.shape,
-    /** How many test rows: a seeded sample of a file, or so many generated. */
-    rows: z.number().int().min(1).max(100_000).optional(),
+    rows: z
+      .number()
+      .int()
+      .min(1)
+      .max(100_000)
+      .optional()
+      .describe('A seeded sample of the test rows, or how many to generate (100).'),
     task: z.string().trim().min(1).optional(),
     classes: refs.classes.optional(),
     multiLabel: z.boolean().optional(),
     scale: TaskSettings.shape.scale,
     schema: refs.schema.optional(),
-    problem: z.enum(PROBLEM_NAMES).optional(),
-    size: z.number().int().positive().optional(),
-    operators: z.enum(['+', '+*', '+-*/']).optional(),
-    planner: refs.planner.optional(),
+    problem: z.enum(PROBLEM_NAMES).optional().describe('Generated, or read from `test`.'),
+    size: z.number().int().positive().optional().describe('Of a generated query, up to 512.'),
+    operators: z.enum(['+', '+*', '+-*/']).optional().describe('For arithmetic.'),
+    planner: refs.planner.optional().describe('A task file, for queries of your own.'),
   });
   const method = z
     .strictObject({
-      name: name.optional(),
-      method: methodName.optional(),
-      steps: refs.steps.optional(),
-      script: refs.script.optional(),
-      settings: z.array(setting).min(1).optional(),
-      /** The names of the data sets that it runs on. Default: all that it suits. */
-      datasets: names.optional(),
-      sampler: z.enum(['hard', 'easy', 'unbalanced', 'similar']).optional(),
-      checking: z.boolean().optional(),
-      classNames: z.enum(['plain', 'described']).optional(),
-      taughtFor: name.optional(),
-      rounds: z.boolean().optional(),
-      omit: z.array(z.literal([1, 2, 3, 4, 5, 6])).optional(),
+      name: name.optional().describe('Its label in reports.'),
+      method: methodName.optional().describe('Give this, `steps` or `script`.'),
+      steps: refs.steps.optional().describe('A steps file.'),
+      script: refs.script.optional().describe('A script.'),
+      settings: z.array(setting).min(1).optional().describe('Its own settings.'),
+      datasets: names.optional().describe('The only data sets that it runs on.'),
+      sampler: z
+        .enum(['hard', 'easy', 'unbalanced', 'similar'])
+        .optional()
+        .describe('How demonstrations are chosen (default: `hard`).'),
+      checking: z.boolean().optional().describe('`false` teaches without checking.'),
+      classNames: z.enum(['plain', 'described']).optional().describe('How the classes are shown.'),
+      taughtFor: name.optional().describe("Teach this model, and have the cell's student follow its steps."),
+      rounds: z.boolean().optional().describe('Count the test rows that each round puts right.'),
+      omit: z
+        .array(z.literal([1, 2, 3, 4, 5, 6]))
+        .optional()
+        .describe(
+          "Parts of the planner's prompts to leave out. Planning: 1 context, 2 elementary commands, 3 restrictions. Translating: 4 context, 5 description of LWT, 6 example.",
+        ),
     })
     .refine(
       ({ method, steps, script }) =>
@@ -68,18 +80,22 @@ export function experimentSchema(refs: References) {
     );
   return z.strictObject({
     version: z.literal(1).optional(),
-    name: name.optional(),
-    datasets: z.array(dataset).min(1).max(100),
+    name: name.optional().describe("Default: the file's."),
+    datasets: z.array(dataset).min(1).max(100).describe('A list.'),
     methods: z
       .array(z.preprocess((given) => (typeof given === 'string' ? { method: given } : given), method))
       .min(1)
-      .max(100),
-    settings: z.array(setting).min(1).optional(),
-    teachers: names.optional(),
-    students: names.optional(),
-    /** The model whose embeddings find similar demonstrations. Without one, words do. */
+      .max(100)
+      .describe('A list of names or maps. Each runs on the data sets that it suits.'),
+    settings: z
+      .array(setting)
+      .min(1)
+      .optional()
+      .describe('Any of `zero-shot` (the default), `few-shot` and `few-shot-cot`.'),
+    teachers: names.optional().describe('A list of models.'),
+    students: names.optional().describe('Likewise.'),
     embedder: name.optional(),
-    repeats: z.number().int().min(1).max(100).optional(),
+    repeats: z.number().int().min(1).max(100).optional().describe('Each has its own seed (default: 1).'),
     seed: z.number().int().nonnegative().optional(),
     attempts: z.number().int().min(1).max(20).optional(),
     perClass: z.number().int().min(1).max(1000).optional(),
@@ -87,20 +103,23 @@ export function experimentSchema(refs: References) {
     passes: z.number().int().min(1).max(10).optional(),
     budget: Budget.optional(),
     batchApi: z.boolean().optional(),
-    /** The name of the method that all others are compared with. */
-    against: name.optional(),
+    against: name.optional().describe('Compare the other methods with this one only.'),
     gate: z
       .strictObject({
-        floor: z.number().min(0).max(1).optional(),
-        /** An earlier run. */
-        baseline: name.optional(),
-        /** What `--save-baseline` wrote, in place of an earlier run. */
-        saved: SavedBaseline.optional(),
-        /** Fail if a method is significantly worse than the one that `against` names. */
-        failIfWorse: z.boolean().optional(),
+        floor: z.number().min(0).max(1).optional().describe('The least score that passes.'),
+        baseline: name.optional().describe('An earlier run.'),
+        saved: SavedBaseline.optional().describe('Or the content of a `--save-baseline` file.'),
+        failIfWorse: z
+          .boolean()
+          .optional()
+          .describe('Fail a method that is significantly worse than `against`.'),
       })
-      .optional(),
-    schedule: z.strictObject({ cron: name, timeZone: name.optional() }).optional(),
+      .optional()
+      .describe('Exit with status 4 on a drop.'),
+    schedule: z
+      .strictObject({ cron: name, timeZone: name.optional() })
+      .optional()
+      .describe('`cron`, and `timeZone` (default: UTC).'),
   });
 }
 

@@ -11,7 +11,7 @@ import { invalidConfig } from '../../models/config.ts';
 import { allow } from './grants.ts';
 
 export interface NetworkProps {
-  /** Every function runs in it. Its subnets need a NAT gateway, or the endpoints that docs/deploying.md lists. */
+  /** Every function runs in it. Its subnets need a NAT gateway, or the endpoints that docs/reference/aws.md lists. */
   vpc?: IVpc;
   /** Default: the private subnets. */
   vpcSubnets?: SubnetSelection;

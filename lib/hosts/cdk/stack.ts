@@ -28,7 +28,7 @@ function settingsOf(app: App): z.infer<typeof Settings> {
     return Settings.parse(typeof given === 'string' ? JSON.parse(given) : given);
   } catch (error) {
     const fault = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw invalidConfig(`The context "thinksteps" is wrong (see docs/deploying.md).\n${fault}`);
+    throw invalidConfig(`The context "thinksteps" is wrong (see docs/reference/aws.md).\n${fault}`);
   }
 }
 

@@ -18,7 +18,7 @@ export async function readSetup(env: Env): Promise<{ config: Config; endpoints: 
   if (path) {
     const { readSettingsFile } = await import('../../files/settings-file.ts');
     const form =
-      'The config takes teacher, student, budget, concurrency, endpoints and models (see docs/models.md).';
+      'The config takes teacher, student, budget, concurrency, endpoints and models (see docs/reference/config.md).';
     config = await readSettingsFile(path, Config, { code: 'invalid_config', form });
   }
   return { config, endpoints: new Endpoints(config, env) };

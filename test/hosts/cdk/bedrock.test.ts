@@ -5,6 +5,7 @@ import { awsSetup } from '../../../lib/hosts/aws/setup.ts';
 import { grantBedrock } from '../../../lib/hosts/cdk/bedrock.ts';
 import { describeEndpoints, describeSettings } from '../../../lib/hosts/cdk/settings.ts';
 import { chooseModel } from '../../../lib/models/providers/choose.ts';
+import { blocksOf } from '../../docs/guides.ts';
 
 const SITE = { name: 'acme', partition: 'aws', region: 'eu-west-1', account: '111111111111' };
 const ON_BEDROCK = { default: { provider: 'bedrock' } };
@@ -56,4 +57,13 @@ test.each([
   [{ default: { provider: 'openai' } }, { student: 'bedrock/amazon.nova-micro-v1:0' }, /to endpoints/],
 ])('%j with %j is refused', (endpoints, settings, message) => {
   expect(() => deploy(endpoints, settings)).toThrow(message);
+});
+
+test("the guide's settings grant its two models, with no warning", () => {
+  const [written] = blocksOf('docs/guides/serve-from-aws.md');
+  const { endpoints, ...settings } = JSON.parse(/\{.*\}/s.exec(written)[0]).context.thinksteps;
+  const { resources, warnings } = deploy(endpoints, settings);
+  const profiles = resources.filter((arn) => `${arn}`.includes('inference-profile/'));
+  expect(profiles.map((arn) => arn.split('/')[1]).sort()).toEqual([settings.student, settings.teacher]);
+  expect(warnings).toEqual([]);
 });

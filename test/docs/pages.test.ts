@@ -1,10 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { referencePages } from '../../scripts/reference/pages.ts';
 
 const PAGES = [
   'README.md',
-  ...readdirSync('docs')
+  'CHANGELOG.md',
+  'examples/README.md',
+  ...readdirSync('docs', { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => join('docs', name)),
 ];
@@ -26,4 +29,8 @@ test.each(PAGES)('every link in %s leads to a file and a heading that exist', (p
     return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
   });
   expect(broken).toEqual([]);
+});
+
+test('the generated reference is what "npm run docs" writes', async () => {
+  for (const [path, text] of await referencePages()) expect(readFileSync(path, 'utf8')).toBe(text);
 });
