@@ -5,6 +5,7 @@ import { Page } from './parts/page.tsx';
 import { Empty, Failure } from './parts/states.tsx';
 import { NewRun } from './views/new-run/new-run.tsx';
 import { Nightly } from './views/nightly.tsx';
+import { ReviewPage } from './views/review/review.tsx';
 import { RunPage } from './views/run.tsx';
 import { Runs } from './views/runs.tsx';
 import { Schedules } from './views/schedules.tsx';
@@ -60,6 +61,7 @@ function Console() {
             <Route path="/" component={Runs} />
             <Route path="/new" component={NewRun} />
             <Route path="/runs/:runId" component={RunPage} />
+            <Route path="/runs/:runId/review" component={ReviewPage} />
             <Route path="/nightly" component={Schedules} />
             <Route path="/nightly/:name" component={Nightly} />
             <Route default component={NotFound} />

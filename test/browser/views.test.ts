@@ -73,7 +73,7 @@ test.each([
   ['script-teach', () => paths.scriptTeach, 'It takes the first word.'],
   ['classify', () => `${paths.classify}?label=bee&prediction=ant`, 'bee tricky held-out 7'],
   ['stopped', () => paths.stopped, 'Total budget'],
-  ['pick', () => paths.pick, 'Label (model-labelled)'],
+  ['pick', () => paths.pick, 'Labelled by'],
   ['solve', () => `${paths.solve}?node=1`, 'Shout: quick'],
   ['failed', () => paths.failed, 'Node (2)'],
   ['script-rows', () => paths.rows, 'W11X'],

@@ -56,8 +56,8 @@ export const Chart = ({ svg }: { svg: Markup }) => (
   <div class="chart" dangerouslySetInnerHTML={{ __html: svg.text }} />
 );
 
-export function save(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+export function save(name: string, content: string | Blob): void {
+  const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

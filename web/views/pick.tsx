@@ -1,6 +1,8 @@
 import type { RunSummary } from '../../lib/client/read.ts';
 import type { PickResult } from '../../lib/features/pick/result.ts';
-import { figure, percent } from '../../lib/text/layout.ts';
+import { cellText } from '../../lib/files/row.ts';
+import type { Json } from '../../lib/json.ts';
+import { figure, oneLine, percent } from '../../lib/text/layout.ts';
 import { useAddress } from '../address.ts';
 import { api } from '../api.ts';
 import { Pager } from '../parts/answers.tsx';
@@ -10,18 +12,18 @@ import { Table } from '../parts/table.tsx';
 import { useLoad } from '../use-load.ts';
 
 const HEADS: Partial<Record<string, string>> = {
-  label: 'Label (model-labelled)',
+  label: 'Label',
+  labelled_by: 'Labelled by',
   student_guess: "Student's guess",
   agreement: 'Agreement',
 };
 
-function shown(column: string, value: unknown): string {
+/** The review screen and the downloads have the whole of a longer cell. */
+const SHOWN_CHARACTERS = 300;
+
+function shown(column: string, value: Json | undefined): string {
   if (column === 'agreement') return percent(Number(value));
-  return typeof value === 'string'
-    ? value
-    : value === null || value === undefined
-      ? ''
-      : JSON.stringify(value);
+  return oneLine(cellText(value), SHOWN_CHARACTERS);
 }
 
 export function PickView({ run: { runId, status }, result }: { run: RunSummary; result: PickResult }) {
@@ -39,17 +41,13 @@ export function PickView({ run: { runId, status }, result }: { run: RunSummary; 
             ['Failed', sampled.failed && figure(sampled.failed)],
           ]}
         />
-        <p class="quiet small">
-          For a file to label and teach from: <code>thinksteps runs export {runId} --out picked.csv</code>
-        </p>
       </div>
       <Section title="Picked rows" aside="Those that the student is least sure of.">
         <Await of={page} what="Loading the rows">
           {({ columns, rows, next }) => {
             if (rows.length === 0) return <Empty title="No rows are picked until all have been tried" />;
-            const used = columns.filter(
-              (name) => name !== 'labelled_by' && (name !== 'label' || modelLabelled),
-            );
+            const labelled = rows.some(({ labelled_by }) => labelled_by);
+            const used = columns.filter((name) => labelled || (name !== 'label' && name !== 'labelled_by'));
             // The column with the most to read comes first.
             const size = (name: string) => rows.reduce((sum, row) => sum + shown(name, row[name]).length, 0);
             const [longest] = used.toSorted((a, b) => size(b) - size(a));
@@ -59,6 +57,8 @@ export function PickView({ run: { runId, status }, result }: { run: RunSummary; 
                 <Table
                   head={used.map((name) => (Object.hasOwn(HEADS, name) && HEADS[name]) || name)}
                   words={used.length - 1}
+                  cards
+                  prose
                   rows={rows.map((row) => used.map((name) => shown(name, row[name])))}
                 />
                 <Pager next={next} />

@@ -26,9 +26,6 @@ export function RowsView({ run, result }: { run: RunReport; result: RowsResult }
             ['With a warning', warned && figure(warned)],
           ]}
         />
-        <p class="quiet small">
-          For a file of all the rows: <code>thinksteps runs export {run.runId} --out rows.csv</code>
-        </p>
       </div>
       <ClassDetail {...result} />
       <Answers run={run} labelled={labelled} traced={run.command === 'script run'} />

@@ -3,6 +3,7 @@ import { duration } from '../../lib/text/format.ts';
 import { figure } from '../../lib/text/layout.ts';
 import { api } from '../api.ts';
 import { BillTable, RunProgress, Spending } from '../parts/cost.tsx';
+import { NextSteps } from '../parts/downloads.tsx';
 import { StatusBadge, When } from '../parts/marks.tsx';
 import { Figures, Page, Section } from '../parts/page.tsx';
 import { Await, Notice } from '../parts/states.tsx';
@@ -51,6 +52,7 @@ function RunView({ run, reload }: { run: RunReport; reload(): void }) {
         <Notice tone={status === 'failed' ? 'bad' : 'warn'}>{error.message}</Notice>
       )}
       {status === 'running' ? <Cancel run={run} done={reload} /> : <Resume run={run} done={reload} />}
+      <NextSteps run={run} />
       <view.Body run={run} result={result} />
       <Section title="Cost">
         <BillTable bill={cost} />

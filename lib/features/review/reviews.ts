@@ -76,6 +76,7 @@ export function reviewService(store: Store, runs: Runs): Reviews {
       const { steps = '', examples } = oldProcedure(source) ?? {};
       const taught = await lastTeaching(run.items).get();
       return {
+        command: run.run.command,
         task,
         ...formOf(shape, labels),
         descriptions,

@@ -16,6 +16,7 @@ export const ReviewQuery = z.object({
 export type ReviewQuery = z.infer<typeof ReviewQuery>;
 
 export const Review = z.object({
+  command: text.describe("The reviewed run's."),
   task: text,
   /** An answer is one of the options, any number of them, or a value for each. */
   form: z.enum(['one', 'many', 'fields']),
