@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../errors.ts';
 import { scored } from '../stats/analysis-data.ts';
+import { MEASURES, type Measure } from '../stats/measures.ts';
 import type { Items } from './items.ts';
 import type { RowsJob } from './jobs.ts';
 import { cursor } from './requests.ts';
@@ -38,7 +39,12 @@ const AnsweredRow = z.object({
 export type AnsweredRow = z.infer<typeof AnsweredRow>;
 
 /** A page may be short, or empty, and still have a `next`. */
-export const AnswersPage = z.object({ rows: z.array(AnsweredRow), next: z.string().optional() });
+export const AnswersPage = z.object({
+  rows: z.array(AnsweredRow),
+  /** How answers are scored, which says how to read them: tags and fields are JSON. A script's have none. */
+  measure: z.enum(Object.keys(MEASURES) as [Measure]).optional(),
+  next: z.string().optional(),
+});
 export type AnswersPage = z.infer<typeof AnswersPage>;
 
 const MOST_CHARACTERS = 4000;
@@ -54,6 +60,7 @@ export interface Answered {
   labelsStored: boolean;
   /** Gives the scoring of one job's outputs: right or wrong, or from 0 to 1. */
   judge(job: RowsJob): (output: string, truth: string) => boolean | number;
+  measure?(job: RowsJob): Measure;
 }
 
 const textOf = (inputs: Record<string, string>) =>
@@ -74,12 +81,14 @@ export async function answersOf(
   const rows: AnsweredRow[] = [];
   let [firstRepeat = 0, chunk = 0, first = 0] = after.split('-').map(Number);
   let chunksRead = 0;
+  let measure: Measure | undefined;
   for (let repeat = firstRepeat; repeat < names.length; repeat++, chunk = 0) {
     const name = names[repeat] ?? '';
     const job = await items.job<RowsJob>(name).need();
     const judge = answered.judge(job);
+    measure = answered.measure?.(job);
     for (; chunk < job.data.chunks; chunk++, first = 0) {
-      if (chunksRead++ === MOST_CHUNKS) return { rows, next: `${repeat}-${chunk}-0` };
+      if (chunksRead++ === MOST_CHUNKS) return { rows, measure, next: `${repeat}-${chunk}-0` };
       const results = (await items.results(name, chunk).get()) ?? [];
 
       const read = () => items.rows(job.data.name, chunk).need();
@@ -96,7 +105,7 @@ export async function answersOf(
         const { output, failure, warning } = result;
         const is = { wrong: right === false, unanswered: output === null, failed: failure, warned: warning };
         if (only && !is[only]) continue;
-        if (rows.length === limit) return { rows, next: `${repeat}-${chunk}-${i}` };
+        if (rows.length === limit) return { rows, measure, next: `${repeat}-${chunk}-${i}` };
         data ??= await read();
         rows.push({
           id: `${chunk}-${i}`,
@@ -113,5 +122,5 @@ export async function answersOf(
       }
     }
   }
-  return { rows };
+  return { rows, measure };
 }

@@ -5,6 +5,8 @@ import { type CellData, creditOf } from './analysis-data.ts';
 /** How a cell did on a row. `output` is one of its answers: the best if it beat the other cell, else the worst. */
 export interface RowOutcome {
   output: string | null;
+  /** Set if that answer is partly right: how much, between 0 and 1. */
+  partly?: number;
   right: number;
   of: number;
 }
@@ -27,7 +29,7 @@ export interface Differences {
 }
 
 const MOST_TEXT = 240;
-const MOST_ANSWER = 120;
+const MOST_ANSWER = 400;
 
 /** For each row, the mean score of its answers; NaN if it has none. `mean` skips missing ones. */
 function rightShares({ rows, repeats }: CellData): Float64Array {
@@ -37,9 +39,10 @@ function rightShares({ rows, repeats }: CellData): Float64Array {
 
 function outcome({ repeats }: CellData, i: number, better: boolean): RowOutcome {
   const answers = repeats.flatMap((repeat) => repeat[i] ?? []);
-  const output = greatest(answers, (answer) => (better ? 1 : -1) * creditOf(answer))?.output ?? null;
+  const { output = null, partly } = greatest(answers, (answer) => (better ? 1 : -1) * creditOf(answer)) ?? {};
   return {
     output: output === null ? null : oneLine(output, MOST_ANSWER),
+    ...(partly && { partly }),
     right: answers.filter(({ right }) => right).length,
     of: answers.length,
   };

@@ -1,5 +1,7 @@
 import type { RunSummary } from '../../lib/client/read.ts';
 import type { AnsweredRow, AnswersQuery } from '../../lib/engine/inspect-answers.ts';
+import type { Measure } from '../../lib/stats/measures.ts';
+import { figure, oneLine } from '../../lib/text/layout.ts';
 import { useAddress } from '../address.ts';
 import { api } from '../api.ts';
 import { useLoad } from '../use-load.ts';
@@ -7,6 +9,7 @@ import { Judged } from './marks.tsx';
 import { Revealed, Section, Tabs } from './page.tsx';
 import { Await, Empty } from './states.tsx';
 import { Table } from './table.tsx';
+import { AnswerText, LongText } from './text.tsx';
 
 export const NO_FILTER = { label: null, prediction: null, only: null, after: null };
 
@@ -33,7 +36,7 @@ export function Pager({ next, name = 'after' }: { next?: string; name?: string }
 function RowText({ row }: { row: AnsweredRow }) {
   return (
     <>
-      <div class="text">{row.text}</div>
+      <LongText text={row.text} />
       {row.error && <div class="text small bad">{row.error}</div>}
       {row.warning && <div class="text small warn">{row.warning}</div>}
       {row.reasoning && (
@@ -46,7 +49,7 @@ function RowText({ row }: { row: AnsweredRow }) {
   );
 }
 
-function AnswerTable({ rows, traced }: { rows: AnsweredRow[]; traced: boolean }) {
+function AnswerTable({ rows, traced, measure }: { rows: AnsweredRow[]; traced: boolean; measure?: Measure }) {
   const { hrefWith } = useAddress();
   const labelled = rows.some(({ label }) => label !== undefined);
   const repeated = rows.some(({ repeat }) => repeat);
@@ -59,8 +62,8 @@ function AnswerTable({ rows, traced }: { rows: AnsweredRow[]; traced: boolean })
   ];
   const cellsOf = (row: AnsweredRow) => [
     <RowText key={row.id} row={row} />,
-    row.label,
-    <Judged key="answer" answer={row.prediction} right={row.right} />,
+    row.label !== undefined && <AnswerText key="label" answer={row.label} measure={measure} />,
+    <Judged key="answer" answer={row.prediction} right={row.right} partly={row.partly} measure={measure} />,
     row.repeat,
     <a key="graph" href={hrefWith({ row: row.id })}>
       Nodes
@@ -83,13 +86,15 @@ interface AnswersProps {
   labelled: boolean;
   /** Whether each row links to its script's graph. */
   traced?: boolean;
+  /** Of the result that the rows belong to. */
+  of?: { failed: number; warned?: number };
 }
 
 /** A page of rows, filtered as the address says. */
-export function Answers({ run, cell, labelled, traced = false }: AnswersProps) {
+export function Answers({ run, cell, labelled, traced = false, of }: AnswersProps) {
   const { query, hrefWith } = useAddress();
   const { label, prediction, after } = query;
-  const only = (['wrong', 'unanswered'] as const).find((name) => name === query.only);
+  const only = (['wrong', 'unanswered', 'failed', 'warned'] as const).find((name) => name === query.only);
   const asked: AnswersQuery = { cell, label, prediction, only, after, limit: 25 };
   const load = async () => {
     let page = await api.answers(run.runId, asked);
@@ -104,18 +109,25 @@ export function Answers({ run, cell, labelled, traced = false }: AnswersProps) {
     on: label === undefined && only === value,
   });
   const tabs = [tab('All'), ...(labelled ? [tab('Wrong', 'wrong')] : []), tab('No answer', 'unanswered')];
+  const { failed = 0, warned = 0 } = of ?? {};
+  if (failed > 0 || only === 'failed') tabs.push(tab(`Failed (${figure(failed)})`, 'failed'));
+  if (warned > 0 || only === 'warned') tabs.push(tab(`With a warning (${figure(warned)})`, 'warned'));
   if (label !== undefined)
-    tabs.push({ name: `${label} as ${prediction ?? 'no class'}`, href: hrefWith({}), on: true });
+    tabs.push({
+      name: `${oneLine(label, 80)} as ${oneLine(prediction ?? 'no class', 80)}`,
+      href: hrefWith({}),
+      on: true,
+    });
   return (
-    <Revealed when={`${label} ${prediction}`} area="answers">
+    <Revealed when={`${label} ${prediction} ${only}`} area="answers">
       <Section title="Rows" aside={<Tabs name="Which rows" tabs={tabs} />}>
         <Await of={page} what="Loading the rows">
-          {({ rows, next }) => (
+          {({ rows, measure, next }) => (
             <>
               {rows.length === 0 ? (
                 <Empty title={only || label ? 'No rows match' : 'No rows are done yet'} />
               ) : (
-                <AnswerTable rows={rows} traced={traced} />
+                <AnswerTable rows={rows} traced={traced} measure={measure} />
               )}
               <Pager next={next} />
             </>

@@ -1,12 +1,14 @@
 import type { Mistake } from '../../lib/stats/analysis-cell.ts';
 import type { ClassScores, Scores } from '../../lib/stats/confusion.ts';
-import { counted, figure, oneLine, percent } from '../../lib/text/layout.ts';
+import type { Measure } from '../../lib/stats/measures.ts';
+import { counted, figure, percent } from '../../lib/text/layout.ts';
 import { useAddress } from '../address.ts';
 import { rove } from '../rove.ts';
 import { Scroll, Section } from './page.tsx';
 import { Table } from './table.tsx';
+import { Breakable } from './text.tsx';
 
-const MOST = { classes: 30, mistakes: 20 };
+const MOST = { classes: 30, mistakes: 20, nameLength: 18 };
 
 function useRowsLink() {
   const { query, hrefWith } = useAddress();
@@ -22,15 +24,20 @@ function Matrix({ labels, counts }: Scores['confusion']) {
   const link = useRowsLink();
   const columns = counts.some((row) => row[labels.length]) ? [...labels, null] : labels;
   const first = counts.flatMap((row) => row.slice(0, columns.length)).findIndex(Boolean);
+  // Long names often differ only at their ends, so they are not cut. Their columns take their rows' numbers.
+  const numbered = labels.some((label) => label.length > MOST.nameLength);
   return (
     <Scroll look="table">
-      <table class={columns.length > 6 ? 'matrix wide' : 'matrix'} onKeyDown={rove}>
+      <table
+        class={`matrix${columns.length > 6 ? ' wide' : ''}${numbered ? ' numbered' : ''}`}
+        onKeyDown={rove}
+      >
         <thead>
           <tr>
             <td />
-            {columns.map((name) => (
-              <th key={name} scope="col">
-                <span>{oneLine(name ?? '(none)', 18)}</span>
+            {columns.map((name, j) => (
+              <th key={name} scope="col" title={name ?? undefined}>
+                <span>{name === null ? '(none)' : numbered ? j + 1 : name}</span>
               </th>
             ))}
           </tr>
@@ -40,7 +47,9 @@ function Matrix({ labels, counts }: Scores['confusion']) {
             const total = counts[i]?.reduce((sum, count) => sum + count, 0) ?? 0;
             return (
               <tr key={label}>
-                <th scope="row">{oneLine(label, 24)}</th>
+                <th scope="row">
+                  <Breakable text={numbered ? `${i + 1}. ${label}` : label} />
+                </th>
                 {columns.map((prediction, j) => {
                   const count = counts[i]?.[j] ?? 0;
                   const { href, 'aria-current': chosen } = link(label, prediction);
@@ -86,10 +95,11 @@ interface Props {
   confusion?: Scores['confusion'];
   mistakes?: Mistake[];
   fields?: { field: string; accuracy: number }[];
+  metric?: Measure;
 }
 
 /** Each count is a link to its rows. Too many classes for a matrix get a list of the commonest mistakes. */
-export function ClassDetail({ classes, confusion, mistakes, fields }: Props) {
+export function ClassDetail({ classes, confusion, mistakes, fields, metric }: Props) {
   const link = useRowsLink();
   if (fields) {
     return (
@@ -103,6 +113,14 @@ export function ClassDetail({ classes, confusion, mistakes, fields }: Props) {
     );
   }
   if (!classes) return null;
+  const [title, noun] =
+    metric === 'micro-f1'
+      ? ['Tags', 'Tag']
+      : metric === 'quadratic-kappa'
+        ? ['Grades', 'Grade']
+        : ['Classes', 'Class'];
+  const commonest = confusion ? mistakesIn(confusion) : (mistakes ?? []);
+  const many = classes.length > MOST.classes;
   return (
     <div class="columns">
       {confusion && confusion.labels.length <= MOST.classes ? (
@@ -110,33 +128,32 @@ export function ClassDetail({ classes, confusion, mistakes, fields }: Props) {
           <Matrix {...confusion} />
         </Section>
       ) : (
-        (confusion || mistakes) && (
+        commonest.length > 0 && (
           <Section title="Commonest mistakes" aside="A count opens its rows.">
             <Table
               head={['Label', 'Prediction', 'Rows']}
               words={2}
-              rows={(confusion ? mistakesIn(confusion) : (mistakes ?? [])).map(
-                ({ truth, prediction, count }) => [
-                  truth,
-                  prediction ?? '(none)',
-                  <a key="rows" {...link(truth, prediction)}>
-                    {figure(count)}
-                  </a>,
-                ],
-              )}
+              tall
+              rows={commonest.map(({ truth, prediction, count }) => [
+                truth,
+                prediction ?? '(none)',
+                <a key="rows" {...link(truth, prediction)}>
+                  {figure(count)}
+                </a>,
+              ])}
             />
           </Section>
         )
       )}
-      <Section title="Classes">
+      <Section title={title} aside={many && `All ${classes.length}, the lowest F1 first.`}>
         <Table
-          head={['Class', 'Precision', 'Recall', 'F1', 'Rows']}
-          cards={false}
-          rows={classes.map((c) => [
-            c.label,
-            ...[c.precision, c.recall, c.f1].map(percent),
-            figure(c.support),
-          ])}
+          head={[noun, 'Precision', 'Recall', 'F1', 'Rows']}
+          cards={classes.some(({ label }) => label.length > MOST.nameLength)}
+          tall
+          rows={(many
+            ? classes.toSorted((a, b) => Number(b.support > 0) - Number(a.support > 0) || a.f1 - b.f1)
+            : classes
+          ).map((c) => [c.label, ...[c.precision, c.recall, c.f1].map(percent), figure(c.support)])}
         />
       </Section>
     </div>

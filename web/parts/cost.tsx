@@ -1,7 +1,7 @@
 import type { RunSummary } from '../../lib/client/read.ts';
 import type { Bill, Cost } from '../../lib/engine/bill.ts';
 import { formatUsd } from '../../lib/models/cost.ts';
-import { figure } from '../../lib/text/layout.ts';
+import { counted, figure } from '../../lib/text/layout.ts';
 import { api } from '../api.ts';
 import { useLoad } from '../use-load.ts';
 import { Bar } from './marks.tsx';
@@ -16,19 +16,26 @@ export const Spending = ({ cost: { usd, budget } }: { cost: Cost }) => (
   </span>
 );
 
-export function RunProgress({ run: { runId, status } }: { run: RunSummary }) {
-  const { data, error } = useLoad([runId], () => api.progress(runId), status === 'running');
-  if (!data?.of)
-    return <span class="quiet">{error ? 'unknown' : status === 'running' ? 'starting' : '-'}</span>;
+export function RunProgress({ run: { runId, status, cost } }: { run: RunSummary }) {
+  const live = status === 'running';
+  const { data, error } = useLoad([runId], () => api.progress(runId), live);
+  if (!data) return <span class="quiet">{error ? 'unknown' : live ? 'starting' : '-'}</span>;
+  const { done, of, unit, stage } = data;
+  // A cell or a round can take minutes, and meanwhile only its stage or the calls show that it moves.
+  const meanwhile = stage
+    ? `${stage.name}: ${figure(stage.done)} of ${figure(stage.of)}`
+    : cost.calls > 0 && (done === 0 || unit !== 'rows') && `${counted(cost.calls, 'call')} so far`;
+  if (of === 0) return <span class="quiet">{live ? meanwhile || 'starting' : '-'}</span>;
   return (
     <span class="gauge">
       <span>
-        {figure(data.done)}{' '}
+        {figure(done)}{' '}
         <span class="quiet">
-          of {figure(data.of)} {data.unit}
+          of {figure(of)} {unit}
         </span>
       </span>
-      <Bar share={data.done / data.of} />
+      <Bar share={done / of} tone={live ? 'busy' : 'plain'} />
+      {live && meanwhile && <small>{meanwhile}</small>}
     </span>
   );
 }

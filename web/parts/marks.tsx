@@ -1,6 +1,9 @@
 import type { ComponentChildren } from 'preact';
-import type { Status } from '../../lib/engine/run.ts';
+import type { RunSummary } from '../../lib/client/read.ts';
+import { outcomeText, type RunOutcome } from '../../lib/engine/outcome.ts';
 import type { Markup } from '../../lib/features/experiment/report/markup.ts';
+import type { Measure } from '../../lib/stats/measures.ts';
+import { AnswerText } from './text.tsx';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'plain';
 
@@ -8,29 +11,48 @@ export const Badge = ({ tone = 'plain', children }: { tone?: Tone; children: Com
   <span class={`badge ${tone}`}>{children}</span>
 );
 
-const TONES: Record<Status, Tone> = {
+const TONES: Record<RunOutcome | RunSummary['status'], Tone> = {
   running: 'busy',
   succeeded: 'good',
+  ok: 'good',
+  failed_rows: 'warn',
+  gate_failed: 'bad',
+  outage: 'warn',
   failed: 'bad',
   stopped: 'warn',
   cancelled: 'plain',
 };
 
-export const StatusBadge = ({ status }: { status: Status }) => (
-  <Badge tone={TONES[status]}>{status === 'stopped' ? 'stopped at budget' : status}</Badge>
+/** Green only if nothing about the run needs a second look. */
+export const OutcomeBadge = ({ run }: { run: RunSummary }) => (
+  <Badge tone={TONES[run.outcome ?? run.status]}>
+    {run.status === 'stopped' ? 'stopped at budget' : outcomeText(run)}
+  </Badge>
 );
 
+interface JudgedProps {
+  answer: string | null;
+  right?: boolean;
+  /** How much of an answer that is not wholly right is right, from 0 to 1. */
+  partly?: number;
+  measure?: Measure;
+}
+
 /** An answer, marked by a sign as well as a colour if it can be judged. */
-export const Judged = ({ answer, right }: { answer: string | null; right?: boolean }) => (
-  <span class={right === undefined ? 'text' : `text judged ${right ? 'good' : 'bad'}`}>
-    {right !== undefined && (
-      <span role="img" aria-label={right ? 'right:' : 'wrong:'}>
-        {right ? '✓ ' : '✗ '}
-      </span>
-    )}
-    <bdi>{answer ?? '(no answer)'}</bdi>
-  </span>
-);
+export function Judged({ answer, right, partly, measure }: JudgedProps) {
+  const [tone, sign, meaning] = right
+    ? ['good', '✓', 'right']
+    : partly
+      ? ['warn', '≈', 'partly right']
+      : ['bad', '✗', 'wrong'];
+  return (
+    <span class={right === undefined ? 'text' : `text judged ${tone}`}>
+      {right !== undefined && <span role="img" aria-label={`${meaning}:`}>{`${sign}\u00a0`}</span>}
+      <AnswerText answer={answer ?? '(no answer)'} measure={measure} />
+      {!!partly && <span class="share quiet small">scores {partly.toFixed(2)}</span>}
+    </span>
+  );
+}
 
 /** Decoration only: the same number is always shown beside it as text. */
 export const Bar = ({ share, tone = 'busy' }: { share: number; tone?: Tone }) => (

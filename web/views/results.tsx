@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { RunReport } from '../../lib/client/read.ts';
+import type { RowsResult } from '../../lib/engine/rows-result.ts';
 import type { Result } from '../../lib/features/index.ts';
-import { Badge } from '../parts/marks.tsx';
 import { ExperimentView } from './experiment/experiment.tsx';
 import { PickView } from './pick.tsx';
 import { RowsView } from './rows.tsx';
@@ -13,18 +13,21 @@ interface ResultView<R extends Result = Result> {
   Body(props: { run: RunReport; result: R }): ComponentChildren;
   /** Replaces the command's name as the page's title. */
   title?(result: R): string | undefined;
-  /** Stands beside the run's status. */
-  badge?(result: R): ComponentChildren;
-  /** Whether there are failed rows, which a resume would try again. */
-  hasFailedRows?(result: R): boolean;
+  /** How many failed rows a resume could put right. */
+  retryable?(result: R): number;
   /** For a run that failed: whether resuming would only fail the same way. */
   wouldFailAgain?(result: R, error: RunReport['error']): boolean;
 }
 
+const retryable = ({ failed, lasting = 0 }: RowsResult) => failed - lasting;
+
 const VIEWS: { [Kind in Result['kind']]: ResultView<Result & { kind: Kind }> } = {
-  rows: { Body: RowsView, hasFailedRows: ({ failed }) => failed > 0 },
-  teach: { Body: TeachView },
-  pick: { Body: PickView },
+  rows: { Body: RowsView, retryable },
+  teach: {
+    Body: TeachView,
+    retryable: ({ test }) => (test ? retryable(test.before) + retryable(test.after) : 0),
+  },
+  pick: { Body: PickView, retryable: ({ sampled, picked }) => (picked > 0 ? 0 : retryable(sampled)) },
   answer: {
     Body: ({ run, result }) => <ScriptView run={run} answer={result.answer} />,
     // Resuming cannot help if the script itself is at fault.
@@ -33,8 +36,7 @@ const VIEWS: { [Kind in Result['kind']]: ResultView<Result & { kind: Kind }> } =
   experiment: {
     Body: ExperimentView,
     title: ({ name }) => (name === 'experiment' ? undefined : name),
-    badge: ({ gate }) => gate?.passed === false && <Badge tone="bad">failed its gate</Badge>,
-    hasFailedRows: ({ lost }) => lost.answers > 0,
+    retryable: ({ lost }) => lost.answers,
   },
 };
 

@@ -28,7 +28,7 @@ export function RowsView({ run, result }: { run: RunReport; result: RowsResult }
         />
       </div>
       <ClassDetail {...result} />
-      <Answers run={run} labelled={labelled} traced={run.command === 'script run'} />
+      <Answers run={run} of={result} labelled={labelled} traced={run.command === 'script run'} />
     </>
   );
 }

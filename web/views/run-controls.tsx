@@ -1,59 +1,83 @@
 import type { RunReport } from '../../lib/client/read.ts';
+import { formatUsd } from '../../lib/models/cost.ts';
+import { counted } from '../../lib/text/layout.ts';
 import { api } from '../api.ts';
 import { Failure } from '../parts/states.tsx';
 import { useAction } from '../use-load.ts';
 import { viewOf } from './results.tsx';
 
-interface Props {
-  run: RunReport;
-  done(): void;
-}
+/** Cancel and Resume replace each other, so the second click of a double click would undo the first. */
+const isSecondClick = (event: MouseEvent) => event.detail > 1;
 
-export function Cancel({ run, done }: Props) {
+/** A run keeps its models' settings and its teacher's replies, so these errors would come again. */
+const LASTING_ERRORS = ['thinks_past_cap', 'no_steps'];
+
+export function Cancel({ run }: { run: RunReport }) {
   const { busy, error, act } = useAction();
   return (
     <>
       <div class="controls">
-        <p>This page updates as the run goes on. A cancelled run can be resumed.</p>
-        <button type="button" disabled={busy} onClick={() => act(() => api.cancel(run.runId).then(done))}>
+        <button
+          type="button"
+          disabled={busy}
+          onClick={(event) => isSecondClick(event) || act(() => api.cancel(run.runId))}
+        >
           Cancel run
         </button>
+        <p>This page updates as the run goes on. A cancelled run can be resumed.</p>
       </div>
       {error !== undefined && <Failure error={error} />}
     </>
   );
 }
 
-export function Resume({ run: { runId, status, result, cost, error: runError }, done }: Props) {
+function wouldFailAgain({ status, result, error }: RunReport, retryable: number): boolean {
+  if (status !== 'failed' || !error) return false;
+  if (error.code === 'most_rows_failed') return retryable === 0;
+  return LASTING_ERRORS.includes(error.code) || !!viewOf(result.kind).wouldFailAgain?.(result, error);
+}
+
+export function Resume({ run }: { run: RunReport }) {
+  const { runId, status, result, cost } = run;
   const { busy, error, act } = useAction();
-  const view = viewOf(result.kind);
-  const failed = view.hasFailedRows?.(result) ?? false;
-  const settled = view.wouldFailAgain?.(result, runError);
-  if (status === 'succeeded' ? !failed : status === 'failed' && settled) return null;
-  const resume = (form: HTMLFormElement) =>
-    act(() => api.resume(runId, { budget: Number(new FormData(form).get('budget')), failed }).then(done));
+  const retryable = viewOf(result.kind).retryable?.(result) ?? 0;
+  if (status === 'succeeded' && retryable === 0) return null;
+  if (wouldFailAgain(run, retryable))
+    return (
+      <p class="quiet small">Resuming would fail the same way. Put the cause right, and start a new run.</p>
+    );
+
+  async function resume(budget: number) {
+    if (status === 'stopped' && budget <= cost.budget && !cost.held)
+      throw new Error(`The run stopped at its budget of ${formatUsd(cost.budget)}. Give a higher total.`);
+    await api.resume(runId, { budget, failed: retryable > 0 });
+  }
+  const isUsedUp = status === 'stopped' || cost.usd >= cost.budget;
+  const suggested = isUsedUp ? Number((2 * Math.max(cost.budget, cost.usd)).toPrecision(3)) : cost.budget;
   return (
     <>
       <form
         class="controls"
         onSubmit={(event) => {
           event.preventDefault();
-          void resume(event.currentTarget);
+          const budget = Number(new FormData(event.currentTarget).get('budget'));
+          void act(() => resume(budget));
         }}
       >
-        <p>What was paid for is kept{failed && ', and the failed rows are tried again'}.</p>
+        <p>
+          What was paid for is kept
+          {retryable > 0 && `, and ${counted(retryable, 'failed row')} will be tried again`}.
+        </p>
         <label class="inline">
           Total budget, $
-          <input
-            name="budget"
-            type="number"
-            min="0"
-            step="any"
-            required
-            defaultValue={status === 'stopped' ? 2 * cost.budget : cost.budget}
-          />
+          <input name="budget" type="number" min="0" step="any" required defaultValue={suggested} />
         </label>
-        <button type="submit" class="primary" disabled={busy}>
+        <button
+          type="submit"
+          class="primary"
+          disabled={busy}
+          onClick={(event) => isSecondClick(event) && event.preventDefault()}
+        >
           {status === 'succeeded' ? 'Retry failed rows' : 'Resume'}
         </button>
       </form>

@@ -4,7 +4,7 @@ import { figure } from '../../lib/text/layout.ts';
 import { api } from '../api.ts';
 import { BillTable, RunProgress, Spending } from '../parts/cost.tsx';
 import { NextSteps } from '../parts/downloads.tsx';
-import { StatusBadge, When } from '../parts/marks.tsx';
+import { OutcomeBadge, When } from '../parts/marks.tsx';
 import { Figures, Page, Section } from '../parts/page.tsx';
 import { Await, Notice } from '../parts/states.tsx';
 import { useLoad } from '../use-load.ts';
@@ -20,8 +20,8 @@ function took({ createdAt, endedAt }: RunReport): string | undefined {
   return minutes < 120 ? `${minutes} min` : `${(minutes / 60).toFixed(1)} h`;
 }
 
-function RunView({ run, reload }: { run: RunReport; reload(): void }) {
-  const { runId, command, status, result, cost, error, schedule, warnings } = run;
+function RunView({ run }: { run: RunReport }) {
+  const { runId, command, status, outcome, result, cost, error, schedule, warnings } = run;
   const view = viewOf(result.kind);
   return (
     <Page
@@ -29,9 +29,8 @@ function RunView({ run, reload }: { run: RunReport; reload(): void }) {
       aside={
         <>
           <span role="status">
-            <StatusBadge status={status} />
+            <OutcomeBadge run={run} />
           </span>
-          {view.badge?.(result)}
           <span class="id">{runId}</span>
           <When at={run.createdAt} />
           {schedule && <a href={`/nightly/${encodeURIComponent(schedule)}`}>All nights</a>}
@@ -49,19 +48,15 @@ function RunView({ run, reload }: { run: RunReport; reload(): void }) {
       }
     >
       {error && status !== 'cancelled' && (
-        <Notice tone={status === 'failed' ? 'bad' : 'warn'}>{error.message}</Notice>
+        <Notice tone={status === 'failed' && outcome !== 'outage' ? 'bad' : 'warn'}>{error.message}</Notice>
       )}
-      {status === 'running' ? <Cancel run={run} done={reload} /> : <Resume run={run} done={reload} />}
+      {status === 'running' ? <Cancel run={run} /> : <Resume key={run.resumes} run={run} />}
+      {warnings.length > 0 && <Notice tone="warn">{warnings.join('\n')}</Notice>}
       <NextSteps run={run} />
       <view.Body run={run} result={result} />
       <Section title="Cost">
         <BillTable bill={cost} />
       </Section>
-      {warnings.length > 0 && (
-        <Section title="Warnings">
-          <Notice tone="warn">{warnings.join('\n')}</Notice>
-        </Section>
-      )}
     </Page>
   );
 }
@@ -74,7 +69,7 @@ export function RunPage({ runId }: { runId: string }) {
   );
   const view = (
     <Await of={report} what="Loading the run">
-      {(run) => <RunView run={run} reload={report.reload} />}
+      {(run) => <RunView run={run} />}
     </Await>
   );
   return report.data ? view : <Page title="Run">{view}</Page>;

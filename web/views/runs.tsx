@@ -3,7 +3,7 @@ import { runPath, useAddress } from '../address.ts';
 import { api } from '../api.ts';
 import { Pager } from '../parts/answers.tsx';
 import { RunProgress, Spending } from '../parts/cost.tsx';
-import { StatusBadge, When } from '../parts/marks.tsx';
+import { OutcomeBadge, When } from '../parts/marks.tsx';
 import { Page } from '../parts/page.tsx';
 import { Await, Empty } from '../parts/states.tsx';
 import { Table } from '../parts/table.tsx';
@@ -24,7 +24,7 @@ const rowOf = (run: RunSummary) => [
     <strong>{run.schedule ? `Nightly: ${run.schedule}` : COMMAND_NAMES[run.command]}</strong>
     <span class="id">{run.runId}</span>
   </a>,
-  <StatusBadge key="status" status={run.status} />,
+  <OutcomeBadge key="status" run={run} />,
   <When key="started" at={run.createdAt} />,
   run.status === 'succeeded' ? 'Done' : <RunProgress key={run.runId} run={run} />,
   <Spending key="spent" cost={run.cost} />,
@@ -32,7 +32,11 @@ const rowOf = (run: RunSummary) => [
 
 export function Runs() {
   const { after } = useAddress().query;
-  const page = useLoad([after], () => api.list({ after, limit: 25 }), true);
+  const page = useLoad(
+    [after],
+    () => api.list({ after, limit: 25 }),
+    ({ runs }) => runs.some(({ status }) => status === 'running'),
+  );
   return (
     <Page
       title="Runs"

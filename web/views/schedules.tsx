@@ -1,7 +1,8 @@
 import type { Night } from '../../lib/features/nightly/night.ts';
 import type { ScheduleSummary } from '../../lib/features/nightly/schedules.ts';
-import { needsAlert, verdictOf } from '../../lib/features/nightly/verdict.ts';
+import { needsAlert, nightScore, verdictOf } from '../../lib/features/nightly/verdict.ts';
 import { score } from '../../lib/text/format.ts';
+import { counted } from '../../lib/text/layout.ts';
 import { api } from '../api.ts';
 import { Badge, type Tone, When } from '../parts/marks.tsx';
 import { Page } from '../parts/page.tsx';
@@ -13,6 +14,7 @@ export const isUnderWay = (night?: Night): boolean =>
   night?.status === 'running' || night?.status === 'starting';
 
 function toneOf(night: Night): Tone {
+  if (night.outcome === 'outage' || night.outcome === 'failed_rows') return 'warn';
   if (needsAlert(night)) return 'bad';
   return isUnderWay(night) ? 'busy' : night.status === 'succeeded' ? 'good' : 'plain';
 }
@@ -21,8 +23,22 @@ export const NightBadge = ({ night }: { night: Night }) => (
   <Badge tone={toneOf(night)}>{verdictOf(night)}</Badge>
 );
 
-export const scoresOf = (night?: Night): string =>
-  night?.cells.map((cell) => score(cell.score)).join(', ') || '-';
+/** One cell's score. Of several, the range of their scores and how many did not pass. */
+export function scoresOf(night?: Night): string {
+  const { cells = [] } = night ?? {};
+  if (cells.length <= 1) return cells[0] ? nightScore(cells[0]) : '-';
+  const judged = cells.filter(({ outage }) => !outage);
+  const scores = judged.flatMap((cell) => cell.score ?? []);
+  const ends = scores.length > 0 ? [Math.min(...scores), Math.max(...scores)] : [];
+  const failed = judged.filter(({ passed }) => !passed).length;
+  return [
+    `${counted(cells.length, 'cell')}${ends.length > 0 ? `: ${[...new Set(ends.map(score))].join(' to ')}` : ''}`,
+    failed > 0 && `${failed} failed`,
+    judged.length < cells.length && `${cells.length - judged.length} not judged`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
 
 const rowOf = ({ name, cron, timeZone, lastNight, nextTime }: ScheduleSummary) => [
   <a key={name} class="run-link" href={`/nightly/${encodeURIComponent(name)}`}>

@@ -59,4 +59,5 @@ export const classified = (jobs: string[]): Answered => ({
   jobs,
   labelsStored: true,
   judge: (job) => shapeOf(job as AnyClassifyJob).score,
+  measure: (job) => shapeOf(job as AnyClassifyJob).metric.measure,
 });

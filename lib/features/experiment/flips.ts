@@ -21,7 +21,12 @@ export const FlipsQuery = z.object({
 });
 export type FlipsQuery = z.infer<typeof FlipsQuery>;
 
-const Side = z.object({ output: z.string().nullable(), right: z.number().int(), of: z.number().int() });
+const Side = z.object({
+  output: z.string().nullable(),
+  partly: z.number().optional(),
+  right: z.number().int(),
+  of: z.number().int(),
+});
 const Flip = z.object({
   row: z.number().int(),
   text: z.string(),

@@ -1,6 +1,8 @@
-import type { RunSummary } from '../../../lib/client/read.ts';
+import type { RunReport, RunSummary } from '../../../lib/client/read.ts';
 import { costChart, pointsOf, scoreChart } from '../../../lib/features/experiment/report/charts.ts';
 import { toHtml } from '../../../lib/features/experiment/report/html.ts';
+import { experimentReport } from '../../../lib/features/experiment/report/of-run.ts';
+import { hasOverview, overviewOf } from '../../../lib/features/experiment/report/overview.ts';
 import {
   cellTable,
   comparisonTable,
@@ -19,6 +21,7 @@ import { Chart, save } from '../../parts/marks.tsx';
 import { Revealed, Section, Tabs } from '../../parts/page.tsx';
 import { Empty } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
+import { Breakable } from '../../parts/text.tsx';
 import { Flips, GateView } from './flips.tsx';
 
 function Charts({ dataset }: { dataset: Dataset }) {
@@ -50,28 +53,38 @@ function CellView({ run, dataset, cell }: { run: RunSummary; dataset: Dataset; c
         {pairs.length > 0 && <Table {...comparisonTable(dataset, pairs)} />}
         {pairs.map((pair) => {
           const [from, to] = [title(pair.from), title(pair.to)];
-          return <Flips key={`${to} ${from}`} title={`${to} against ${from}`} sides={[from, to]} of={pair} />;
+          return (
+            <Flips
+              key={`${to} ${from} ${pair.better} ${pair.worse}`}
+              title={`${to} against ${from}`}
+              sides={[from, to]}
+              of={pair}
+              source={{ runId: run.runId, cell: pair.to.id, against: pair.from.id }}
+              measure={cell.measure}
+            />
+          );
         })}
-        {rounds && <Table {...rounds} />}
+        {rounds && <Table {...rounds} tall />}
       </Section>
-      <ClassDetail {...cell} />
-      <Answers run={run} cell={cell.id} labelled />
+      <ClassDetail {...cell} metric={cell.measure} />
+      <Answers run={run} cell={cell.id} of={cell} labelled />
     </Revealed>
   );
 }
 
-export function ExperimentView({ run, result }: { run: RunSummary; result: ExperimentResult }) {
+export function ExperimentView({ run, result }: { run: RunReport; result: ExperimentResult }) {
   const { query, hrefWith } = useAddress();
-  const report = { ...result, runId: run.runId, status: run.status, notes: [] };
+  const report = experimentReport({ ...run, result });
+  const overview = hasOverview(result.cells) && overviewOf(result.cells);
   const datasets = sectionsOf(report);
   const dataset = datasets.find(({ cells }) => cells.some(({ id }) => id === query.cell)) ?? datasets[0];
   const cell = dataset?.cells.find(({ id }) => id === query.cell) ?? dataset?.cells[0];
   if (!dataset || !cell) return <Empty title="This experiment has no cells" />;
   const hrefOf = (id: string | undefined) => hrefWith({ ...NO_FILTER, cell: id });
   const table = cellTable(dataset);
-  const rows = table.rows.map(([name, ...figures], i) => [
+  const rows = table.rows.map(([name = '', ...figures], i) => [
     <a key="cell" href={hrefOf(dataset.cells[i]?.id)} aria-current={dataset.cells[i] === cell}>
-      {name}
+      <Breakable text={name} />
     </a>,
     ...figures,
   ]);
@@ -85,7 +98,12 @@ export function ExperimentView({ run, result }: { run: RunSummary; result: Exper
   );
   return (
     <>
-      {result.gate && <GateView gate={result.gate} />}
+      {result.gate && <GateView runId={run.runId} gate={result.gate} />}
+      {overview && (
+        <Section title="All data sets" aside={overview.caption}>
+          <Table {...overview.table} />
+        </Section>
+      )}
       {datasets.length > 1 && (
         <Tabs
           name="Data sets"
@@ -99,7 +117,7 @@ export function ExperimentView({ run, result }: { run: RunSummary; result: Exper
       <Section title={`Data set: ${dataset.dataset}`} aside={aside}>
         <Table {...table} rows={rows} />
       </Section>
-      <p class="text quiet small">{notesOf(report).join('\n')}</p>
+      <p class="text quiet small">{notesOf({ ...report, notes: [] }).join('\n')}</p>
       <Charts dataset={dataset} />
       <CellView run={run} dataset={dataset} cell={cell} />
     </>

@@ -58,7 +58,13 @@ export function Rounds({ run, result }: { run: RunSummary; result: TeachResult }
                 key={chapter.example.example}
                 round={chapter}
                 open={chapter === first}
-                underWay={live && hardExamples[chapter.example.example]?.attempts === undefined}
+                stage={
+                  hardExamples[chapter.example.example]?.attempts !== undefined
+                    ? 'over'
+                    : live
+                      ? 'under way'
+                      : 'left'
+                }
               />
             ),
           );

@@ -54,17 +54,21 @@ function Attempt({ attempt: event, many }: { attempt: Told<'attempt'>; many: boo
   );
 }
 
-function endingOf({ example, attempts, disputed }: Round, underWay: boolean): [Tone, string] {
+/** `left`: the run ended before this round did. */
+type Stage = 'under way' | 'left' | 'over';
+
+function endingOf({ example, attempts, disputed }: Round, stage: Stage): [Tone, string] {
   const last = attempts.at(-1);
   if (example.right) return ['plain', 'already right'];
   if (disputed) return ['warn', 'label disputed'];
   if (last?.candidates[last.kept ?? -1]?.fixes) return ['good', 'fixed'];
-  return underWay ? ['busy', 'revising'] : ['bad', 'not fixed'];
+  if (stage === 'left') return ['plain', attempts.length === 0 ? 'not reached' : 'not finished'];
+  return stage === 'under way' ? ['busy', 'revising'] : ['bad', 'not fixed'];
 }
 
-export function RoundView({ round, open, underWay }: { round: Round; open: boolean; underWay: boolean }) {
+export function RoundView({ round, open, stage }: { round: Round; open: boolean; stage: Stage }) {
   const { example, attempts, disputed } = round;
-  const [tone, ending] = endingOf(round, underWay);
+  const [tone, ending] = endingOf(round, stage);
   return (
     <details class="round" open={open}>
       <summary>

@@ -22,6 +22,8 @@ import {
 } from './tables.ts';
 
 const MOST_COMPARISONS = 50;
+/** The matrix cuts longer names, which may then all look alike. */
+const MOST_NAME_LENGTH = 18;
 
 /** On a phone, a table of many columns becomes a list of cards, each value under its column's name. */
 function table({ head, rows, words, best }: Table): Part {
@@ -47,7 +49,12 @@ function differingRows(
   if (better + worse === 0) return null;
   const outcome = (name: string, own: RowOutcome, other: RowOutcome) => {
     const won = own.right / own.of > other.right / other.of;
-    return markup`<div><dt>${name}</dt><dd><bdi class="${won ? 'good' : 'bad'}">${won ? '✓' : '✗'} ${own.output ?? '(no answer)'}</bdi>${own.of > 1 && markup` <span class="quiet">(right in ${own.right} of ${own.of})</span>`}</dd></div>`;
+    const [tone, sign] = won
+      ? ['good', '✓']
+      : own.partly
+        ? ['warn', `≈ ${own.partly.toFixed(2)}`]
+        : ['bad', '✗'];
+    return markup`<div><dt>${name}</dt><dd><bdi class="${tone}">${sign} ${own.output ?? '(no answer)'}</bdi>${own.of > 1 && markup` <span class="quiet">(right in ${own.right} of ${own.of})</span>`}</dd></div>`;
   };
   const rows = differing.map(
     (row) =>
@@ -81,7 +88,7 @@ function cellDetail(cell: CellResult): Part[] {
   return [
     repeatScores.length > 1 &&
       markup`<p class="quiet">The repeats scored ${repeatScores.map(score).join(', ')}.</p>`,
-    confusion
+    confusion?.labels.every((label) => label.length <= MOST_NAME_LENGTH)
       ? markup`<p class="quiet">Truths run down and predictions across, counted over all repeats.</p><div class="scroll" tabindex="0">${confusionChart(confusion)}</div>`
       : mistakes.length > 0 &&
         table({

@@ -119,11 +119,20 @@ export function gateTable({ cells }: GateResult): Table {
   ]);
 }
 
+const MOST_CLASS_COLUMNS = 12;
+
 export function roundsTable({ teaching }: CellResult): Table | undefined {
   const rounds = teaching?.rounds ?? [];
   if (rounds.length === 0) return undefined;
   const counts = rounds.map(({ corrected }) => new Map(Object.entries(corrected)));
   const classes = [...new Set(counts.flatMap((count) => [...count.keys()]))];
+  if (classes.length > MOST_CLASS_COLUMNS) {
+    const listed = counts.map((count) =>
+      [...count].flatMap(([name, rows]) => (rows === 0 ? [] : `${name}: ${figure(rows)}`)),
+    );
+    const rows = rounds.map(({ label }, i) => [label, listed[i]?.join(', ') || '-']);
+    return { head: ['After the round on', 'Rows corrected'], rows, words: 2 };
+  }
   return {
     head: ['Rows corrected after the round on', ...classes],
     rows: rounds.map(({ label }, i) => [label, ...classes.map((name) => figure(counts[i]?.get(name) ?? 0))]),
