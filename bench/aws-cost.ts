@@ -1,6 +1,15 @@
 // What AWS adds to the default student's bill for `classify`, from the operations of a run on the embedded
 // runner. Every store operation is counted and sized as DynamoDB and S3 would bill it. The model is a fake that
 // takes no time, so Lambda's time is worked out. Usage: npx tsx bench/aws-cost.ts
+//
+// Prices are us-east-1's, and a million rows are extended from 1,000 and 3,000. Logs, storage, API requests and
+// ledger writes that lose a race are left out. Nothing has been compared with a real bill.
+//
+// Not measured: at a million rows, the design meets these limits, the nearest first.
+// - --concurrency and the provider's rate limit. With 2.4 s replies, 16 calls at once take 42 hours.
+// - Lambda's concurrency: a handler for each 64 calls at once, and one more. A new account allows 10.
+// - The ledger is one item, and handlers that collide on it retry.
+// - A run's partition takes a write for each call, and DynamoDB allows it 1,000 a second.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

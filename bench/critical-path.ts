@@ -1,5 +1,8 @@
 // Wall time against the critical path, and state transitions a step, for whole runs of scripts of five shapes.
 // The model is a fake on loopback whose replies take 1 to 3 seconds. Usage: npx tsx bench/critical-path.ts
+//
+// The critical path is the slowest chain of those replies, and "in order" is their sum. About 12 of a run's
+// transitions only start and end it. On AWS each Task would add latency that these times lack.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,4 +1,8 @@
-/** Simulates the gate and the intervals on made-up answers, and times the analysis. Name parts to run only those. */
+/**
+ * Simulates the gate and the intervals on made-up answers, and times the analysis. Name parts to run only those.
+ * Answers are 85% right for the gate, and 80% for the intervals. Each night has a baseline of its own, so this
+ * does not show the cost of pinning a lucky one. A share of 1,000 trials is good to about 1.5 points.
+ */
 import { cpus } from 'node:os';
 import { analyse } from '../lib/stats/analysis.ts';
 import { points } from '../lib/text/format.ts';

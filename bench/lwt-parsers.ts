@@ -1,4 +1,4 @@
-/** Times both parsers on awkward inputs of doubling size. Linear time shows as an exponent near 1. */
+/** The CPU time of both parsers on awkward inputs of doubling size. Linear time shows as an exponent near 1. */
 import { cpus } from 'node:os';
 import { ThinkstepsError } from '../lib/errors.ts';
 import { computeExact, promptsOf } from '../lib/lwt/evaluate.ts';

@@ -1,5 +1,6 @@
 // The built CLI against a fake endpoint on loopback that allows 20 calls a second and says nothing of its limit.
-// Usage: tsx bench/pace.ts [ROWS]
+// It counts them in a token bucket, in fixed windows or in a sliding window.
+// Usage, after a build: tsx bench/pace.ts [ROWS]
 import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

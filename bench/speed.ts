@@ -1,5 +1,6 @@
 // Whole processes, side by side, against one fake endpoint (50 ms, 32 at once). `npm run bench` runs this in a
 // network namespace that has only loopback. With PEERS=FOLDER (see peers/install.sh) the peers run too.
+// thinksteps stores every reply and keeps its ledger, while the peers' caches are off.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';

@@ -1,5 +1,6 @@
 // Reads each format and export at two sizes, each in a process of its own under a cap on the heap. It reports
 // CPU time, which other work on the machine disturbs less than the clock. `npm run bench:reading -- NAME…`
+// It fails if CPU time or memory grows more than the file does.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

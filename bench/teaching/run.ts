@@ -1,6 +1,13 @@
 /**
- * Compares ways of teaching on real models: docs/benchmarks.md has the method. Each arm's result is written as
- * soon as it ends, and a run that was stopped carries on where it was.
+ * Compares ways of teaching on real models. Each arm's result is written as soon as it ends, and a run that was
+ * stopped carries on where it was. docs/benchmarks.md has the results.
+ *
+ * Every arm answers the same 200 test rows a set, chosen by a hash of their text. The linear model learns from
+ * the whole training file, and GEPA starts from the plain prompt. The default method's calls to teach include
+ * 200 that set the threshold and 50 that score the teacher alone.
+ *
+ * Each run stops at --budget, but GEPA's calls have no budget. Install GEPA first:
+ *   python3 -m venv .cache/gepa && .cache/gepa/bin/pip install -r bench/teaching/requirements.txt
  */
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -14,7 +14,7 @@ const PER_CALL = { writes: 5, reads: 3 };
 /** A handler reads its run, job and inputs, and writes its output, an event and its time. */
 const PER_INVOCATION = { writes: 4, reads: 6 };
 
-/** What AWS would add to the models' bill for this much work. */
+/** What AWS would add to the models' bill for this much work. It has not been compared with a real bill. */
 export function awsBill({
   invocations,
   seconds,

@@ -1,4 +1,7 @@
-/** A run notes the replies that it took from other runs, so that deleting those runs leaves them. */
+/**
+ * A run notes the replies that it took from other runs, so that deleting those runs leaves them. A handler notes
+ * them as it ends, so a delete just before that can remove a reply, which is then bought again if it is needed.
+ */
 import { digest } from '../digest.ts';
 import type { Items } from './items.ts';
 

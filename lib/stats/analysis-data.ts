@@ -51,7 +51,7 @@ export interface CellData extends NamedCell, Metric {
   cost: { usd: number; calls: number; modelMs: number };
   /** `rounds` has the rows corrected in each class after each round. */
   teaching?: { usd: number; calls: number; rounds?: { label: string; corrected: Record<string, number> }[] };
-  /** Task-specific prompt tokens. */
+  /** The task-specific text of its prompts, in `o200k_base` tokens. */
   promptTokens?: number;
 }
 

@@ -1,3 +1,4 @@
+// package.json pins JSONata to the version that Step Functions runs.
 import jsonata from 'jsonata';
 import { isObject, type Json } from '../../lib/json.ts';
 import { addAwsFunctions } from './functions.ts';

@@ -1,3 +1,5 @@
+// A seed decides a budget, a concurrency, and which faults strike the provider, the store and the handlers.
+// FAULT_SEEDS sets how many seeds are run, and FAULT_FIRST_SEED the first.
 import { range } from 'd3-array';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { mapPool } from '../../lib/pool.ts';

@@ -128,7 +128,10 @@ export class StoredCall {
     }
   }
 
-  /** Whether the process behind a claim is still making the call. Its lease in the ledger shows that it lives. */
+  /**
+   * Whether the process behind a claim is still making the call. Its lease in the ledger shows that it lives.
+   * One that stalls past its lease counts as dead, and its call may be made again.
+   */
   async #isHeld(claim: CallRecord & { state: 'claimed' }): Promise<boolean> {
     const { worker } = this.#caller;
     // Equal calls in one process take turns, so a claim of our own was left by an attempt that has ended.

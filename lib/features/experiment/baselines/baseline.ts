@@ -19,6 +19,7 @@ export interface Breadth {
   revisions: number;
 }
 
+/** For samples and revisions. Every other call is at 0. */
 export const TEMPERATURE = 0.7;
 export const VOTES = 5;
 export const TREE: Breadth = { samples: 5, rounds: 2, revisions: 3 };

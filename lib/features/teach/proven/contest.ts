@@ -39,6 +39,7 @@ function firstEntries({ job, task, old, pool }: OpenStudy, steps: string): Entry
   }
   const variants: Variant[] = [{ steps: '' }];
   if (hasExamples) variants.push({ steps: '', examples: 'nearest' });
+  // The linear model needs a list of all the answers, which tags and fields lack.
   if (hasExamples && shapeOf(task).choices) variants.push({ steps: '', examples: 'likeliest' });
   if (steps) variants.push({ steps, atOnce: true });
   if (steps && hasExamples) variants.push({ steps, atOnce: true, examples: 'nearest' });

@@ -17,7 +17,10 @@ export interface Outcome extends Ending {
   transitions: number;
 }
 
-/** Runs Step Functions definitions (Standard, JSONata) in this process, within AWS's limits. */
+/**
+ * Runs Step Functions definitions (Standard, JSONata) in this process, within AWS's limits, except those on an
+ * expression's time and memory. It need not survive a crash, since a resume finds the finished work in the store.
+ */
 export class Runner {
   readonly #host: Host;
   readonly #machines = new Map<string, Workflow>();

@@ -12,6 +12,7 @@ function agentFor(connectTimeout: number): Dispatcher {
   const agent =
     agents.get(connectTimeout) ??
     new Connections({ connectTimeout, headersTimeout: 0, bodyTimeout: 0 }).compose(
+      // A redirect to another origin does not get the key.
       interceptors.redirect({ maxRedirections: 20 }),
     );
   agents.set(connectTimeout, agent);

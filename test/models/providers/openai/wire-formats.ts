@@ -1,6 +1,6 @@
 /**
  * A fake of each provider that speaks OpenAI's API, written from its documentation and from errors that its
- * users have published. It shares nothing with the product's table of them.
+ * users have published. It shares nothing with the product's table of them. Errors' wording is approximate.
  */
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
