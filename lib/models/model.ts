@@ -26,6 +26,8 @@ export interface Profile {
   reasonsBeyondCap?: true;
   /** The provider caches a system message of at least so many tokens, so later calls pay less for it. */
   cachesFrom?: number;
+  /** It gives no log probabilities. */
+  rejectsLogprobs?: true;
   /** It can be asked at the flex tier: slower, and at half price. */
   hasFlex?: true;
   /** It gives a vector for each message, and writes no tokens. */

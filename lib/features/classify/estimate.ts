@@ -1,7 +1,7 @@
 import { mean, range, sort, sum } from 'd3-array';
 import { shapeOf } from '../../answers/index.ts';
 import type { Task } from '../../answers/task.ts';
-import { type Calls, capOf, type Range } from '../../engine/estimate.ts';
+import { type Calls, capOf, modelFor, type Range } from '../../engine/estimate.ts';
 import { meanBytes, type RowSource } from '../../engine/rows.ts';
 import type { Run } from '../../engine/run.ts';
 import type { Message } from '../../models/chat.ts';
@@ -94,7 +94,10 @@ export function procedureCalls(
     }));
 
   const samples = confidence || unsure ? CONFIDENCE_SAMPLES : 0;
-  const calls: Calls[] = times(1 + (threshold?.from === 'agreement' ? samples : 0), 1 + samples);
+  // A model that reasons usually gives no log probabilities either.
+  const { rejectsLogprobs, reasons: thinks } = modelFor(models, inputs.role ?? 'student').profile;
+  const isSampled = threshold?.from ? threshold.from === 'agreement' : rejectsLogprobs || thinks;
+  const calls: Calls[] = times(1 + (isSampled ? samples : 0), 1 + samples);
   if (unsure === 'teacher') calls.push(...times(threshold?.unsure ?? 1, 1, 'teacher'));
   if (examples?.embedder) {
     const model = models[`embedder:${examples.embedder}`];

@@ -40,6 +40,7 @@ export function profileOf(id: string, role: Role, effort?: string): Profile {
     takesTemperature: !strict && !NO_TEMPERATURE.test(model),
     reasoningEffort,
     reasons: reasoningEffort === undefined ? strict || REASONS.test(model) : reasoningEffort !== 'none',
+    rejectsLogprobs: true,
     cachesFrom: CACHES_FROM.find(([models]) => models.test(model))?.[1],
     ...(HAS_FLEX.test(model) && { hasFlex: true }),
   };

@@ -15,7 +15,6 @@ export interface OpenAiProfile extends Profile {
   capParameter?: 'max_tokens' | 'max_completion_tokens';
   /** What is asked for in place of a schema. */
   format?: Dialect['format'];
-  rejectsLogprobs?: true;
   rejectsSystem?: true;
   rejectsFlex?: true;
   /** How the part of a prompt that is to be cached is marked. */
