@@ -102,8 +102,17 @@ test('in a workbook, text is text, with no guard, and a number that Excel would 
   const row = { text: '=1+1', code: '007', share: 0.5, paid: true, id: 1234567890123456 };
   expect(await readBack('a.xlsx', [row])).toEqual([{ ...row, id: '1234567890123456' }]);
   const parts = unzipSync(await bytesOf('a.xlsx', ['text'], [row, { text: '\x1b\ufffd' }]));
-  expect(strFromU8(parts['xl/sharedStrings.xml'])).toMatch(/<t>=1\+1<\/t>.*<t>_x001B_&#xFFFD;<\/t>/);
+  expect(strFromU8(parts['xl/worksheets/sheet1.xml'])).toMatch(/<t>=1\+1<\/t>.*<t>_x001B_&#xFFFD;<\/t>/);
   expect(strFromU8(parts['xl/worksheets/sheet1.xml'])).not.toContain('<f>');
+});
+
+test('a workbook of several pieces and more columns than letters reads back', async () => {
+  const row = (i) =>
+    Object.fromEntries(
+      Array.from({ length: 30 }, (_, j) => [`column ${j}`, j % 2 ? i : ` ${i} ${'é'.repeat(200)}`]),
+    );
+  const rows = Array.from({ length: 150 }, (_, i) => row(i));
+  expect(await readBack('a.xlsx', rows)).toEqual(rows);
 });
 
 test('a text that Excel would cut is refused, and so is an unknown format', async () => {

@@ -1,5 +1,5 @@
-import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-import writeWorkbook, { type Cell } from 'write-excel-file/node';
+import { strFromU8, unzipSync, Zip, ZipDeflate } from 'fflate';
+import writeWorkbook from 'write-excel-file/node';
 import { InputError } from '../../errors.ts';
 import type { Json } from '../../json.ts';
 import { figure } from '../../text/layout.ts';
@@ -33,49 +33,91 @@ export function workbookLimits(): (cells: Json[]) => void {
   };
 }
 
-/** The library drops characters that XML forbids or discourages, so they get the format's own escape, `_x001B_`. */
-function escaped(text: string): string {
-  // The library looks texts up in a plain object. A NUL, which it then drops, hides a name that every object has.
-  if (text in {}) return `${text}\0`;
-  return text.replace(/_(?=x[\da-f]{4})|[^\P{Cc}\n\t]|[\p{Cs}\p{NChar}\ufffd]/giu, (found) =>
-    found
-      .split('')
-      .map((unit) => `_x${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`)
-      .join(''),
-  );
-}
-
-/** Characters that XML allows and the library drops. LibreOffice shows their escapes as they are written. */
+/** Characters that XML discourages but allows. LibreOffice would show the format's escapes for them as written. */
 const DISCOURAGED = /[\x7f-\x9f\ufdd0-\ufdef\ufffd]/;
+const hexOf = (unit: string) => unit.charCodeAt(0).toString(16).toUpperCase();
 
-/** The same workbook, with those characters as XML's own escapes, `&#x85;`. */
-function withDiscouraged(workbook: Uint8Array): Uint8Array {
-  const { 'xl/sharedStrings.xml': texts = new Uint8Array(), ...parts } = unzipSync(workbook);
-  const xml = strFromU8(texts).replace(/_x([\dA-F]{4})_/g, (found, hex) =>
-    DISCOURAGED.test(String.fromCharCode(Number.parseInt(hex, 16))) ? `&#x${hex};` : found,
+/** Characters that XML forbids get the format's own escape, `_x001B_`, and so does text that looks like one. */
+function escaped(text: string): string {
+  return text.replace(/[<>&]|_(?=x[\da-f]{4})|[^\P{Cc}\n\t]|[\p{Cs}\p{NChar}\ufffd]/giu, (found) =>
+    /[<>&]/.test(found) || DISCOURAGED.test(found)
+      ? `&#x${hexOf(found)};`
+      : found
+          .split('')
+          .map((unit) => `_x${hexOf(unit).padStart(4, '0')}_`)
+          .join(''),
   );
-  return zipSync({ ...parts, 'xl/sharedStrings.xml': strToU8(xml) });
 }
 
-/** `@` is the Text format, in which what a person types later stays text too. A spreadsheet keeps 15 digits. */
-function cellOf(value: Json): Cell {
-  if (typeof value === 'boolean' || (typeof value === 'number' && Math.abs(value) < 1e15)) return value;
-  return { value: escaped(cellText(value)), type: String, format: '@' };
+const columnName = (index: number): string =>
+  (index < 26 ? '' : columnName(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
+
+/** Style 1 is the Text format, in which what a person types later stays text too. A spreadsheet keeps 15 digits. */
+function cellXml(value: Json, address: string): string {
+  if (typeof value === 'boolean') return `<c r="${address}" t="b"><v>${Number(value)}</v></c>`;
+  if (typeof value === 'number' && Math.abs(value) < 1e15) return `<c r="${address}"><v>${value}</v></c>`;
+  const text = cellText(value);
+  if (text === '') return `<c r="${address}" s="1"/>`;
+  const tag = /^\s|\s$|[\n\t]/.test(text) ? 't xml:space="preserve"' : 't';
+  return `<c r="${address}" s="1" t="inlineStr"><is><${tag}>${escaped(text)}</t></is></c>`;
 }
 
-/** A workbook of one sheet. The library builds it in memory, within the limits above. */
+const rowXml = (cells: Json[], row: number) =>
+  `<row r="${row}">${cells.map((cell, i) => cellXml(cell, columnName(i) + row)).join('')}</row>`;
+
+const SHEET = 'xl/worksheets/sheet1.xml';
+/** The columns are made wide enough for about so much of the sheet's start. It is then packed in pieces of this size. */
+const PIECE_CHARACTERS = 200_000;
+
+/** Packs a workbook whose rows are given as XML. The library writes all else. */
+async function openWorkbook(widths: number[]) {
+  const columns = widths.map((width) => ({ width: Math.min(80, Math.max(12, width + 2)) }));
+  const textCell = { value: ' ', type: String, format: '@' };
+  const empty = writeWorkbook([[textCell]], { sheet: OUR_SHEET, stickyRowsCount: 1, columns });
+  const { [SHEET]: emptySheet = new Uint8Array(), ...parts } = unzipSync(await empty.toBuffer());
+  const [head, tail = ''] = strFromU8(emptySheet).split(/(?<=<sheetData>).*(?=<\/sheetData>)/s);
+
+  const packed: Uint8Array[] = [];
+  const zip = new Zip((error, piece) => {
+    if (error) throw error;
+    packed.push(piece);
+  });
+  function addPart(name: string): ZipDeflate {
+    const part = new ZipDeflate(name);
+    zip.add(part);
+    return part;
+  }
+  for (const [name, content] of Object.entries(parts)) addPart(name).push(content, true);
+  const sheet = addPart(SHEET);
+  sheet.push(Buffer.from(head ?? ''));
+  return {
+    add: (rows: string) => sheet.push(Buffer.from(rows)),
+    close(rows: string): Uint8Array {
+      sheet.push(Buffer.from(rows + tail), true);
+      zip.end();
+      return Buffer.concat(packed);
+    },
+  };
+}
+
+/**
+ * A workbook of one sheet, within the limits above. Rows are packed as they come, since the library would hold them
+ * all and then stall a server for seconds. It is given whole, so that one over a limit is refused and not cut short.
+ */
 export async function workbookOf(rows: AsyncIterable<Json[]>): Promise<Uint8Array> {
   const check = workbookLimits();
-  const sheet: Cell[][] = [];
   const widths: number[] = [];
-  let discouraged = false;
+  let workbook: Awaited<ReturnType<typeof openWorkbook>> | undefined;
+  let [piece, count] = ['', 0];
   for await (const cells of rows) {
-    discouraged ||= cells.some((cell) => DISCOURAGED.test(cellText(cell)));
     check(cells);
-    sheet.push(cells.map(cellOf));
-    for (const [i, cell] of cells.entries()) widths[i] = Math.max(widths[i] ?? 0, cellText(cell).length);
+    if (!workbook)
+      for (const [i, cell] of cells.entries()) widths[i] = Math.max(widths[i] ?? 0, cellText(cell).length);
+    piece += rowXml(cells, ++count);
+    if (piece.length < PIECE_CHARACTERS) continue;
+    workbook ??= await openWorkbook(widths);
+    workbook.add(piece);
+    piece = '';
   }
-  const columns = widths.map((width) => ({ width: Math.min(80, Math.max(12, width + 2)) }));
-  const workbook = await writeWorkbook(sheet, { sheet: OUR_SHEET, stickyRowsCount: 1, columns }).toBuffer();
-  return discouraged ? withDiscouraged(workbook) : workbook;
+  return (workbook ?? (await openWorkbook(widths))).close(piece);
 }
