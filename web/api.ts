@@ -28,7 +28,13 @@ const run = (runId: string) => `/runs/${encodeURIComponent(runId)}`;
 const schedule = (name: string) => `/schedules/${encodeURIComponent(name)}`;
 
 type Unused =
-  'baseline' | 'status' | 'nodes' | 'delete' | 'putSchedule' | 'deleteSchedule' | keyof Procedures;
+  | 'baseline'
+  | 'status'
+  | 'nodes'
+  | 'delete'
+  | 'putSchedule'
+  | 'deleteSchedule'
+  | Exclude<keyof Procedures, 'putProcedure' | 'listProcedures'>;
 
 export const api: Omit<Client, Unused> = {
   checkData: (data) => write('POST', '/data/check', data),
@@ -44,6 +50,7 @@ export const api: Omit<Client, Unused> = {
   node: (runId, step, query) => get(`${run(runId)}/graph/${step}`, query),
   answers: (runId, query) => get(`${run(runId)}/answers`, query),
   flips: (runId, query) => get(`${run(runId)}/flips`, query),
+  settings: (runId) => get(`${run(runId)}/settings`),
   cancel: (runId) => write('POST', `${run(runId)}/cancel`),
   resume: (runId, request) => write('POST', `${run(runId)}/resume`, request),
   review: (runId, query) => get(`${run(runId)}/review`, query),
@@ -54,10 +61,21 @@ export const api: Omit<Client, Unused> = {
   estimateTeachAgain: (runId, request) => write('POST', `${run(runId)}/teachings/estimate`, request),
   teachAgain: (runId, request, { idempotencyKey = crypto.randomUUID() } = {}) =>
     write('POST', `${run(runId)}/teachings`, request, { 'idempotency-key': idempotencyKey }),
+  listProcedures: () => get('/procedures'),
+  putProcedure: (name, request) => write('PUT', `/procedures/${encodeURIComponent(name)}`, request),
   listSchedules: () => get('/schedules'),
   getSchedule: (name) => get(schedule(name)),
   pinBaseline: (name, runId) => write('PUT', `${schedule(name)}/baseline`, { runId }),
 };
+
+const askConsole = <T>(path: string, body: object) =>
+  send<T>(`/console/${path}`, { method: 'POST', body: JSON.stringify(body) });
+
+export const scriptInputs = async (script: string) =>
+  (await askConsole<{ inputs: string[] }>('script-inputs', { script })).inputs;
+
+export const stepsFileText = async (content: object) =>
+  (await askConsole<{ text: string }>('steps-file', content)).text;
 
 /** Gives the id by which a request names the file. */
 export async function upload(file: File): Promise<string> {

@@ -2,11 +2,16 @@ import { openAsBlob } from 'node:fs';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { z } from 'zod';
 import type { Service } from '../client/client.ts';
 import { contentOf, put } from '../client/remote/files.ts';
 import { checked } from '../engine/requests.ts';
 import { InputError } from '../errors.ts';
 import { UPLOAD_LIMITS, UploadRequest } from '../files/uploads.ts';
+import { parseScript } from '../lwt/parse.ts';
+import { inputsOf } from '../lwt/references.ts';
+import { formatSteps } from '../procedures/format.ts';
+import { stepsFrom } from '../procedures/steps-file.ts';
 import { errorReply } from './error-reply.ts';
 import type { App } from './route.ts';
 
@@ -46,6 +51,17 @@ async function* withinLimit(chunks: AsyncIterable<Uint8Array> | Uint8Array[]) {
 export function addConsole(app: App, client: Pick<Service, 'upload'>): void {
   for (const path of PAGES) app.get(path, () => built('index.html', 'text/html'));
   for (const [name, type] of Object.entries(ASSETS)) app.get(`/assets/${name}`, () => built(name, type));
+
+  // The parser would make the page several times larger, so a form asks here what a script reads.
+  app.post('/console/script-inputs', async ({ req }) => {
+    const { script } = checked(z.object({ script: z.string() }), await req.json().catch(() => undefined));
+    return Response.json({ inputs: inputsOf(parseScript(script)) });
+  });
+
+  // Likewise the shapes of answer, which a steps file is written with.
+  app.post('/console/steps-file', async ({ req }) =>
+    Response.json({ text: formatSteps(stepsFrom(await req.json().catch(() => undefined))) }),
+  );
 
   // The page may not reach a deployment's bucket, so its files pass through here.
   app.put('/console/files', async ({ req }) => {

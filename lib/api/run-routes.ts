@@ -4,8 +4,8 @@ import { RunSummary } from '../client/read.ts';
 import { Bill } from '../engine/bill.ts';
 import type { Quote } from '../engine/estimate.ts';
 import { AnswersPage, AnswersQuery } from '../engine/inspect-answers.ts';
-import { cursor, ResumeRequest } from '../engine/requests.ts';
-import { DataCheck } from '../features/classify/check-data.ts';
+import { cursor, RequestSettings, ResumeRequest } from '../engine/requests.ts';
+import { DataCheck } from '../features/check-data.ts';
 import { FlipsPage, FlipsQuery } from '../features/experiment/flips.ts';
 import { SavedBaseline } from '../features/experiment/saved-baseline.ts';
 import { RunRequest } from '../features/index.ts';
@@ -156,6 +156,12 @@ export function addRunRoutes(app: App, service: Service): void {
     query: FlipsQuery,
     reply: FlipsPage,
     handle: ({ params, query }) => service.flips(params.id, query),
+  });
+  addRoute(app, 'get', '/runs/{id}/settings', {
+    id: 'settings',
+    summary: "A run's models, prices and limits, as a request gives them",
+    reply: RequestSettings,
+    handle: ({ params }) => service.settings(params.id),
   });
   addRoute(app, 'get', '/runs/{id}/nodes', {
     id: 'nodes',

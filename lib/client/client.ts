@@ -1,9 +1,9 @@
 import type { Quote } from '../engine/estimate.ts';
 import type { RowsPage } from '../engine/export.ts';
 import type { AnswersPage, AnswersQuery } from '../engine/inspect-answers.ts';
-import type { ResumeRequest } from '../engine/requests.ts';
+import type { RequestSettings, ResumeRequest } from '../engine/requests.ts';
 import type { Progress } from '../engine/run-kind.ts';
-import type { DataCheck } from '../features/classify/check-data.ts';
+import type { DataCheck } from '../features/check-data.ts';
 import type { FlipsPage, FlipsQuery } from '../features/experiment/flips.ts';
 import type { SavedBaseline } from '../features/experiment/saved-baseline.ts';
 import type { RunEvent, RunRequest } from '../features/index.ts';
@@ -48,6 +48,8 @@ export interface Client extends Schedules, Procedures, Reviews {
   baseline(runId: string): Promise<SavedBaseline>;
   /** All the rows on which an experiment's cell differs from its baseline, or from another cell. */
   flips(runId: string, query: FlipsQuery): Promise<FlipsPage>;
+  /** What a request must say to have this run's models, prices and limits. */
+  settings(runId: string): Promise<RequestSettings>;
   progress(runId: string): Promise<Progress>;
   /** A script's nodes as they stand, for one input. */
   graph(runId: string, query?: GraphQuery): Promise<ScriptGraph>;

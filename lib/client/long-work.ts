@@ -5,7 +5,7 @@ import type { Host } from '../engine/host.ts';
 import { checkKeys, namingUploads, prepare, type Setup } from '../engine/prepare.ts';
 import { checked } from '../engine/requests.ts';
 import { type RunSettings, saveRun } from '../engine/start.ts';
-import { checkData, DataCheck } from '../features/classify/check-data.ts';
+import { checkData, DataCheck } from '../features/check-data.ts';
 import { kindOf, RunRequest } from '../features/index.ts';
 import { checkNotPinned } from '../features/nightly/baseline.ts';
 import { scheduleService } from '../features/nightly/schedules.ts';

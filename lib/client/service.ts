@@ -10,6 +10,7 @@ import { checkKeys, type Setup } from '../engine/prepare.ts';
 import { checked, ResumeRequest } from '../engine/requests.ts';
 import { getRun } from '../engine/run.ts';
 import { openRun } from '../engine/run-kind.ts';
+import { settingsOf } from '../engine/run-settings.ts';
 import { beginRun, newRunId, resumeRun } from '../engine/start.ts';
 import { flipsPage } from '../features/experiment/flips.ts';
 import { checkBaseline } from '../features/experiment/index.ts';
@@ -65,6 +66,7 @@ export function runService(
     get: (runId) => readRun(host, runId),
     events: async (runId, { after, limit } = {}) =>
       eventsOf(store, (await getRun(store, runId)).runId, after, limit),
+    settings: (runId) => settingsOf(store, runId),
     async progress(runId) {
       const run = await open(runId);
       const stage = run.run.status === 'running' ? await stageOf(store, runId) : undefined;

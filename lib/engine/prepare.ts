@@ -101,6 +101,7 @@ export async function prepare(
   const inProcess = Object.values(models).every((model) => model && isInProcess(model));
   const settings = {
     models,
+    prices: request.prices?.length ? request.prices : undefined,
     budget,
     concurrency: request.concurrency ?? config.concurrency ?? (inProcess ? 1 : DEFAULTS.concurrency),
     cache: !plan.afresh && (request.cache ?? true),

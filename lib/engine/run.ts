@@ -33,6 +33,8 @@ export interface Run {
   retryFrom: number;
   /** By role, and in an experiment also by `role:name`. */
   models: Partial<Record<string, Model>>;
+  /** The prices that its request gave, as it gave them. */
+  prices?: string[];
   concurrency: number;
   /** Whether replies that other runs paid for may be reused. */
   cache: boolean;

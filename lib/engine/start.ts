@@ -19,7 +19,7 @@ import { clearItems, forgetStart, noteStart, sweepStarts } from './unfinished-st
 
 export type RunSettings = Pick<
   Run,
-  'models' | 'concurrency' | 'cache' | 'schedule' | 'uploads' | 'startKey'
+  'models' | 'prices' | 'concurrency' | 'cache' | 'schedule' | 'uploads' | 'startKey'
 > & { budget: number };
 
 /** Ids sort by the time they were made. */

@@ -2,11 +2,23 @@ import { InputError } from '../errors.ts';
 import { isObject } from '../json.ts';
 import { type DatasetOptions, openDataset } from './dataset.ts';
 import { unpacked } from './nested.ts';
-import { cellText } from './row.ts';
+import { cellText, type Table } from './row.ts';
 import type { TruthFormat } from './truths.ts';
 
+type Shown = { text: string; label?: string };
+
 /** How a file was read. */
-export type DataReport = Awaited<ReturnType<typeof checkData>>;
+export interface DataReport {
+  rows: number;
+  /** Each class's count, the commonest first. */
+  labels: Record<string, number>;
+  format: string;
+  columns: string[];
+  textColumns: string[];
+  labelColumn: string | null;
+  first: Shown[];
+  notes: string[];
+}
 
 const ANY_TRUTH: TruthFormat = {
   nested: {
@@ -33,14 +45,22 @@ async function openAnyShape(path: string, options: DatasetOptions) {
   }
 }
 
-export async function checkData(path: string, options: DatasetOptions) {
-  const dataset = await (options.truths ? openDataset : openAnyShape)(path, options);
-  const { count: rows, textColumns, labelColumn = null, notes } = dataset;
-  const { format, columns } = dataset.table;
-  const first: { text: string; label?: string }[] = [];
-  for await (const { text, label } of dataset.examples())
+/** A report on a table, with the first of `examples`, which are its rows as a model would get them. */
+export async function reportOf(
+  { count, format, columns }: Table,
+  examples: AsyncIterable<Shown> | Iterable<Shown>,
+  found: Partial<DataReport> = {},
+): Promise<DataReport> {
+  const { rows = count, labels = {}, textColumns = [], labelColumn = null, notes = [] } = found;
+  const first: Shown[] = [];
+  for await (const { text, label } of examples)
     if (first.push({ text: text.slice(0, 500), label }) === 3) break;
-  // Each class's count, the commonest first.
-  const labels = Object.fromEntries([...dataset.labels].sort(([, a], [, b]) => b - a));
   return { rows, labels, format, columns, textColumns, labelColumn, first, notes };
+}
+
+export async function checkData(path: string, options: DatasetOptions): Promise<DataReport> {
+  const dataset = await (options.truths ? openDataset : openAnyShape)(path, options);
+  const { count: rows, textColumns, labelColumn, notes } = dataset;
+  const labels = Object.fromEntries([...dataset.labels].sort(([, a], [, b]) => b - a));
+  return reportOf(dataset.table, dataset.examples(), { rows, labels, textColumns, labelColumn, notes });
 }

@@ -1,4 +1,4 @@
-import { min } from 'd3-array';
+import { mean, min, range } from 'd3-array';
 import { betaCdf } from './distributions.ts';
 
 /** The chance that a threshold misses its target is at most this. */
@@ -42,4 +42,26 @@ export function findThreshold(
     }
   }
   return min(passed);
+}
+
+/** What one threshold does to some rows. */
+export interface Tradeoff {
+  confidence: number;
+  /** The share of rows under it. */
+  unsure: number;
+  /** Of the other rows. */
+  accuracy: number;
+}
+
+/** The effect of a threshold at each twentieth of the rows, and of the `chosen` one. The lowest comes first. */
+export function tradeoffs(rows: { confidence: number; right: boolean }[], chosen?: number): Tradeoff[] {
+  const confidences = rows.map(({ confidence }) => confidence).sort((a, b) => a - b);
+  const spaced = range(20).flatMap((i) => confidences[Math.floor((i * rows.length) / 20)] ?? []);
+  // Rows of equal confidence stay or go together, since no threshold can part them.
+  const thresholds = [...new Set(spaced.concat(chosen ?? []))].sort((a, b) => a - b);
+  return thresholds.map((confidence) => {
+    const kept = rows.filter((row) => row.confidence >= confidence);
+    const accuracy = mean(kept, ({ right }) => Number(right)) ?? 0;
+    return { confidence, unsure: 1 - kept.length / rows.length, accuracy };
+  });
 }

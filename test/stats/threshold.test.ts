@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fewestRows, findThreshold, RISK } from '../../lib/stats/threshold.ts';
+import { fewestRows, findThreshold, RISK, tradeoffs } from '../../lib/stats/threshold.ts';
 import { seeded } from './simulated.ts';
 
 const TARGET = 0.9;
@@ -58,5 +58,14 @@ test('it takes 59 right answers to show 95%', () => {
     59,
     undefined,
     0.8,
+  ]);
+});
+
+test('a tradeoff keeps the rows that reach its threshold, with all their equals', () => {
+  const rows = [0.9, 0.2, 0.5, 0.5].map((confidence, i) => ({ confidence, right: i % 2 === 0 }));
+  expect(tradeoffs(rows, 0.5)).toEqual([
+    { confidence: 0.2, unsure: 0, accuracy: 0.5 },
+    { confidence: 0.5, unsure: 0.25, accuracy: 2 / 3 },
+    { confidence: 0.9, unsure: 0.75, accuracy: 1 },
   ]);
 });

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { messageOf } from '../../lib/errors.ts';
+import { inFormWords } from '../../lib/text/form-words.ts';
 import type { Loaded } from '../use-load.ts';
 
 export const Loading = ({ what }: { what: string }) => (
@@ -17,7 +18,7 @@ export const Empty = ({ title, children }: { title: string; children?: Component
 
 export const Failure = ({ error, retry }: { error: unknown; retry?: () => void }) => (
   <div class="notice bad" role="alert">
-    <p class="text">{messageOf(error)}</p>
+    <p class="text">{inFormWords(messageOf(error))}</p>
     {retry && (
       <button type="button" onClick={retry}>
         Try again
@@ -28,7 +29,7 @@ export const Failure = ({ error, retry }: { error: unknown; retry?: () => void }
 
 export const Notice = ({ tone, children }: { tone: 'good' | 'warn' | 'bad'; children: string }) => (
   <div class={`notice ${tone}`}>
-    <p class="text">{children}</p>
+    <p class="text">{inFormWords(children)}</p>
   </div>
 );
 

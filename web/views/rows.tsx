@@ -6,7 +6,7 @@ import { useAddress } from '../address.ts';
 import { Answers } from '../parts/answers.tsx';
 import { ClassDetail } from '../parts/confusion.tsx';
 import { Figures } from '../parts/page.tsx';
-import { ScriptView } from './script/script.tsx';
+import { EditAndRun, ScriptView } from './script/script.tsx';
 
 export function RowsView({ run, result }: { run: RunReport; result: RowsResult }) {
   const { row } = useAddress().query;
@@ -27,6 +27,11 @@ export function RowsView({ run, result }: { run: RunReport; result: RowsResult }
           ]}
         />
       </div>
+      {run.command === 'script run' && (
+        <p>
+          <EditAndRun runId={run.runId} />
+        </p>
+      )}
       <ClassDetail {...result} />
       <Answers run={run} of={result} labelled={labelled} traced={run.command === 'script run'} />
     </>

@@ -1,4 +1,5 @@
 /** Reads a value as its field's type, however a model or a person wrote it. */
+import { runInNewContext } from 'node:vm';
 import { cellText, excerpt } from '../../files/row.ts';
 import { isObject, type Json } from '../../json.ts';
 import { labelKey } from '../../text/labels.ts';
@@ -45,8 +46,6 @@ function itemsIn(value: Json, { type }: Field): Json[] {
 }
 
 function matches(pattern: string, text: string): boolean {
-  // Not imported, since the console's bundle holds this file for the sake of the script parser.
-  const { runInNewContext } = process.getBuiltinModule('node:vm');
   try {
     return runInNewContext('new RegExp(pattern).test(text)', { pattern, text }, { timeout: PATTERN_MS });
   } catch {

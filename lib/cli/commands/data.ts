@@ -1,5 +1,5 @@
 import { connect } from '../../client/index.ts';
-import { checkData } from '../../features/classify/check-data.ts';
+import { checkData } from '../../features/check-data.ts';
 import { counted, figure, oneLine, paragraphs, table } from '../../text/layout.ts';
 import { type ClassFlags, taskFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type GlobalFlags } from '../options.ts';

@@ -35,6 +35,7 @@ export function remoteService(call: Call): Service {
     rows: async (runId, query) => call('GET', `${run(runId)}/rows`, { query }),
     flips: async (runId, query) => call('GET', `${run(runId)}/flips`, { query }),
     baseline: async (runId) => call('GET', `${run(runId)}/baseline`),
+    settings: async (runId) => call('GET', `${run(runId)}/settings`),
     nodes: async (runId) => call('GET', `${run(runId)}/nodes`),
     progress: async (runId) => (await call<{ progress: Progress }>('GET', run(runId))).progress,
     graph: async (runId, query) => call('GET', `${run(runId)}/graph`, { query }),

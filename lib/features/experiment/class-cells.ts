@@ -1,5 +1,5 @@
 import { isOneClass, shapeOf } from '../../answers/index.ts';
-import { classesFrom, taskOf } from '../../answers/task.ts';
+import { classesFrom, type TaskSettings, taskOf } from '../../answers/task.ts';
 import type { DataRow } from '../../engine/jobs.ts';
 import { ROWS_A_CHUNK } from '../../engine/rows.ts';
 import { checkProcedure, embedderOf } from '../../procedures/check.ts';
@@ -11,15 +11,30 @@ import { examplesOf, withoutTestRows } from '../teach/loop/plan.ts';
 import { inSeededOrder, sampleBy } from '../teach/loop/sample.ts';
 import { planTeaching } from '../teach/methods.ts';
 import { spelledFor, taskFor } from '../teach/plan.ts';
+import type { HeldOut } from '../teach/reuse.ts';
 import { estimateClassCell } from './class-estimate.ts';
 import { type Depth, type Draft, someOf } from './draft.ts';
 import { type GridCell, invalid, isTaught } from './grid.ts';
 import { type CellPlan, type ClassCellJob, poolItem } from './job.ts';
 import type { DatasetSpec, ExperimentSpec } from './spec.ts';
 
-async function openClasses(draft: Draft, name: string, source: DatasetSpec, cells: GridCell[], seed: number) {
-  if (!source.test) throw invalid(`The data set "${name}" needs a test file, or a problem to generate.`);
+type Source = DatasetSpec & { held?: HeldOut };
+
+function checkShapes(name: string, task: TaskSettings, saved: TaskSettings[]): void {
+  if (saved.some((steps) => shapeOf(steps).noun !== shapeOf(task).noun))
+    throw invalid(
+      `The data set "${name}" and a steps file differ in the shape of their answers. Give each method its datasets.`,
+    );
+}
+
+async function openClasses(draft: Draft, name: string, source: Source, cells: GridCell[], seed: number) {
   const saved = cells.flatMap(({ method }) => method.steps ?? []);
+  const sampled = (all: DataRow[]) => someOf(all, source.rows, seed, ({ inputs }) => inputs.text ?? '');
+  if (source.held) {
+    checkShapes(name, source.held.task, saved);
+    return { task: source.held.task, tested: sampled(source.held.rows) };
+  }
+  if (!source.test) throw invalid(`The data set "${name}" needs a test file, or a problem to generate.`);
   // A data set that says nothing of its answers takes their shape from the steps that are tested on it.
   const { multiLabel, scale, schema, dateOrder } = isOneClass(source)
     ? (saved[0] ?? {})
@@ -29,10 +44,7 @@ async function openClasses(draft: Draft, name: string, source: DatasetSpec, cell
     ...{ multiLabel, scale, schema, dateOrder, inputColumns: saved[0]?.inputColumns },
     ...(source.classes ? classesFrom(source.classes) : { labels: saved[0]?.labels }),
   };
-  if (saved.some((steps) => shapeOf(steps).noun !== shapeOf(given).noun))
-    throw invalid(
-      `The data set "${name}" and a steps file differ in the shape of their answers. Give each method its datasets.`,
-    );
+  checkShapes(name, given, saved);
   const train = source.train === undefined ? undefined : await openLabelled(source.train, given, source);
   const test = await openLabelled(source.test, given, source, train);
   for (const steps of saved) draft.warnings.push(...rowsToClassify(test, steps).warnings);
@@ -40,14 +52,13 @@ async function openClasses(draft: Draft, name: string, source: DatasetSpec, cell
   const whole = rowsToClassify(test, task);
   const all: DataRow[] = [];
   for await (const row of whole.rows()) all.push({ ...row, values: {} });
-  const tested = someOf(all, source.rows, seed, ({ inputs }) => inputs.text ?? '');
   const apart = train && (await withoutTestRows(examples, examplesOf(test)));
   draft.warnings.push(
     ...[...(train?.notes ?? []), ...whole.warnings, ...(apart?.warnings ?? [])].map(
       (note) => `${name}: ${note}`,
     ),
   );
-  return { task, tested, training: apart?.examples };
+  return { task, tested: sampled(all), training: apart?.examples };
 }
 
 function depthOf({ method, setting }: GridCell): Depth | undefined {
@@ -61,7 +72,7 @@ export async function draftClassCells(
   draft: Draft,
   spec: ExperimentSpec,
   name: string,
-  source: DatasetSpec,
+  source: Source,
   cells: GridCell[],
 ) {
   const { seed = 0, repeats = 1, attempts, perClass, passes, validationRows } = spec;

@@ -47,8 +47,9 @@ export function datasetKind(dataset: DatasetSpec, { methods }: ExperimentSpec): 
 }
 
 export function datasetNames({ datasets }: ExperimentSpec): string[] {
-  const names = datasets.map(({ name, test, problem, size, operators }) => {
+  const names = datasets.map(({ name, test, heldOut, problem, size, operators }) => {
     if (name) return name;
+    if (heldOut) return `held out by ${heldOut}`;
     if (!test) return [problem, operators, size].filter(Boolean).join(' ');
     const stem = basename(test, extname(test));
     const folder = basename(dirname(test));

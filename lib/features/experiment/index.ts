@@ -70,7 +70,8 @@ export const experiment = {
     if (spec.gate?.baseline !== undefined) await checkBaseline(store, spec.gate.baseline);
     // A model given with the request takes the place of the file's.
     const models = { ...(teacher && { teachers: undefined }), ...(student && { students: undefined }) };
-    return (await import('./plan.ts')).planExperiment({ ...spec, ...models }, pathOf);
+    const { methods, held } = await (await import('./from-teachings.ts')).fromTeachings(spec, store);
+    return (await import('./plan.ts')).planExperiment({ ...spec, ...models, methods }, pathOf, held);
   },
   machine: () => 'experiment',
   handlers: { 'open-experiment': handler(openExperiment, { jobs: ['experiment'] }) },

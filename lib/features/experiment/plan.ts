@@ -1,5 +1,6 @@
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import type { Plan } from '../../engine/run-kind.ts';
+import type { HeldOut } from '../teach/reuse.ts';
 import { draftClassCells } from './class-cells.ts';
 import { Draft } from './draft.ts';
 import { datasetKind, datasetNames, expand, invalid } from './grid.ts';
@@ -7,10 +8,11 @@ import type { CellPlan, ExperimentJob } from './job.ts';
 import { draftQueryCells } from './query-cells.ts';
 import type { ExperimentSpec } from './spec.ts';
 
-/** `pathOf` gives the path on this machine of a file that the experiment names. */
+/** `pathOf` gives the path on this machine of a file that the experiment names. `held` is by data set. */
 export async function planExperiment(
   spec: ExperimentSpec,
   pathOf = async (file: string) => file,
+  held: (HeldOut | undefined)[] = [],
 ): Promise<Plan> {
   const grid = expand(spec);
   const names = datasetNames(spec);
@@ -21,6 +23,7 @@ export async function planExperiment(
       ...given,
       train: given.train && (await pathOf(given.train)),
       test: given.test && (await pathOf(given.test)),
+      held: held[i],
     };
     const [dataset = '', mine] = [names[i], grid.filter((cell) => cell.dataset === i)];
     const draftCells = datasetKind(given, spec) === 'classes' ? draftClassCells : draftQueryCells;

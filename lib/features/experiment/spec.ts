@@ -32,6 +32,9 @@ export function experimentSchema(refs: References) {
     name: name.optional().describe("Default: from the test file's name."),
     train: refs.file.optional().describe('Rows to teach on.'),
     test: refs.file.optional().describe('Rows to score.'),
+    heldOut: name
+      .optional()
+      .describe("In place of files: a teaching's id, for its validation rows, or else its test rows."),
     ...Columns.shape,
     rows: z
       .number()
@@ -55,6 +58,10 @@ export function experimentSchema(refs: References) {
       name: name.optional().describe('Its label in reports.'),
       method: methodName.optional().describe('Give this, `steps` or `script`.'),
       steps: refs.steps.optional().describe('A steps file.'),
+      taught: z
+        .strictObject({ run: name, steps: z.string().optional(), atOnce: z.boolean().optional() })
+        .optional()
+        .describe('In place of `steps`: what the teaching `run` gave, with any edit to `steps` or `atOnce`.'),
       script: refs.script.optional().describe('A script.'),
       settings: z.array(setting).min(1).optional().describe('Its own settings.'),
       datasets: names.optional().describe('The only data sets that it runs on.'),
@@ -74,8 +81,8 @@ export function experimentSchema(refs: References) {
         ),
     })
     .refine(
-      ({ method, steps, script }) =>
-        [method, steps, script].filter((part) => part !== undefined).length === 1,
+      ({ method, steps, taught, script }) =>
+        [method, steps, taught, script].filter((part) => part !== undefined).length === 1,
       'give one of method, steps and script',
     );
   return z.strictObject({

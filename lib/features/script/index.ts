@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { resultsTable } from '../../engine/export.ts';
 import { MAIN_JOB } from '../../engine/jobs.ts';
 import { NAMED_PROCEDURE, namedProcedure } from '../../engine/named-procedure.ts';
-import { DataFile, requestFor, withFile } from '../../engine/requests.ts';
+import { DataFile, requestFor, someText, withFile } from '../../engine/requests.ts';
 import {
   type RowsResult,
   rowsFailure,
@@ -12,6 +12,7 @@ import {
 } from '../../engine/rows-result.ts';
 import type { RunKind } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
+import { earlierRows } from './earlier-rows.ts';
 import { SCRIPT_HANDLERS, scriptRows } from './handlers.ts';
 import { nodesProgress } from './inspect-graph.ts';
 import { SCRIPT_COLUMNS, type ScriptJob } from './job.ts';
@@ -23,6 +24,7 @@ const request = requestFor('script run', {
   ...NAMED_PROCEDURE,
   inputs: z.record(z.string(), z.string()).optional(),
   rows: DataFile.optional(),
+  rowsOf: someText.optional().describe('In place of `rows`: the id of an earlier run of a script on a file.'),
 });
 
 const overRows = (job: ScriptJob) => job.kind === 'script-rows';
@@ -41,10 +43,13 @@ export const scriptRun = {
     const named = await namedProcedure(store, 'script', given);
     return named ? { ...given, ...named.models, script: named.content.script } : given;
   },
-  plan: async ({ script = '', inputs = {}, rows }, { pathOf }) =>
-    rows
-      ? planScriptRows(script, await pathOf(rows.file), { ...rows, constants: inputs })
-      : planScript(script, inputs),
+  async plan({ script = '', inputs = {}, rows, rowsOf }, { pathOf, store }) {
+    if (rows && rowsOf) throw new InputError('invalid_request', 'Give only one of "rows" and "rowsOf".');
+    if (rows) return planScriptRows(script, await pathOf(rows.file), { ...rows, constants: inputs });
+    if (!rowsOf) return planScript(script, inputs);
+    const { table, textColumns } = await earlierRows(store, rowsOf);
+    return planScriptRows(script, table, { textColumns, constants: inputs });
+  },
   machine: (job) => (overRows(job) ? 'batch' : 'script'),
   handlers: SCRIPT_HANDLERS,
   batchModes: { 'script-rows': scriptRows },

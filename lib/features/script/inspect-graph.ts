@@ -5,7 +5,7 @@ import { InputError } from '../../errors.ts';
 import { dependenciesOf } from '../../lwt/graph.ts';
 import { OPERATIONS, operationOf } from '../../lwt/script.ts';
 import { oneLine } from '../../text/layout.ts';
-import { GRAPH_JOBS, type GraphJob, scriptItems } from './job.ts';
+import { GRAPH_JOBS, type GraphJob, type ScriptJob, scriptItems } from './job.ts';
 import { answerResult } from './result.ts';
 import { parseOrEmpty, storedNodes } from './stored-nodes.ts';
 
@@ -45,6 +45,8 @@ export const ScriptGraph = z.object({
   revision: z.number().int(),
   revisions: z.number().int(),
   inputs: z.record(z.string(), z.string()),
+  /** Where a script ran on a file, the inputs that were given for every row. */
+  constants: z.record(z.string(), z.string()).optional(),
   /** Empty if the script does not parse. */
   nodes: z.array(GraphNode),
   /** The chain of steps that took longest, in order. */
@@ -119,5 +121,7 @@ export async function graphOf(open: OpenRun, query: GraphQuery): Promise<ScriptG
     };
   });
   const fault = verdict?.fault?.message;
-  return { script: text, revision, revisions, inputs, nodes, criticalPath: criticalPathOf(nodes), fault };
+  const { constants } = open.job as Partial<ScriptJob>;
+  const criticalPath = criticalPathOf(nodes);
+  return { script: text, revision, revisions, inputs, constants, nodes, criticalPath, fault };
 }

@@ -7,6 +7,9 @@ import type { Failure } from '../../models/client/call-record.ts';
 export interface ScriptJob extends RowsJob {
   kind: 'script' | 'script-rows';
   script: string;
+  /** For a file: the inputs that were the same in every row, and the columns that were read as `input`. */
+  constants?: Record<string, string>;
+  textColumns?: string[];
 }
 
 /** A job that runs a script: its own, or else the one that a planner stored for each chunk. */

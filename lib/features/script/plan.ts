@@ -12,7 +12,7 @@ import type { Plan } from '../../engine/run-kind.ts';
 import { InputError } from '../../errors.ts';
 import { type ColumnOptions, chooseColumns } from '../../files/columns.ts';
 import { nameKey } from '../../files/names.ts';
-import { inputOf, listOf } from '../../files/row.ts';
+import { inputOf, listOf, type Table } from '../../files/row.ts';
 import { openTable } from '../../files/table.ts';
 import { namesTeacher } from '../../lwt/options.ts';
 import { parseScript } from '../../lwt/parse.ts';
@@ -20,7 +20,8 @@ import { inputsOf } from '../../lwt/references.ts';
 import { estimateScript } from './estimate.ts';
 import { SCRIPT_COLUMNS, type ScriptJob } from './job.ts';
 
-function planOn(text: string, kind: 'script' | 'script-rows', source: RowSource, warnings: string[]): Plan {
+function planOn(job: Omit<ScriptJob, 'data'>, source: RowSource, warnings: string[]): Plan {
+  const { script: text } = job;
   return {
     command: 'script run',
     models: namesTeacher(parseScript(text)) ? ['teacher', 'student'] : ['student'],
@@ -31,7 +32,7 @@ function planOn(text: string, kind: 'script' | 'script-rows', source: RowSource,
     },
     async save(items) {
       const data = await storeRows(items, MAIN_JOB, source, ROWS_A_CHUNK);
-      await items.job<ScriptJob>(MAIN_JOB).put({ kind, script: text, data });
+      await items.job<ScriptJob>(MAIN_JOB).put({ ...job, data });
     },
   };
 }
@@ -52,8 +53,10 @@ export function planScript(text: string, inputs: Record<string, string>): Plan {
       `The script reads {(${missing})}. Give it with ${flag}, or use --rows FILE.`,
     );
   }
-  return planOn(text, 'script', oneRow(inputs), unused(needed, inputs));
+  return planOn({ kind: 'script', script: text }, oneRow(inputs), unused(needed, inputs));
 }
+
+type RowOptions = ColumnOptions & { constants?: Record<string, string> };
 
 /**
  * A file's rows as a script's inputs. An input is a constant of that name, or else the column of that name;
@@ -61,9 +64,10 @@ export function planScript(text: string, inputs: Record<string, string>): Plan {
  */
 export async function rowsAsInputs(
   needed: string[],
-  path: string,
-  { constants = {}, ...options }: ColumnOptions & { constants?: Record<string, string> },
-): Promise<RowSource & { warnings: string[] }> {
+  file: string | Table,
+  { constants = {}, ...options }: RowOptions,
+) {
+  const path = typeof file === 'string' ? file : file.path;
   const fromRows = needed.filter((name) => !Object.hasOwn(constants, name));
   if (fromRows.length === 0) {
     throw new InputError(
@@ -71,7 +75,8 @@ export async function rowsAsInputs(
       `The script reads nothing from ${path}. Refer to a column as {(name)}.`,
     );
   }
-  const table = await openTable(path, { header: options.header, expect: fromRows });
+  const table =
+    typeof file === 'string' ? await openTable(path, { header: options.header, expect: fromRows }) : file;
   const { columns } = table;
   const columnOf = (name: string) =>
     name === 'input' && options.textColumns?.length
@@ -104,14 +109,31 @@ export async function rowsAsInputs(
   const notes = [...table.notes];
   if (lacksInput)
     notes.push(`{(input)} is the column ${listOf(textColumns)}; --text-column chooses another.`);
-  return { ...source, warnings: [...notes, ...unused(needed, constants)] };
+  const inputColumn = bound.find(([name]) => name === 'input')?.[1];
+  return {
+    ...source,
+    table,
+    fromRows,
+    /** The columns that are read as `input`. */
+    inputColumns: inputColumn === undefined ? textColumns : [inputColumn],
+    warnings: [...notes, ...unused(needed, constants)],
+  };
 }
 
+export const fileAsInputs = (script: string, file: string | Table, options: RowOptions) =>
+  rowsAsInputs(inputsOf(parseScript(script)), file, options);
+
 export async function planScriptRows(
-  text: string,
-  path: string,
-  options: Parameters<typeof rowsAsInputs>[2] = {},
+  script: string,
+  file: string | Table,
+  options: RowOptions = {},
 ): Promise<Plan> {
-  const source = await rowsAsInputs(inputsOf(parseScript(text)), path, options);
-  return planOn(text, 'script-rows', source, [...source.warnings, ...renamedColumns(source, SCRIPT_COLUMNS)]);
+  const source = await fileAsInputs(script, file, options);
+  const job = {
+    kind: 'script-rows',
+    script,
+    constants: options.constants,
+    textColumns: source.inputColumns,
+  } as const;
+  return planOn(job, source, [...source.warnings, ...renamedColumns(source, SCRIPT_COLUMNS)]);
 }

@@ -22,11 +22,7 @@ const ANSWER_NAMES = ['answer', 'expected', 'target', 'output', 'result', 'label
 const SET_NAMES = ['set1', 'set2'];
 
 /** Reads queries with their right answers. Every row is checked, so that no fault is found after money is spent. */
-export async function readProblems(
-  path: string,
-  name: ProblemName | undefined,
-  options: ColumnOptions = {},
-): Promise<{ problems: Problem[]; notes: string[] }> {
+export async function readProblems(path: string, name: ProblemName | undefined, options: ColumnOptions = {}) {
   const given = [...(options.textColumns ?? []), ...(options.labelColumn ? [options.labelColumn] : [])];
   const expect = [...given, ...QUERY_NAMES, ...ANSWER_NAMES, ...SET_NAMES];
   const table = await openTable(path, { header: options.header, expect });
@@ -42,7 +38,7 @@ export async function readProblems(
   if (answered.length < rows.length)
     notes.push(`Left out ${counted(rows.length - answered.length, 'row')} with no answer.`);
 
-  const problems = answered.map(({ line, values }) => {
+  const problems = answered.map(({ line, values }): Problem => {
     const fault = (code: string, message: string) =>
       new InputError(code, `${path}, ${table.unit} ${line}: ${message}`);
     const blank = queryColumns.find((column) => isBlank(values[column]));
@@ -62,7 +58,8 @@ export async function readProblems(
 
   const repeats = problems.length - new Set(problems.map(({ query }) => query)).size;
   if (repeats > 0) notes.push(`Kept ${counted(repeats, 'row')} with the same query as an earlier one.`);
-  return { problems, notes: [...table.notes, ...notes] };
+  const columns = { textColumns: queryColumns, labelColumn: answerColumn };
+  return { problems, table, ...columns, notes: [...table.notes, ...notes] };
 }
 
 async function columnsOf(table: Table, rows: Row[], options: ColumnOptions) {

@@ -29,6 +29,9 @@ describe('a target', () => {
     const { target } = result.validation;
     expect(target).toMatchObject({ met: true, rows: 200, message: expect.stringContaining('90% certainty') });
     expect([target.unsure < 0.35, target.usdPerThousandRows > 0]).toEqual([true, true]);
+    const chosen = target.curve.find(({ confidence }) => confidence === result.threshold.confidence);
+    expect(chosen.unsure).toBe(target.unsure);
+    expect(chosen.accuracy).toBeGreaterThan(0.95);
 
     const { labels, steps, threshold } = result;
     const sent = await request({
@@ -51,6 +54,7 @@ describe('a target', () => {
     expect(result.validation.target).toMatchObject({
       met: false,
       message: expect.stringContaining('cannot be met'),
+      curve: [{ unsure: 0 }],
     });
   });
 

@@ -1,65 +1,86 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
+import type { Quote } from '../../../lib/engine/estimate.ts';
 import type { RunRequest } from '../../../lib/features/index.ts';
 import { formatUsd } from '../../../lib/models/cost.ts';
 import { counted } from '../../../lib/text/layout.ts';
-import { runPath, useAddress } from '../../address.ts';
 import { api } from '../../api.ts';
 import { Figures } from '../../parts/page.tsx';
 import { Await, Failure, Notice } from '../../parts/states.tsx';
 import { useAction, useLoad } from '../../use-load.ts';
+import { useSettled } from './use-settled.ts';
 
-const TYPING_MS = 300;
+function Costs({ estimate: { likely, worst }, budget }: Quote) {
+  return (
+    <>
+      <div class="headline">
+        <Figures
+          of={[
+            ['Likely', formatUsd(likely.usd)],
+            ['Worst case', formatUsd(worst.usd)],
+            ['Budget', formatUsd(budget)],
+          ]}
+        />
+      </div>
+      {likely.models.map(({ role, model, calls }) => (
+        <p key={`${role} ${model}`} class="quiet small">
+          About {counted(calls, 'call')} to the {role}, {model}.
+        </p>
+      ))}
+      {likely.usd <= budget && <p class="quiet small">Whatever happens, the run stops at its budget.</p>}
+    </>
+  );
+}
+
+const CostLine = ({ estimate: { likely, worst }, budget }: Quote) => (
+  <p class="quiet small">
+    About {formatUsd(likely.usd)}, and at most {formatUsd(Math.min(worst.usd, budget))}.
+  </p>
+);
+
+interface Props {
+  request: RunRequest;
+  onStart(runId: string): void;
+  /** The button's name, for a small run within another page. Its estimate is then one line. */
+  action?: string;
+}
 
 /** Shows a request's estimate with its start button, so that no run starts before its cost is seen. */
-export function Estimate({ request }: { request: RunRequest }) {
-  const { go } = useAddress();
-  const asked = JSON.stringify(request);
-  const [settled, setSettled] = useState(request);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(request), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [asked]);
+export function Estimate({ request, onStart, action }: Props) {
+  const [settled, isCurrent] = useSettled(request);
   const quote = useLoad([settled], () => api.estimate(settled));
   const { busy, error, act } = useAction();
+  const [starts, setStarts] = useState(0);
   // With one idempotency key, pressing Start again after a lost reply does not start a second run.
-  const idempotencyKey = useMemo(() => crypto.getRandomValues(new Uint32Array(4)).join('-'), [asked]);
-  const start = () => act(async () => go(runPath((await api.start(request, { idempotencyKey })).runId)));
+  const idempotencyKey = useMemo(
+    () => crypto.getRandomValues(new Uint32Array(4)).join('-'),
+    [settled, starts],
+  );
+  const start = () =>
+    act(async () => {
+      onStart((await api.start(request, { idempotencyKey })).runId);
+      setStarts(starts + 1);
+    });
   return (
     <>
       <Await of={quote} what="Estimating">
-        {({ estimate: { likely, worst }, budget, warnings }) => (
+        {(given) => (
           <>
-            <div class="headline">
-              <Figures
-                of={[
-                  ['Likely', formatUsd(likely.usd)],
-                  ['Worst case', formatUsd(worst.usd)],
-                  ['Budget', formatUsd(budget)],
-                ]}
-              />
-            </div>
-            {likely.models.map(({ role, model, calls }) => (
-              <p key={`${role} ${model}`} class="quiet small">
-                About {counted(calls, 'call')} to the {role}, {model}.
-              </p>
-            ))}
-            {likely.usd > budget ? (
+            {action ? <CostLine {...given} /> : <Costs {...given} />}
+            {given.estimate.likely.usd > given.budget && (
               <Notice tone="warn">The budget would likely stop this run early.</Notice>
-            ) : (
-              <p class="quiet small">Whatever happens, the run stops at its budget.</p>
             )}
-            {warnings.length > 0 && <Notice tone="warn">{warnings.join('\n')}</Notice>}
+            {given.warnings.length > 0 && <Notice tone="warn">{given.warnings.join('\n')}</Notice>}
           </>
         )}
       </Await>
       {error !== undefined && <Failure error={error} />}
       <button
         type="button"
-        class="primary wide"
-        disabled={busy || !quote.data || asked !== JSON.stringify(settled)}
+        class={action ? 'primary' : 'primary wide'}
+        disabled={busy || !quote.data || !isCurrent}
         onClick={start}
       >
-        {busy ? 'Starting…' : 'Start'}
+        {busy ? 'Starting…' : (action ?? 'Start')}
       </button>
     </>
   );

@@ -1,84 +1,78 @@
-import { useId, useState } from 'preact/hooks';
-import { counted } from '../../../lib/text/layout.ts';
-import { searchOf, useAddress } from '../../address.ts';
-import { api } from '../../api.ts';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Command } from '../../../lib/features/index.ts';
+import { runPath, useAddress } from '../../address.ts';
+import { scriptInputs } from '../../api.ts';
 import { Page, Tabs } from '../../parts/page.tsx';
 import { Await } from '../../parts/states.tsx';
+import { useDraft } from '../../use-draft.ts';
 import { useLoad } from '../../use-load.ts';
 import { COMMAND_NAMES } from '../runs.tsx';
+import { formPath, NO_DRAFT, withClassesOf, withFile, withValues } from './draft.ts';
 import { Estimate } from './estimate.tsx';
-import type { Field, Values } from './field.ts';
+import { type Field, firstFault } from './field.ts';
 import { FileDrop } from './file-drop.tsx';
-import { type Command, type Files, FORMS, SETTINGS, settingsOf } from './forms.ts';
-import { shapeFrom, shapeValues } from './shape.ts';
+import { asSent } from './file-reading.tsx';
+import { FORMS } from './forms.ts';
+import { Input } from './input.tsx';
+import { SETTINGS, settingsFrom } from './settings.ts';
+import { type Start, startFrom } from './start-from.ts';
+import { useSettled } from './use-settled.ts';
 
 const COMMANDS = Object.keys(FORMS) as Command[];
 
-function Input({ field, value = '', set }: { field: Field; value?: string; set(value: string): void }) {
-  const { kind, label, hint } = field;
-  const id = useId();
-  if (kind === 'check') {
-    return (
-      <label class="inline">
-        <input type="checkbox" checked={!!value} onChange={() => set(value ? '' : 'yes')} /> {label}
-      </label>
-    );
-  }
-  const common = {
-    id,
-    'aria-describedby': hint && `${id}-hint`,
-    onInput: ({ currentTarget }: { currentTarget: { value: string } }) => set(currentTarget.value),
-  };
-  return (
-    <div class="field">
-      <label for={id}>{label}</label>
-      {typeof kind === 'object' ? (
-        <select {...common} value={value || kind[0]}>
-          {kind.map((option) => (
-            <option key={option}>{option}</option>
-          ))}
-        </select>
-      ) : kind === 'lines' || kind === 'code' ? (
-        <textarea {...common} value={value} class={kind} rows={kind === 'code' ? 12 : 4} spellcheck={false} />
-      ) : (
-        <input {...common} value={value} inputMode={kind === 'number' ? 'decimal' : undefined} />
-      )}
-      {hint && <small id={`${id}-hint`}>{hint}</small>}
-    </div>
-  );
+/** The inputs of a script as it is typed. While it does not parse, they stay as they were; the estimate says why. */
+function useScriptInputs(script = ''): string[] {
+  const [settled] = useSettled(script);
+  const { data } = useLoad([settled], async () => (settled.trim() ? scriptInputs(settled) : ['input']));
+  const last = useRef<string[]>([]);
+  last.current = data ?? last.current;
+  return last.current;
 }
 
-function RunForm({ command, initial }: { command: Command; initial: Values }) {
-  const [values, setValues] = useState(initial);
-  const [files, setFiles] = useState<Files>({});
+function RunForm({ command, path, start }: { command: Command; path: string; start: Start }) {
+  const { go } = useAddress();
+  const [draft, update] = useDraft(path, NO_DRAFT);
+  const values = { ...start.values, ...draft.values };
+  const files = Object.fromEntries(
+    Object.entries(draft.files).map(([name, data]) => [name, data && asSent(data)]),
+  );
+  const state = { values, files, taught: start.taught, inputs: useScriptInputs(values.script) };
   const form = FORMS[command];
-  const request = form.request(values, files);
-  const shape = shapeFrom(values);
-  const fieldView = (field: Field) =>
-    field.kind === 'file' ? (
+  const fields = form.fields(state);
+  const request = firstFault([...fields, ...SETTINGS], values) ?? form.request(state);
+
+  function fieldView(field: Field) {
+    const { name, kind, columnsOf } = field;
+    if (kind !== 'file') {
+      const set = (value: string) => update((last) => withValues(last, { [name]: value }));
+      return <Input key={name} field={field} value={values[name]} set={set} />;
+    }
+    const own = draft.files[name];
+    return (
       <FileDrop
-        key={field.name}
+        key={name}
         field={field}
-        data={files[field.name]}
-        shape={typeof shape === 'string' ? {} : shape}
-        onChange={(data) => setFiles((last) => ({ ...last, [field.name]: data }))}
-        onRead={({ labels }) =>
-          setValues((last) => ({ ...last, labels: last.labels || Object.keys(labels).join('\n') }))
-        }
-      />
-    ) : (
-      <Input
-        key={field.name}
-        field={field}
-        value={values[field.name]}
-        set={(value) => setValues((last) => ({ ...last, [field.name]: value }))}
+        data={own && columnsOf ? { ...draft.files[columnsOf], file: own.file } : own}
+        standIn={values.rowsOf ? start.earlierRows : undefined}
+        onChange={(data) => update((last) => withFile(last, name, data))}
+        onRead={(report) => update((last) => withClassesOf(last, report, start.values))}
       />
     );
+  }
   return (
     <div class="order">
       <div class="fields">
-        <p class="quiet">{form.about}</p>
-        {form.fields(values, files).map(fieldView)}
+        <div class="about">
+          <p class="quiet">{form.about}</p>
+          <button
+            type="button"
+            disabled={Object.keys(draft.values).length === 0}
+            onClick={() => update(() => NO_DRAFT)}
+          >
+            Reset the form
+          </button>
+        </div>
+        {fields.map(fieldView)}
       </div>
       <div class="card fields estimate">
         <h2>Estimate</h2>
@@ -86,7 +80,10 @@ function RunForm({ command, initial }: { command: Command; initial: Values }) {
           {typeof request === 'string' ? (
             <p class="quiet">{request} No model is called until you start.</p>
           ) : (
-            <Estimate request={{ ...request, ...settingsOf(values) }} />
+            <Estimate
+              request={{ ...request, ...settingsFrom(values) }}
+              onStart={(runId) => go(runPath(runId))}
+            />
           )}
         </div>
         <details>
@@ -101,43 +98,33 @@ function RunForm({ command, initial }: { command: Command; initial: Values }) {
   );
 }
 
-/** What an earlier run taught or ran, as a form's values. */
-async function valuesFrom({ from, revision, row }: Values): Promise<Values> {
-  if (!from) return {};
-  const { result, models } = await api.get(from);
-  const { student } = models;
-  if (result.kind !== 'teach') {
-    const { script, inputs } = await api.graph(from, {
-      revision: revision ? Number(revision) : undefined,
-      row,
-    });
-    const named = Object.entries(inputs).map(([name, value]) => [`input:${name}`, value]);
-    return { student, script: script?.replace(/^```.*\n?/gm, ''), ...Object.fromEntries(named) };
-  }
-  const steps = result.steps ?? '';
-  if (result.subject === 'script') return { student, script: steps };
-  const { task, labels, descriptions, atOnce, examples, dateOrder, inputColumns } = result;
-  const taught = JSON.stringify({ descriptions, atOnce, examples, dateOrder, inputColumns });
-  const shown =
-    examples &&
-    `${examples.show} of the run's ${counted(examples.rows.length, 'example')} are shown with each row.`;
-  return { student, task, steps, labels: labels.join('\n'), ...shapeValues(result), taught, shown };
-}
-
 export function NewRun() {
   const { query } = useAddress();
+  const { from, revision, row } = query;
   const command = COMMANDS.find((name) => name === query.command) ?? 'teach';
-  const initial = useLoad([query.from, query.revision, query.row], () => valuesFrom(query));
+  const path = formPath(command, query);
+  const start = useLoad([from, revision, row], () => startFrom(query));
+  // Each tab leads back to the form as it was left, even one that started from an earlier run.
+  const [left, updateLeft] = useDraft<Partial<Record<Command, string>>>('tabs', {});
+  useEffect(() => updateLeft((last) => ({ ...last, [command]: path })), [path]);
   const tabs = COMMANDS.map((name) => ({
     name: COMMAND_NAMES[name],
-    href: `/new${searchOf({ command: name })}`,
+    href: left[name] ?? formPath(name),
     on: name === command,
   }));
+  const origin = from && (
+    <>
+      <span>
+        From run <a href={runPath(from)}>{from}</a>
+      </span>
+      <a href={formPath(command)}>Use an empty form</a>
+    </>
+  );
   return (
-    <Page title="New run">
+    <Page title="New run" aside={origin}>
       <Tabs name="Kind of run" tabs={tabs} />
-      <Await of={initial} what="Loading">
-        {(values) => <RunForm key={command} command={command} initial={values} />}
+      <Await of={start} what="Loading">
+        {(given) => <RunForm key={path} command={command} path={path} start={given} />}
       </Await>
     </Page>
   );

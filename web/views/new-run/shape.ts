@@ -1,20 +1,21 @@
-import type { DataCheck } from '../../../lib/features/classify/check-data.ts';
+import type { DataCheck } from '../../../lib/features/check-data.ts';
+import { FIELD_NAMES } from '../../../lib/text/form-words.ts';
 import type { Field, Values } from './field.ts';
 
 type Shape = Pick<DataCheck, 'multiLabel' | 'scale' | 'schema'>;
 
 const SHAPE: Field = {
   name: 'shape',
-  label: 'The answer is',
+  label: FIELD_NAMES['multi-label'],
   kind: ['one class', 'tags', 'a grade', 'fields'],
 };
 const GRADES: Field[] = [
-  { name: 'lowest', label: 'Lowest grade', kind: 'number', hint: 'For example, 1.' },
-  { name: 'highest', label: 'Highest grade', kind: 'number', hint: 'For example, 5.' },
+  { name: 'lowest', label: 'Lowest grade', kind: 'whole', hint: 'For example, 1.' },
+  { name: 'highest', label: 'Highest grade', kind: 'whole', hint: 'For example, 5.' },
 ];
 const SCHEMA: Field = {
   name: 'schema',
-  label: 'Schema',
+  label: FIELD_NAMES.schema,
   kind: 'code',
   hint: 'A JSON Schema, such as {"type": "object", "properties": {"total": {"type": "number"}}}.',
 };

@@ -2,25 +2,36 @@ import { useMemo } from 'preact/hooks';
 import type { RunSummary } from '../../../lib/client/read.ts';
 import type { ScriptGraph } from '../../../lib/features/script/inspect-graph.ts';
 import { counted } from '../../../lib/text/layout.ts';
-import { searchOf, useAddress } from '../../address.ts';
+import { useAddress } from '../../address.ts';
 import { api, eventReader } from '../../api.ts';
 import { Quoted, Revealed, Scroll, Section, Tabs } from '../../parts/page.tsx';
 import { Await, Empty, Notice } from '../../parts/states.tsx';
 import { rove } from '../../rove.ts';
 import { useLoad } from '../../use-load.ts';
+import { formPath } from '../new-run/draft.ts';
 import { type Chosen, GraphView, useCentred } from './graph.tsx';
 import { NodeView } from './node.tsx';
+
+export const EditAndRun = ({ runId, revision = 0 }: { runId: string; revision?: number }) => (
+  <a class="button" href={formPath('script run', { from: runId, revision: `${revision}` })}>
+    Edit and run again
+  </a>
+);
 
 function Listing({ graph: { script, nodes }, step }: Chosen) {
   const { hrefWith } = useAddress();
   const box = useCentred(step);
   const byLine = new Map(nodes.map((node) => [node.line, node]));
+  const lines = script?.trimEnd().split(/\r\n?|\n/) ?? [];
+  // Only a fence around the whole script is hidden. Any other may be part of a prompt.
+  const isWrapping = (text: string, i: number) =>
+    /^```\w*$/.test(text) && (i === 0 || i === lines.length - 1);
   return (
     <div class="listing code" ref={box} tabIndex={nodes.length === 0 ? 0 : undefined}>
       <nav aria-label="Lines of the script" onKeyDown={rove}>
-        {script?.split(/\r\n?|\n/).map((text, i) => {
+        {lines.map((text, i) => {
           const node = byLine.get(i + 1);
-          if (!node) return !text.startsWith('```') && <div key={i}>{text}</div>;
+          if (!node) return !isWrapping(text, i) && <div key={i}>{text}</div>;
           return (
             <a
               key={i}
@@ -60,12 +71,14 @@ function Workbench({ run, graph }: { run: RunSummary; graph: ScriptGraph }) {
     on: i === revision,
   }));
   const edit = (
-    <a
-      class="button"
-      href={`/new${searchOf({ command: 'script run', from: run.runId, revision, row: query.row })}`}
-    >
-      Edit and run again
-    </a>
+    <>
+      {query.row && (
+        <a class="button" href={formPath('script run', { from: run.runId, row: query.row })}>
+          Edit and run on this row
+        </a>
+      )}
+      <EditAndRun runId={run.runId} revision={revision} />
+    </>
   );
   const legend = (
     <>

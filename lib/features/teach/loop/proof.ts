@@ -4,6 +4,7 @@ import type { Example } from '../../../procedures/procedure.ts';
 import { analyse } from '../../../stats/analysis.ts';
 import type { CellData } from '../../../stats/analysis-data.ts';
 import type { Measure } from '../../../stats/measures.ts';
+import type { Tradeoff } from '../../../stats/threshold.ts';
 import type { TeachTask, Validation } from './job.ts';
 import { PLAIN, passName } from './method.ts';
 import { procedureKindOf } from './procedure-kinds.ts';
@@ -37,6 +38,8 @@ export interface Proof {
     rows: number;
     unsure?: number;
     usdPerThousandRows?: number;
+    /** What other thresholds would have done on those rows. */
+    curve?: Tradeoff[];
     message: string;
   };
 }

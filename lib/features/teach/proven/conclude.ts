@@ -6,7 +6,7 @@ import { mapPool } from '../../../pool.ts';
 import { poolOf } from '../../../procedures/examples.ts';
 import { excerpt } from '../../../procedures/prompt.ts';
 import { scored } from '../../../stats/analysis-data.ts';
-import { fewestRows, findThreshold, RISK } from '../../../stats/threshold.ts';
+import { fewestRows, findThreshold, RISK, type Tradeoff, tradeoffs } from '../../../stats/threshold.ts';
 import { counted, percent } from '../../../text/layout.ts';
 import { procedureCalls } from '../../classify/estimate.ts';
 import type { TeachContext } from '../loop/job.ts';
@@ -50,9 +50,9 @@ async function calibrate(
 ): Promise<Partial<Conclusion>> {
   const { run, ask, emit } = context;
   const rows = await study.stored.calibrationRows.need();
-  const missed = (why: string) => {
+  const missed = (why: string, curve?: Tradeoff[]) => {
     const message = `The target of ${percent(target)} cannot be met: ${why}`;
-    return { target: { accuracy: target, met: false, rows: rows.length, message } };
+    return { target: { accuracy: target, met: false, rows: rows.length, curve, message } };
   };
   if (rows.length < fewestRows(target)) return missed(tooFewRows(target));
 
@@ -67,6 +67,7 @@ async function calibrate(
   const accuracyOf = (some: typeof answers) => percent(mean(some, ({ right }) => Number(right)));
 
   const confidence = findThreshold(answers, target);
+  const curve = tradeoffs(answers, confidence);
   if (confidence === undefined) {
     const surest = sort(answers, (one) => -one.confidence).slice(
       0,
@@ -74,6 +75,7 @@ async function calibrate(
     );
     return missed(
       `of ${counted(rows.length, 'row')} set aside, the ${surest.length} that the student was surest of were ${accuracyOf(surest)} right, which does not show it. Lower the target, or choose a stronger student.`,
+      curve,
     );
   }
 
@@ -95,7 +97,15 @@ async function calibrate(
       target,
       unsure,
     },
-    target: { accuracy: target, met: true, rows: rows.length, unsure, usdPerThousandRows: usd, message },
+    target: {
+      accuracy: target,
+      met: true,
+      rows: rows.length,
+      unsure,
+      usdPerThousandRows: usd,
+      curve,
+      message,
+    },
   };
 }
 
