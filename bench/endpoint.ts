@@ -20,13 +20,16 @@ const server = createServer((request, response) => {
   request.on('data', (part) => parts.push(part));
   request.on('end', () => {
     requests++;
-    const message = { role: 'assistant', content: replyTo(Buffer.concat(parts).toString()) };
+    const body = Buffer.concat(parts).toString();
+    const message = { role: 'assistant', content: replyTo(body) };
+    const token = { token: message.content, logprob: -0.1 };
+    const logprobs = body.includes('"logprobs":true') ? { content: [token] } : undefined;
     const completion = {
       id: 'fake',
       object: 'chat.completion',
       created: 0,
       model: 'fake',
-      choices: [{ index: 0, message, finish_reason: 'stop' }],
+      choices: [{ index: 0, message, logprobs, finish_reason: 'stop' }],
       usage: { prompt_tokens: 50, completion_tokens: 3, total_tokens: 53 },
     };
     setTimeout(

@@ -37,6 +37,7 @@ export async function openBench() {
   }
   return {
     folder,
+    url,
     start,
     /** The requests that the endpoint has had since this was last asked. */
     requests: async () => Number(await (await fetch(url)).text()),

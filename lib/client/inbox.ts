@@ -17,6 +17,7 @@ import { encodeRows, type RowFormat } from '../files/write/rows.ts';
 import { needProcedure } from '../procedures/stored.ts';
 import type { Content } from '../write-whole.ts';
 import { longWork } from './long-work.ts';
+import { allRows } from './result-files.ts';
 import { runService } from './service.ts';
 
 const FORMAT = 1;
@@ -89,19 +90,6 @@ export function inboxService(host: Host, setup: ModelSetup, inboxes: Inbox[], fo
     await beginRun(host, command, { ...settings, startKey }, runId);
   }
 
-  async function* rowsOf(runId: string, format: RowFormat) {
-    const first = await client.rows(runId);
-    async function* rows() {
-      yield* first.rows;
-      for (let after = first.next; after !== undefined; ) {
-        const page = await client.rows(runId, { after });
-        yield* page.rows;
-        after = page.next;
-      }
-    }
-    yield* encodeRows(format, { ...first, rows: rows() });
-  }
-
   /** Writes the outcome of a run that a file started. Gives false if it is still running. */
   async function deliver(runId: string): Promise<boolean> {
     const origin = await originOf(runId).get();
@@ -115,7 +103,7 @@ export function inboxService(host: Host, setup: ModelSetup, inboxes: Inbox[], fo
     const format = WRITTEN_AS[extname(file).toLowerCase()] ?? '.jsonl';
     // Half a file could pass for the whole. A resume finishes it, and comes here again.
     const rows = run.status === 'succeeded' ? runId + format : undefined;
-    if (rows) await write(file, rows, rowsOf(runId, format));
+    if (rows) await write(file, rows, encodeRows(format, await allRows((page) => client.rows(runId, page))));
     await report(file, runId, { procedure, rows, ...run });
     await originOf(runId).update((now) => now && { ...now, delivered: 1 + (run.resumes ?? 0) });
     return true;

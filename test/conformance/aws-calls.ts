@@ -20,8 +20,9 @@ function checksOf({ method, url, headers }, body) {
   const { pathname, searchParams } = new URL(url, 'http://127.0.0.1');
   if (service === 's3' && searchParams.has('list-type'))
     return [['s3:ListBucket', `arn:aws:s3:::${pathname.replaceAll('/', '')}`]];
+  const ofVersion = searchParams.has('versionId') ? 'Version' : '';
   if (service === 's3')
-    return [[S3_ACTIONS[method], `arn:aws:s3:::${decodeURIComponent(pathname.slice(1))}`]];
+    return [[S3_ACTIONS[method] + ofVersion, `arn:aws:s3:::${decodeURIComponent(pathname.slice(1))}`]];
   if (service === 'sns') {
     const form = new URLSearchParams(String(body));
     return [[`sns:${form.get('Action')}`, form.get('TopicArn')]];

@@ -2,6 +2,7 @@
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { GetObjectCommand, ListObjectsV2Command, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { CreateScheduleCommand, GetScheduleCommand, SchedulerClient } from '@aws-sdk/client-scheduler';
 import { CreateSecretCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import {
@@ -21,6 +22,7 @@ import { getRun } from '../../lib/engine/run.ts';
 import { Deployment, namesOf } from '../../lib/hosts/aws/deployment.ts';
 import { awsHost } from '../../lib/hosts/aws/host.ts';
 import { nightlyNames } from '../../lib/hosts/aws/nightly-names.ts';
+import { STEPS } from '../features/serving/harness.ts';
 import { fitted } from '../hosts/cdk/fitted.ts';
 import { resolved, synthesise } from '../hosts/cdk/synth.ts';
 import { cli } from '../support/cli.ts';
@@ -45,6 +47,7 @@ const settings = {
   endpoints: { default: { baseUrl: provider.url, secretName: 'model-key' } },
   alarmEmail: 'team@example.com',
   maxDayUsd: 10,
+  inboxes: [{ procedure: 'animals', budget: 1 }],
   ...choices,
 };
 const { folder, bundle, template, templateFullPath } = synthesise(settings, (stack) => {
@@ -255,6 +258,48 @@ test("a run stops at its budget, and a resume within the day's ceiling finishes 
   expect(await client.get(runId)).toMatchObject({ status: 'succeeded', result: { answer: 'MORE' } });
 });
 
+test('the route answers from a function of its own, and a script that is too slow becomes a run', async () => {
+  await client.putProcedure('animals', { steps: STEPS, confidence: false, dailyBudget: 1 });
+  await client.putProcedure('shout', { script: '(0)=LLM("Shout: {(input)}")', dailyBudget: 1 });
+  const billed = provider.meter.usd;
+  const { answer, version, cost } = await client.answer('animals', { input: 'bee easy private' });
+  expect([answer, version, cost.usd]).toEqual(['bee', 1, expect.closeTo(provider.meter.usd - billed, 9)]);
+  expect((await client.getProcedure('animals')).spentToday).toBe(cost.usd);
+  const path = `${url}/v1/procedures/animals/answers`;
+  expect((await fetch(path, { method: 'POST', body: '{"input":"bee"}' })).status).toBe(403);
+
+  const { runId } = await client.answer('shout', { input: 'private', timeoutMs: 1 });
+  await ended(runId);
+  expect(await client.get(runId)).toMatchObject({ status: 'succeeded', result: { answer: 'PRIVATE' } });
+});
+
+test('a file that is dropped in an inbox is answered once, and its results start nothing', async () => {
+  const [s3, Bucket] = [new S3Client(direct), deployment.bucket];
+  const read = async (Key) => (await s3.send(new GetObjectCommand({ Bucket, Key }))).Body.transformToString();
+  const outbox = async () =>
+    (await s3.send(new ListObjectsV2Command({ Bucket, Prefix: 'outbox/' }))).Contents?.map(({ Key }) => Key);
+  await client.putProcedure('animals', { steps: STEPS, confidence: false });
+  const before = (await client.list()).runs.length;
+  const key = 'inbox/animals/day 1+2.csv';
+  const Body = 'text\nbee easy private\nant easy private\n';
+  const { VersionId } = await s3.send(new PutObjectCommand({ Bucket, Key: key, Body }));
+  const report = await until('the report', async () =>
+    (await outbox())?.find((name) => name.endsWith('.json')),
+  );
+  const { status, rows } = JSON.parse(await read(report));
+  expect(status).toBe('succeeded');
+  expect(await read(`outbox/animals/day 1+2.csv/${rows}`)).toMatch(/private,bee.*\n.*private,ant/);
+
+  // The same event again, with the version that AWS gives and MiniStack leaves out.
+  const event = { source: 'aws.s3', detail: { object: { key, 'version-id': VersionId } } };
+  const again = await fetch(`${emulator.endpoint}/2015-03-31/functions/${names.own('inbox')}/invocations`, {
+    method: 'POST',
+    body: JSON.stringify({ Records: [{ messageId: 'again', body: JSON.stringify(event) }] }),
+  });
+  expect(await again.json()).toEqual({ batchItemFailures: [] });
+  expect([(await client.list()).runs.length - before, (await outbox()).length]).toEqual([1, 2]);
+});
+
 test('a cancel stops the execution', async () => {
   const { runId } = await client.start(oneCall('(0)=LLM("Hold on for {(input)}")', { budget: 1 }));
   const release = await until('the call', () => held.pop());
@@ -339,6 +384,23 @@ test("each call of those runs is allowed by its caller's role, and is not withou
     const without = statements.filter(({ Action }) => ![Action].flat().includes(call.action));
     const verdicts = [await isAllowed(call, statements), await isAllowed(call, without)];
     expect(verdicts, JSON.stringify(call)).toEqual([true, false]);
+  }
+});
+
+test('the route and the inboxes can do no more than they need', async () => {
+  const { roleArn, statementsOf } = resolved(template, deployment);
+  const object = (key) => `arn:aws:s3:::${deployment.bucket}/${key}`;
+  const secret = names.arn('secretsmanager', 'secret:model-key-AbCdEf');
+  for (const [name, action, resource] of [
+    ['InboxRole', 's3:PutObject', object('inbox/animals/a.csv')],
+    ['InboxRole', 's3:GetObject', object('inbox/other/a.csv')],
+    ['InboxRole', 'secretsmanager:GetSecretValue', secret],
+    ['ApiRole', 'secretsmanager:GetSecretValue', secret],
+    ['AnswererRole', 's3:GetObject', object('uploads/a')],
+    ['AnswererRole', 'states:StopExecution', names.executionArn(names.own('run'), 'a')],
+  ]) {
+    const role = roleArn(name);
+    expect(await isAllowed({ role, action, resource }, statementsOf(role)), `${name} ${action}`).toBe(false);
   }
 });
 

@@ -13,6 +13,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/providers/embedded/catalog.ts';
 import { toyModels, toyRows } from '../support/fake-models.ts';
 import { startProvider } from '../support/fake-provider.ts';
 
@@ -86,6 +87,38 @@ describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
       'javascript',
     );
   });
+
+  test.runIf(source === 'npm pack')(
+    'without the optional packages, what needs one says how to add it',
+    async () => {
+      const install = (...names) =>
+        run(
+          app,
+          'npm',
+          'install',
+          '--omit=optional',
+          '--no-audit',
+          '--no-fund',
+          '--prefer-offline',
+          ...names,
+        );
+      const failure = (...args) => run(app, bin, ...args).then(JSON.stringify, ({ stderr }) => stderr);
+      await install();
+      expect(existsSync(join(app, 'node_modules', 'node-llama-cpp'))).toBe(false);
+      write(
+        'service.js',
+        `import { loadClassifier } from 'thinksteps';
+      console.log((await (await loadClassifier('steps.json'))('bee tricky')).label);`,
+      );
+      expect(await run(app, process.execPath, 'service.js')).toBe('bee\n');
+
+      const classify = ['classify', 'train.jsonl', '--steps', 'steps.json', '--out', 'out.jsonl'];
+      const [, sqlite] = /"npm install --omit=optional (\S+)"/.exec(await failure(...classify));
+      await install(sqlite);
+      await run(app, bin, ...classify);
+      expect(await failure(...classify, '--student', DEFAULT_EMBEDDED_MODEL)).toContain('--include=optional');
+    },
+  );
 
   test('the library and the construct compile against their types, and run', async () => {
     // What a CDK app in TypeScript would have of its own.
