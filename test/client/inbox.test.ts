@@ -148,10 +148,11 @@ test('drops are forgotten once no event of theirs can come', async () => {
 test("an event's key finds its file whether it is URL-encoded or not", async () => {
   const send = async ({ input: { Key, VersionId } }) => {
     if (Key === 'inbox/a/1+1 é%.csv') return { VersionId, LastModified: new Date(0), ContentLength: 5 };
-    throw Object.assign(new Error(), { name: 'NotFound' });
+    throw Object.assign(new Error(), { name: Key.includes('%2B') ? 'Forbidden' : 'NotFound' });
   };
   const { find } = awsFolders('bucket', tempFolder(), { send });
   const file = { key: 'inbox/a/1+1 é%.csv', version: 'v', droppedAt: new Date(0), bytes: 5 };
   const named = [file.key, 'inbox/a/1%2B1+%C3%A9%25.csv', 'inbox/a/gone'];
   expect(await Promise.all(named.map((key) => find(key, 'v')))).toEqual([file, file, undefined]);
+  await expect(find('inbox/a/%2B', 'v')).rejects.toMatchObject({ name: 'Forbidden' });
 });

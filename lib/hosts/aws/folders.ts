@@ -4,7 +4,7 @@ import { extname, join } from 'node:path';
 import { unescape as decode } from 'node:querystring';
 import type { Readable } from 'node:stream';
 import { GetObjectCommand, HeadObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
-import { allow, TIMEOUTS } from '../../aws-sdk.ts';
+import { isNamed, TIMEOUTS } from '../../aws-sdk.ts';
 import type { Dropped, Folders } from '../../features/serving/inboxes.ts';
 
 /** By default a stream is sent in signed chunks, which only S3 itself reads. */
@@ -32,13 +32,16 @@ export function awsFolders(Bucket: string, folder: string, s3 = connect()) {
 
   /** The file that an event names, unless it is gone. AWS does not say whether the event's key is URL-encoded. */
   async function find(named: string, VersionId?: string): Promise<Dropped | undefined> {
+    let failure: unknown;
     for (const key of new Set([named, decode(named.replaceAll('+', ' '))])) {
-      const head = await s3
-        .send(new HeadObjectCommand({ Bucket, Key: key, VersionId }))
-        .catch(allow('NotFound'));
+      // S3 may refuse a version of another key, and not just say that there is none.
+      const head = await s3.send(new HeadObjectCommand({ Bucket, Key: key, VersionId })).catch((error) => {
+        if (!isNamed(error, 'NotFound')) failure = error;
+      });
       if (head?.LastModified)
         return { key, version: head.VersionId, droppedAt: head.LastModified, bytes: head.ContentLength ?? 0 };
     }
+    if (failure) throw failure;
     return undefined;
   }
   return { ...folders, find };
