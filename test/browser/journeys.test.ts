@@ -227,7 +227,10 @@ test('a confusion count opens its rows, and markup in them stays text in the con
   expect(await page.locator('.chart').first().textContent()).toContain(markup);
   await inert(page);
 
-  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download report')]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    press(page, 'Download report as HTML'),
+  ]);
   await page.goto('about:blank');
   await page.setContent(readFileSync(await download.path(), 'utf8'));
   await inert(page);

@@ -1,8 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { startServer } from '../../lib/api/server.ts';
+import { caller } from '../../lib/client/remote/call.ts';
+import { remoteService } from '../../lib/client/remote/service.ts';
 import { openTable } from '../../lib/files/table.ts';
+import { workbookOf } from '../../lib/files/write/workbook.ts';
 import { promptOf } from '../support/fake-provider.ts';
-import { ANIMALS, copyingModels } from '../support/fake-student.ts';
+import { ANIMALS, copyingModels, topicRows } from '../support/fake-student.ts';
 import { growRun } from '../support/grown-run.ts';
 import { collect } from '../support/harness.ts';
 import { consoleHarness } from './harness.ts';
@@ -38,6 +43,66 @@ async function download(page, name) {
   return path;
 }
 const rowsIn = async (path) => (await collect((await openTable(path)).rows())).map(({ values }) => values);
+
+test("a spreadsheet is picked from, labelled, taught from and comes back labelled, through another's server", async () => {
+  const front = await startServer(remoteService(caller(harness.url)), { port: 0, report: console.error });
+  onTestFinished(front.close);
+  const truths = topicRows(8);
+  const labelOf = (text) => truths.find((row) => row.text === text).label;
+  const buffer = Buffer.from(
+    await workbookOf([['id', 'text'], ...truths.map(({ text }, i) => [`00${i}`, text])]),
+  );
+  const page = await open(front.url, '/new?command=pick');
+  const choose = () =>
+    page
+      .getByLabel('Rows', { exact: true })
+      .setInputFiles({ name: 'a.xlsx', mimeType: 'text/plain', buffer });
+  await choose();
+  await page.getByLabel('Classes').fill(ANIMALS.join('\n'));
+  await page.getByLabel('Rows to pick').fill('18');
+  await press(page, 'Start');
+  await sees(page, 'succeeded');
+  await audit(page, 'review-pick');
+  await press(page, 'Label these rows');
+
+  for (let row = 1; row <= 18; row++) {
+    await atRow(page, row);
+    const label = labelOf(await page.locator('.subject .card').textContent());
+    await keys(page, label === 'ant' ? 'Enter' : `${ANIMALS.indexOf(label) + 1}`);
+  }
+  await sees(page, 'Nothing is left to review');
+  expect(await rowsIn(await download(page, 'Download corrections as CSV'))).toMatchObject(
+    truths.slice(0, 18).map((row) => ({ ...row, labelled_by: 'person' })),
+  );
+
+  await keys(page, 't');
+  await page.locator('dialog button.primary:enabled').waitFor();
+  await audit(page, 'review-confirm');
+  await keys(page, 'Tab', 'Enter');
+  await page.getByRole('row', { name: /Wholly right \d\d\.\d% 100\.0%/ }).waitFor();
+  await page.reload();
+  await sees(page, 'Wholly right');
+  await audit(page, 'review-taught');
+  expect(JSON.parse(readFileSync(await download(page, 'Download steps'), 'utf8')).examples.rows).not.toEqual(
+    [],
+  );
+
+  await press(page, 'Classify a file with the new');
+  await choose();
+  await page.getByLabel('Measure confidence').check();
+  await page.getByLabel('Have the student reason first').check();
+  await press(page, 'Start');
+  await sees(page, 'succeeded');
+  expect(await rowsIn(await download(page, 'Download rows as Excel'))).toMatchObject(
+    truths.map(({ text, label }, i) => ({
+      id: `00${i}`,
+      text,
+      prediction: label,
+      confidence: 1,
+      reasoning: `Answer: ${label}`,
+    })),
+  );
+});
 
 test('one of 77 long classes is found by keyboard, undo outlasts a reload, and markup stays text', async () => {
   const labels = Array.from(

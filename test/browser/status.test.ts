@@ -153,7 +153,10 @@ test('nights appear as they end: an outage as an outage, a drop with all its row
   await press(page, 'Runs');
   await badge(page, 'bad', 'failed its gate');
   await page.getByRole('link', { name: outage }).click();
-  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download report')]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    press(page, 'Download report as HTML'),
+  ]);
   expect(readFileSync(await download.path(), 'utf8')).toMatch(
     /provider outage.*Warnings.*12 answers failed at the provider.*Overloaded/s,
   );

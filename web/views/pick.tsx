@@ -9,6 +9,7 @@ import { Pager } from '../parts/answers.tsx';
 import { Figures, Section } from '../parts/page.tsx';
 import { Await, Empty } from '../parts/states.tsx';
 import { Table } from '../parts/table.tsx';
+import { Breakable } from '../parts/text.tsx';
 import { useLoad } from '../use-load.ts';
 
 const HEADS: Partial<Record<string, string>> = {
@@ -59,7 +60,9 @@ export function PickView({ run: { runId, status }, result }: { run: RunSummary; 
                   words={used.length - 1}
                   cards
                   prose
-                  rows={rows.map((row) => used.map((name) => shown(name, row[name])))}
+                  rows={rows.map((row) =>
+                    used.map((name) => <Breakable key={name} text={shown(name, row[name])} />),
+                  )}
                 />
                 <Pager next={next} />
               </>

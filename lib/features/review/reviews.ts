@@ -77,6 +77,7 @@ export function reviewService(store: Store, runs: Runs): Reviews {
       const taught = await lastTeaching(run.items).get();
       return {
         command: run.run.command,
+        running: run.run.status === 'running',
         task,
         ...formOf(shape, labels),
         descriptions,

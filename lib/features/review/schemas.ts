@@ -17,6 +17,7 @@ export type ReviewQuery = z.infer<typeof ReviewQuery>;
 
 export const Review = z.object({
   command: text.describe("The reviewed run's."),
+  running: z.boolean().describe('If so, more rows may come.'),
   task: text,
   /** An answer is one of the options, any number of them, or a value for each. */
   form: z.enum(['one', 'many', 'fields']),

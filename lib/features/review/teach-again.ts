@@ -2,9 +2,9 @@ import { range } from 'd3-array';
 import { shapeOf } from '../../answers/index.ts';
 import { keptName } from '../../engine/export.ts';
 import type { OpenRun } from '../../engine/run-kind.ts';
+import { settingsOf } from '../../engine/run-settings.ts';
 import { InputError } from '../../errors.ts';
 import { MOST_INLINE_ROWS } from '../../files/inline-rows.ts';
-import { nameInConfig } from '../../models/model.ts';
 import { mapPool } from '../../pool.ts';
 import { AUTO, type Taught } from '../../procedures/procedure.ts';
 import { figure } from '../../text/layout.ts';
@@ -41,8 +41,11 @@ export async function teachingFrom(
   given: TeachAgainRequest,
 ): Promise<RunRequest> {
   const corrections = await correctionsOf(run).list();
+  const { toJson, inFile } = shapeOf(source.task);
   if (corrections.length === 0)
     throw new InputError('no_corrections', 'No row of this run has been reviewed. Review some first.');
+  if (corrections.every(({ label }) => label === inFile?.nested?.none))
+    throw new InputError('no_corrections', 'No reviewed row has a tag. Review some that have one.');
   if (corrections.length > MOST_INLINE_ROWS) {
     const message = `More than ${figure(MOST_INLINE_ROWS)} rows are reviewed. Download the corrections, and teach from that file.`;
     throw new InputError('too_many_rows', message);
@@ -54,12 +57,11 @@ export async function teachingFrom(
   // The run may have been given other columns than those that its procedure names.
   const inputColumns = columns && texts.every((text) => cellsOf(text, columns)) ? columns : undefined;
   const labelColumn = keptName('label', inputColumns ?? [], inputColumns ?? []);
-  const { toJson } = shapeOf(task);
   const rows = reviewed.map(({ data, label }) => ({
     ...cellsOf(textOf(data), inputColumns ?? ['text']),
     [labelColumn]: toJson(label),
   }));
-  const { student, teacher } = run.run.models;
+  const { student, teacher, prices = [] } = await settingsOf(run.store, run.run.runId);
   return {
     command: 'teach',
     ...task,
@@ -67,7 +69,8 @@ export async function teachingFrom(
     train: { rows, labelColumn },
     from: oldProcedure(source),
     ...given,
-    student: given.student ?? (student && nameInConfig(student)),
-    teacher: given.teacher ?? (teacher && nameInConfig(teacher)),
+    student: given.student ?? student,
+    teacher: given.teacher ?? teacher,
+    prices: [...prices, ...(given.prices ?? [])],
   };
 }

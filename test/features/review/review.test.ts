@@ -5,6 +5,7 @@ import { remoteService } from '../../../lib/client/remote/service.ts';
 import { itemsOf } from '../../../lib/engine/items.ts';
 import { queueOf } from '../../../lib/features/review/queue.ts';
 import { reviewService } from '../../../lib/features/review/reviews.ts';
+import { teachItems } from '../../../lib/features/teach/loop/job.ts';
 import { SqliteStore } from '../../../lib/store/sqlite.ts';
 import { servedHarness, shout } from '../../api/served.ts';
 import { textOf, toyRows } from '../../support/fake-models.ts';
@@ -165,6 +166,27 @@ test('a row or a run that has nothing to review is refused', async () => {
   });
 });
 
+test.each([
+  ['one row', { labels: ANIMALS }, ['bee']],
+  ['a class that files use for "no label"', { labels: ['-1', '0', '1'] }, ['-1', '-1', '1']],
+  ['rows with no tags', { multiLabel: true }, [[], [], ['ant']]],
+])('every reviewed row is taught from: %s', async (_, task, labels) => {
+  const { client, request, finish, store } = await testHarness();
+  const { runId } = await request(classify(['1', '2', '3'], task));
+  for (const [i, label] of labels.entries()) await client.correct(runId, `0-${i}`, label);
+  const taught = await finish(await client.teachAgain(runId));
+  const { sample, validationRows } = teachItems(itemsOf(store, taught.runId), 'main');
+  expect(taught.status).toBe('succeeded');
+  expect([...(await sample.need()).flat(), ...(await validationRows.need())]).toHaveLength(labels.length);
+});
+
+test('corrections that hold no tag at all are not taught from', async () => {
+  const { client, request } = await testHarness();
+  const { runId } = await request(classify(['1'], { multiLabel: true }));
+  await client.correct(runId, '0-0', []);
+  await expect(client.teachAgain(runId)).rejects.toThrow('No reviewed row has a tag');
+});
+
 test("picked rows show the teacher's label and reasoning, and take a person's label", async () => {
   const { client, request } = await testHarness();
   const file = writeJsonl(toyRows(ANIMALS, 1).map(({ text }) => ({ text })));
@@ -208,12 +230,15 @@ test('teaching again starts from the procedure that answered, with its student a
   const examples = { show: 1, rows: [{ text: 'subject: old\nlabel: anthill', label: 'ant' }] };
   const rows = truths.map(({ text }) => ({ subject: 'a\nlabel: b', label: text }));
   const inputColumns = ['subject', 'label'];
-  const { runId } = await request(classify(rows, { examples, inputColumns, student: 'fake-other' }));
+  const { runId } = await request(
+    classify(rows, { examples, inputColumns, student: 'own', prices: ['own=1/1'] }),
+  );
   for (const [i, { label }] of truths.entries()) await client.correct(runId, `0-${i}`, label);
 
   const started = await client.teachAgain(runId, { budget: 2 }, { idempotencyKey: 'k' });
   const { result, models, cost } = await finish(started);
-  expect([models.student, cost.budget, result.inputColumns]).toEqual(['fake-other', 2, inputColumns]);
+  expect([models.student, cost.budget, result.inputColumns]).toEqual(['own', 2, inputColumns]);
+  expect(cost.models.find(({ role }) => role === 'student').usd).toBeGreaterThan(0);
   expect(result.validation).toMatchObject({
     contenders: expect.arrayContaining([expect.objectContaining({ name: 'old procedure' })]),
     best: 'old with the new examples',

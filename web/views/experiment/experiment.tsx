@@ -1,6 +1,5 @@
 import type { RunReport, RunSummary } from '../../../lib/client/read.ts';
 import { costChart, pointsOf, scoreChart } from '../../../lib/features/experiment/report/charts.ts';
-import { toHtml } from '../../../lib/features/experiment/report/html.ts';
 import { experimentReport } from '../../../lib/features/experiment/report/of-run.ts';
 import { hasOverview, overviewOf } from '../../../lib/features/experiment/report/overview.ts';
 import {
@@ -17,7 +16,7 @@ import { score } from '../../../lib/text/format.ts';
 import { useAddress } from '../../address.ts';
 import { Answers, NO_FILTER } from '../../parts/answers.tsx';
 import { ClassDetail } from '../../parts/confusion.tsx';
-import { Chart, save } from '../../parts/marks.tsx';
+import { Chart } from '../../parts/marks.tsx';
 import { Revealed, Section, Tabs } from '../../parts/page.tsx';
 import { Empty } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
@@ -88,14 +87,6 @@ export function ExperimentView({ run, result }: { run: RunReport; result: Experi
     </a>,
     ...figures,
   ]);
-  const aside = (
-    <>
-      <span>{dataset.summary}</span>
-      <button type="button" onClick={() => save('report.html', toHtml(report))}>
-        Download report
-      </button>
-    </>
-  );
   return (
     <>
       {result.gate && <GateView runId={run.runId} gate={result.gate} />}
@@ -114,7 +105,7 @@ export function ExperimentView({ run, result }: { run: RunReport; result: Experi
           }))}
         />
       )}
-      <Section title={`Data set: ${dataset.dataset}`} aside={aside}>
+      <Section title={`Data set: ${dataset.dataset}`} aside={dataset.summary}>
         <Table {...table} rows={rows} />
       </Section>
       <p class="text quiet small">{notesOf({ ...report, notes: [] }).join('\n')}</p>

@@ -37,17 +37,21 @@ const CostLine = ({ estimate: { likely, worst }, budget }: Quote) => (
   </p>
 );
 
-interface Props {
-  request: RunRequest;
+interface Props<Request> {
+  request: Request;
+  via: {
+    estimate(request: Request): Promise<Quote>;
+    start(request: Request, options: { idempotencyKey: string }): Promise<{ runId: string }>;
+  };
   onStart(runId: string): void;
   /** The button's name, for a small run within another page. Its estimate is then one line. */
   action?: string;
 }
 
 /** Shows a request's estimate with its start button, so that no run starts before its cost is seen. */
-export function Estimate({ request, onStart, action }: Props) {
+export function EstimateVia<Request extends object>({ request, via, onStart, action }: Props<Request>) {
   const [settled, isCurrent] = useSettled(request);
-  const quote = useLoad([settled], () => api.estimate(settled));
+  const quote = useLoad([settled], () => via.estimate(settled));
   const { busy, error, act } = useAction();
   const [starts, setStarts] = useState(0);
   // With one idempotency key, pressing Start again after a lost reply does not start a second run.
@@ -57,7 +61,7 @@ export function Estimate({ request, onStart, action }: Props) {
   );
   const start = () =>
     act(async () => {
-      onStart((await api.start(request, { idempotencyKey })).runId);
+      onStart((await via.start(request, { idempotencyKey })).runId);
       setStarts(starts + 1);
     });
   return (
@@ -85,3 +89,5 @@ export function Estimate({ request, onStart, action }: Props) {
     </>
   );
 }
+
+export const Estimate = (props: Omit<Props<RunRequest>, 'via'>) => <EstimateVia {...props} via={api} />;

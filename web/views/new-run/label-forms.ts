@@ -77,6 +77,17 @@ function followed({ values, taught }: FormState) {
   return sameTask ? procedure : { ...procedure, threshold: undefined };
 }
 
+const REASONING: Field = {
+  name: 'reasoning',
+  label: 'Have the student reason first, and keep that',
+  kind: 'check',
+};
+const CONFIDENCE: Field = {
+  name: 'confidence',
+  label: 'Measure confidence, to review the unsure answers',
+  kind: 'check',
+};
+
 export const classify: Form = {
   about: 'The student labels every row of a file, with taught steps or without.',
   fields(state) {
@@ -94,8 +105,9 @@ export const classify: Form = {
       ...shapeFields(values, [LABELS]),
       TASK,
       { name: 'steps', label: 'Steps', kind: 'lines', hint: hint.filter(Boolean).join(' ') },
-      ...(text(values.steps) ? [atOnce] : []),
+      ...(text(values.steps) ? [atOnce] : threshold ? [] : [REASONING]),
       ...(threshold ? [UNSURE] : []),
+      ...(threshold && unsureFrom(values) ? [] : [CONFIDENCE]),
     ];
   },
   request(state) {
@@ -114,7 +126,8 @@ export const classify: Form = {
       steps,
       atOnce: steps && values.atOnce ? true : undefined,
       // Asking to keep reasoning where there is none would change the prompt.
-      reasoning: steps && !values.atOnce ? true : undefined,
+      reasoning: (steps ? !values.atOnce : !threshold && values.reasoning) ? true : undefined,
+      confidence: values.confidence ? true : undefined,
       unsure: threshold && unsureFrom(values),
     };
   },

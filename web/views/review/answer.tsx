@@ -3,8 +3,8 @@ import type { Review, ReviewRow } from '../../../lib/features/review/schemas.ts'
 import { cellText } from '../../../lib/files/row.ts';
 import { isObject, type Json } from '../../../lib/json.ts';
 import { percent } from '../../../lib/text/layout.ts';
+import { Breakable } from '../../parts/text.tsx';
 import { Key, KeyButton, useKeys } from './keys.tsx';
-import { Name } from './name.tsx';
 import { Options } from './options.tsx';
 
 /** An answer of any shape, on one line. */
@@ -83,6 +83,8 @@ export function Answer({ review: { form, options, descriptions }, row, onAnswer,
     [`The ${answeredBy} says`, answer],
     ['The file says', label],
     ['You said', correction],
+    // Among many tags, one that was ticked may be out of view.
+    ['Not saved yet', form === 'many' ? edited : undefined],
   ];
   return (
     // The second click of a double click would land on the next row.
@@ -94,7 +96,9 @@ export function Answer({ review: { form, options, descriptions }, row, onAnswer,
               <div key={name}>
                 <dt class="caption">{name}</dt>
                 <dd>
-                  <Name of={answerText(value)} />
+                  <bdi>
+                    <Breakable text={answerText(value)} />
+                  </bdi>
                 </dd>
               </div>
             ),

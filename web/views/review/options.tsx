@@ -1,8 +1,8 @@
 import { useRef, useState } from 'preact/hooks';
 import type { Review } from '../../../lib/features/review/schemas.ts';
 import { labelKey } from '../../../lib/text/labels.ts';
+import { Breakable } from '../../parts/text.tsx';
 import { Key, useKeys } from './keys.tsx';
-import { Name } from './name.tsx';
 
 const DIGITS = [...'1234567890'];
 
@@ -105,7 +105,9 @@ export function Options({ options, descriptions = {}, chosen, likely, onPick, on
             onClick={() => pick(option)}
           >
             <span>
-              <Name of={option} />
+              <bdi>
+                <Breakable text={option} />
+              </bdi>
               {Object.hasOwn(descriptions, option) && <small class="text"> {descriptions[option]}</small>}
             </span>
             {key ? <Key name={key} /> : found && i === 0 && <Key name="Enter" />}

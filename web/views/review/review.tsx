@@ -1,4 +1,3 @@
-import { useEffect, useState } from 'preact/hooks';
 import type { Review } from '../../../lib/features/review/schemas.ts';
 import { counted, figure, oneLine } from '../../../lib/text/layout.ts';
 import { runPath, useAddress } from '../../address.ts';
@@ -6,10 +5,12 @@ import { api } from '../../api.ts';
 import { Downloads } from '../../parts/downloads.tsx';
 import { Bar } from '../../parts/marks.tsx';
 import { Page, Section, Tabs } from '../../parts/page.tsx';
-import { Empty, Failure, Loading } from '../../parts/states.tsx';
+import { Await, Empty, Failure, Loading, Notice } from '../../parts/states.tsx';
+import { useLoad } from '../../use-load.ts';
 import { answerText } from './answer.tsx';
 import { KeyButton } from './keys.tsx';
 import { RowUnderReview } from './row.tsx';
+import { TeachAgain } from './teach-again.tsx';
 import { useReview } from './use-review.ts';
 
 interface EndProps {
@@ -32,8 +33,9 @@ function End({ skipped, done, beyond, all, toSkipped }: EndProps) {
   if (beyond > 0) return <Empty title={`${figure(beyond)} more rows wait`}>Reload the page for them.</Empty>;
   if (done > 0) return <Empty title="Nothing is left to review">Download the result, or teach again.</Empty>;
   return (
-    <Empty title="No row needs a person">
-      {!all && 'An answer is queued if it is missing, differs from its label, or has a low confidence.'}
+    <Empty title={all ? 'No row has an answer yet' : 'No row is in doubt'}>
+      {!all &&
+        'A row is in doubt if it has no answer, if the answer is not its label, or if the run measured confidence and found it low. Other answers can still be wrong.'}
     </Empty>
   );
 }
@@ -46,6 +48,9 @@ function Reviewing({ runId, review, all }: { runId: string; review: Review; all:
   const said = last && (last.undone ? 'Undone.' : `Saved: ${oneLine(answerText(last.label), 40)}`);
   return (
     <>
+      {review.running && (
+        <Notice tone="warn">The run was still going when this page opened. Reload it for later rows.</Notice>
+      )}
       <div class="controls review-bar">
         <span class="gauge">
           {figure(done)} of {figure(total + review.beyond)} reviewed
@@ -80,26 +85,26 @@ function Reviewing({ runId, review, all }: { runId: string; review: Review; all:
       {position === total && (
         <End skipped={total - done} done={done} beyond={review.beyond} all={all} toSkipped={firstPending} />
       )}
-      <Section title="Your answers" aside="Each is stored as you give it.">
+      <Section
+        title="Your answers"
+        aside="Each is stored as you give it, and replaces the model's in a download."
+      >
         <div class="next-steps">
           {review.command !== 'teach' && <Downloads runId={runId} file="rows" />}
           {done > 0 && <Downloads runId={runId} file="corrections" />}
         </div>
       </Section>
+      <TeachAgain runId={runId} review={review} reviewed={done} />
     </>
   );
 }
 
-/** The queue is read once, and not kept current as other views are: rows must not change places under a key. */
-function Queue({ runId, all }: { runId: string; all: boolean }) {
-  const { hrefWith } = useAddress();
-  const [{ review, error }, setLoaded] = useState<{ review?: Review; error?: unknown }>({});
-  const load = () =>
-    void api.review(runId, { rows: all ? 'all' : undefined }).then(
-      (review) => setLoaded({ review }),
-      (error) => setLoaded({ error }),
-    );
-  useEffect(load, []);
+export function ReviewPage({ runId }: { runId: string }) {
+  const { query, hrefWith } = useAddress();
+  const all = query.rows === 'all';
+  // Read once and not kept current, since rows must not change places under a key.
+  const loaded = useLoad([runId, all], () => api.review(runId, { rows: all ? 'all' : undefined }));
+  const review = loaded.data;
   const tabs = [
     { name: 'Rows in doubt', href: hrefWith({ rows: null }), on: !all },
     { name: 'All rows', href: hrefWith({ rows: 'all' }), on: all },
@@ -115,14 +120,9 @@ function Queue({ runId, all }: { runId: string; all: boolean }) {
       }
       actions={review?.command === 'classify' && <Tabs name="Which rows" tabs={tabs} />}
     >
-      {error !== undefined && <Failure error={error} retry={load} />}
-      {review && <Reviewing runId={runId} review={review} all={all} />}
-      {!review && error === undefined && <Loading what="Finding the rows that need a person" />}
+      <Await of={loaded} what="Finding the rows that need a person">
+        {(review) => <Reviewing runId={runId} review={review} all={all} />}
+      </Await>
     </Page>
   );
-}
-
-export function ReviewPage({ runId }: { runId: string }) {
-  const all = useAddress().query.rows === 'all';
-  return <Queue key={`${runId} ${all}`} runId={runId} all={all} />;
 }

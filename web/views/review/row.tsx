@@ -3,8 +3,8 @@ import type { Doubt, Review, ReviewRow } from '../../../lib/features/review/sche
 import type { Json } from '../../../lib/json.ts';
 import { Badge } from '../../parts/marks.tsx';
 import { Quoted, Scroll } from '../../parts/page.tsx';
+import { Breakable } from '../../parts/text.tsx';
 import { Answer, answerText } from './answer.tsx';
-import { Name } from './name.tsx';
 
 const DOUBTS: Record<Doubt, string> = {
   picked: 'picked',
@@ -23,7 +23,9 @@ function Similar({ rows }: { rows: ReviewRow['similar'] }) {
           <details>
             <summary>
               <strong>
-                <Name of={answerText(label)} />
+                <bdi>
+                  <Breakable text={answerText(label)} />
+                </bdi>
               </strong>{' '}
               {reviewed && <Badge>reviewed</Badge>}
               <span class="start text quiet">{text}</span>
