@@ -87,7 +87,7 @@ test("a spreadsheet is picked from, labelled, taught from and comes back labelle
     [],
   );
 
-  await press(page, 'Classify a file with the new');
+  await press(page, 'Classify a file with it');
   await choose();
   await page.getByLabel('Measure confidence').check();
   await page.getByLabel('Have the student reason first').check();

@@ -7,6 +7,7 @@ import { figure, percent } from '../../../lib/text/layout.ts';
 import { runPath, searchOf } from '../../address.ts';
 import { api } from '../../api.ts';
 import { fileAddress } from '../../parts/downloads.tsx';
+import { When } from '../../parts/marks.tsx';
 import { Await, Loading, Notice } from '../../parts/states.tsx';
 import { Table } from '../../parts/table.tsx';
 import { useLoad } from '../../use-load.ts';
@@ -26,7 +27,7 @@ function Comparison({ result: { validation, steps, examples }, old }: { result: 
   const scores = [
     line('Wholly right', ({ accuracy }) => percent(accuracy ?? undefined)),
     line(MEASURES[metric], ({ score }) => printScore(metric, score)),
-    line('Rows scored, none of them taught from', ({ rows }) => figure(rows)),
+    line('Validation rows', ({ rows }) => figure(rows)),
     line('Cost per 1,000 rows', ({ usdPerThousandRows: usd }) => (usd === null ? '–' : formatUsd(usd))),
   ];
   return (
@@ -65,7 +66,7 @@ export function OldAgainstNew({ runId, old }: { runId: string; old: Old }) {
   );
   return (
     <Await of={report} what="Loading the teaching">
-      {({ status, error, result, cost }) => (
+      {({ status, error, result, cost, createdAt }) => (
         <>
           {status === 'running' && <Loading what="Teaching" />}
           {status !== 'running' && status !== 'succeeded' && (
@@ -76,7 +77,7 @@ export function OldAgainstNew({ runId, old }: { runId: string; old: Old }) {
             {status === 'succeeded' && (
               <>
                 <a class="button primary" href={`/new${searchOf({ command: 'classify', from: runId })}`}>
-                  Classify a file with the new
+                  Classify a file with it
                 </a>
                 <a class="button" href={fileAddress(runId, 'steps.json')} download="steps.json">
                   Download steps
@@ -84,6 +85,9 @@ export function OldAgainstNew({ runId, old }: { runId: string; old: Old }) {
               </>
             )}
             <a href={runPath(runId)}>Open the teaching</a>
+            <span>
+              From your answers up to <When at={createdAt} />
+            </span>
             <span>Spent {formatUsd(cost.usd)}</span>
           </p>
         </>
