@@ -1,3 +1,5 @@
+import { doubts } from './hedges.ts';
+
 const NUMBER = /(?:\d+(?:[.,'’]\d+| \d{3}(?!\d))*|(?<![\p{L}.])\.\d+)(?:e[-+]?\d+)?/giu;
 /** Words beside a number that change it or take it back. */
 const QUALIFIED =
@@ -15,17 +17,31 @@ function digitsOf(written: string): number | undefined {
 
 /** The number in a text that holds exactly one, such as "$2,400", "1.234,50 EUR" or "($5.00)". Never a guess. */
 export function readNumber(given: string): number | undefined {
-  const text = given.normalize('NFKC').replaceAll('−', '-').trim();
+  // Normalising would turn 10² into 102.
+  if (/\d[⁰¹²³⁴-⁹]/.test(given)) return undefined;
+  const text = given
+    .normalize('NFKC')
+    .replace(/−|–(?=\p{Sc}?\.?\d)/gu, '-')
+    .trim();
   const [match, another] = text.matchAll(NUMBER);
-  if (!match || another || QUALIFIED.test(text)) return undefined;
+  if (!match || another || QUALIFIED.test(text) || doubts(text)) return undefined;
   const value = digitsOf(match[0]);
   if (value === undefined || Math.abs(value) > Number.MAX_SAFE_INTEGER) return undefined;
 
   const [before, after] = [text.slice(0, match.index), text.slice(match.index + match[0].length)];
   // A sign may stand before the currency or after the digits, and accountants put a loss in brackets.
   const isNegative =
-    /(?:^|[\s:(\p{Sc}]|^[A-Z]{2,3})-(?:\p{Sc}|[A-Z]{2,3} ?)?$/u.test(before) ||
+    /(?:^|[^\p{L}-]|^[A-Z]{2,3})-(?:\p{Sc}|[A-Z]{2,3} ?)?$/u.test(before) ||
     after === '-' ||
     (/^\p{Sc}? ?\(\p{Sc}?$/u.test(before) && after === ')' && /[\p{Sc}.,]/u.test(text));
+  // After a word, as in "COVID-19" or "Total-5", a hyphen may or may not be a sign.
+  if (!isNegative && /\p{L}-$/u.test(before)) return undefined;
   return isNegative ? 0 - value : value;
+}
+
+/** As `readNumber`, but a longer sentence must state the number: "The price is missing from line 3" only has one. */
+export function readStatedNumber(text: string): number | undefined {
+  const words = text.match(/\p{Ideographic}|(?:(?!\p{Ideographic})\p{L})+/gu)?.length ?? 0;
+  const isStated = /(?:[:=]|\b(?:is|are|was|were|costs?|totals?|equals)\b)[^\p{L}\d]*(?:[A-Z]{2,3} ?)?\d/u;
+  return words <= 3 || isStated.test(text) ? readNumber(text) : undefined;
 }

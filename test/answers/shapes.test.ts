@@ -28,6 +28,14 @@ describe('tags', () => {
     ['It is not about a card.', null],
     ['Answer: card, not refund', null],
     ['I would not say ["card"] here.', null],
+    ['It is not about a refund.\nTags: card', ['card']],
+    ['{"Topics": ["card"]}', ['card']],
+    ['Tags: card\nExcluded tags: refund', null],
+    ['Not applicable: ["card"]', null],
+    ['["card"] does not apply', null],
+    ['{"excluded_tags": ["card"]}', null],
+    ['{"errors": []}', null],
+    ['{"error": false}', null],
   ])('the reply %j is %j', (reply, tags) => expect(read(shape, reply)).toEqual(tags));
 
   test.each(['refund;card', 'card | Refund', 'card, refund', '["refund","card"]', "['card', 'refund']"])(
@@ -58,7 +66,21 @@ describe('a grade', () => {
     ['Answer: 7', null],
     ['Answer: 4/10', null],
     ['Answer: not 5', null],
+    ['Fluency score: 5\nAccuracy score: 2\nAnswer: 3', 3],
+    ['Answer: the essay is thin.\nGrade: 2', 2],
+    ['I would give this essay a **4**.', 4],
+    ['{"final_score": 2, "errors": 3}', 2],
+    ['The answer has 2 errors.', null],
+    ['The student gives 3 examples.', null],
+    ["The student's answer: 4.\nGrade: 1", null],
+    ['Answer: 4, 5', null],
+    ['{"errors": 2}', null],
+    ['{"answer": "2", "score": 4}', null],
   ])('the reply %j is %j', (reply, grade) => expect(read(shape, reply)).toBe(grade));
+
+  test('a grade under zero keeps its sign in bold', () => {
+    expect(read(shapeOf({ scale: { min: -2, max: 2 } }), 'Answer: **-2**')).toBe(-2);
+  });
 
   test('no answer counts as the farthest grade', () => {
     const scorer = shape.scorer();
@@ -81,6 +103,13 @@ test.each([
   ['5.00-', -5],
   ['.5', 0.5],
   ['About 12 apples.', 12],
+  ['**-5**', -5],
+  ['x=-5', -5],
+  ['–5', -5],
+  ['- 5', 5],
+  ['COVID-19', undefined],
+  ['10²', undefined],
+  ['Sorry, step 2 failed', undefined],
   ['2 million', undefined],
   ['1.2k', undefined],
   ['3 to 4', undefined],
@@ -107,6 +136,24 @@ describe('fields', () => {
     [{ type: 'string', pattern: '^(a+)+$' }, `{"value": "${'a'.repeat(60)}!"}`, null],
     [{ type: 'array', items: { type: 'number' } }, '$2,400, $75', [2400, 75]],
     [{ type: 'array', items: { type: 'string' } }, 'Sorry, I cannot say.', null],
+    [{ type: 'array' }, 'Ann, Bob', ['Ann', 'Bob']],
+    [{ type: 'array' }, '- Ann\n- Dr. No.', ['Ann', 'Dr. No.']],
+    [{ type: 'array' }, 'They are: ["Not me"]', ['Not me']],
+    [{ type: 'array' }, 'None', []],
+    [{ type: 'array' }, 'unknown', null],
+    [{ type: 'array' }, 'No names are mentioned', null],
+    [{ type: 'array' }, '无法确定。', null],
+    [{ type: 'array' }, '- Ann\n- Bob\nHope this helps', null],
+    [{ type: 'array' }, 'I found nothing, see [1]', null],
+    [{ type: 'array' }, '["Ann", "Bob"', null],
+    [{ type: 'array' }, '{"value": "I do not know"}', null],
+    [{ type: 'number' }, 'The total for the meal is RM 12.50.', 12.5],
+    [{ type: 'number' }, 'The price is missing from line 3.', null],
+    [{ type: 'number' }, '第3行没有价格', null],
+    [{ type: 'boolean' }, 'No, I cannot tell.', null],
+    [{ type: 'boolean' }, '-1', null],
+    [{ type: 'string', pattern: '^\\p{L}+$' }, '{"value": "Zoë"}', 'Zoë'],
+    [{ type: 'string', pattern: '^a\\-b$' }, '{"value": "a-b"}', 'a-b'],
   ])('a value of %j written as %j is %j', (field, reply, value) => {
     expect(read(one(field), reply)?.value ?? null).toEqual(value);
   });
@@ -157,6 +204,10 @@ describe('fields', () => {
       required: ['kind', 'note'],
       additionalProperties: false,
     });
+  });
+
+  test('an enum of numbers that states no type is asked for as a number', () => {
+    expect(one({ enum: [1, 2] }).schema.properties.value).toEqual({ type: 'number', enum: [1, 2] });
   });
 
   const nested = (depth) => Array.from({ length: depth }).reduce((items) => ({ type: 'array', items }), date);

@@ -82,6 +82,20 @@ test('a method that is worse than the one it is against fails the gate if the fi
   ]);
 });
 
+const withFields = (...names) => ({
+  schema: { properties: Object.fromEntries(names.map((name) => [name, { type: 'string' }])) },
+});
+
+test.each([
+  [{ scale: '1..5' }, { scale: '1..10' }],
+  [withFields('shop'), withFields('shop', 'total')],
+])('steps for %j and for %j are not scored on one reading of the labels', async (...shapes) => {
+  const { write, check } = await machine('methods: [{ steps: 0.json }, { steps: 1.json }]');
+  for (const [i, shape] of shapes.entries())
+    write(`${i}.json`, JSON.stringify({ version: 2, task: 'Read.', steps: [], ...shape }));
+  expect((await check()).json.error.message).toContain('the scale or the fields');
+});
+
 test.each([
   [{ labels: ['a', 'b', 'c'] }, ['a', 'b', 'c']],
   [{ labels: ['a', 'b'], multiLabel: true }, ['["a"]', '["a","b"]', '[]']],

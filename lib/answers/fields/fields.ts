@@ -2,6 +2,7 @@ import { InputError } from '../../errors.ts';
 import { cellText } from '../../files/row.ts';
 import { isObject, type Json } from '../../json.ts';
 import { counted, oneLine } from '../../text/layout.ts';
+import { deniesList } from '../hedges.ts';
 import { lastJson, parsed, printJson, statedPart } from '../json-reply.ts';
 import { ONE_STRATUM, type Shape } from '../shape.ts';
 import type { ShapeSettings } from '../task.ts';
@@ -37,11 +38,10 @@ function objectIn(reply: string, fields: Fields): Record<string, Json> | undefin
 
   const [[name = '', field] = []] = fields;
   if (fields.length === 1 && field && (field.type !== 'string' || field.enum)) {
-    if (json !== undefined && field.items) return Array.isArray(json) ? { [name]: json } : undefined;
+    if (json !== undefined && field.items)
+      return Array.isArray(json) && !deniesList(reply) ? { [name]: json } : undefined;
     const stated = statedPart(reply);
-    // A sentence is not a list, even if it has commas.
-    const isProse = field.items && /:$|[.!?]$/m.test(stated) && !/^\s*(?:[-*•]|\d+[.)])\s/.test(stated);
-    return stated === '' || isProse || /[{}]/.test(stated) ? undefined : { [name]: stated };
+    return stated === '' || /[{}]/.test(stated) ? undefined : { [name]: stated };
   }
   if (/^\s*[{[]|^```/m.test(reply)) return undefined;
   const lines = [...reply.matchAll(/^[-*• ]*([^:*\n]{1,100})\**:\**(.*)$/gm)];

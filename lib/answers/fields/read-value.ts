@@ -3,11 +3,12 @@ import { runInNewContext } from 'node:vm';
 import { cellText, excerpt } from '../../files/row.ts';
 import { isObject, type Json } from '../../json.ts';
 import { labelKey } from '../../text/labels.ts';
+import { denies, doubts } from '../hedges.ts';
 import { parsed } from '../json-reply.ts';
-import { readNumber } from '../read-number.ts';
+import { readStatedNumber } from '../read-number.ts';
 import type { DateOrder } from '../task.ts';
 import { daysIn } from './read-date.ts';
-import type { Field } from './schema.ts';
+import { type Field, patternOf } from './schema.ts';
 
 export interface Reading {
   dateOrder?: DateOrder;
@@ -24,11 +25,21 @@ const PATTERN_MS = 200;
 
 /** A word alone, or one that opens a sentence, as in "Yes, it does." */
 function readBoolean(text: string): boolean | undefined {
-  const [word = '', ...rest] = text.replace(/^\W+/, '').split(/[,.!;:*]|\s[-–—]\s/);
+  const [word = '', ...rest] = text.replace(/^(?:[^\p{L}\p{N}-]|-(?!\d))+/u, '').split(/[,.!;:*]|\s[-–—]\s/);
   const value = YES.test(word.trim()) ? true : NO.test(word.trim()) ? false : undefined;
   const isTakenBack =
     /^\s*\d/.test(rest[0] ?? '') || rest.some((part) => (value ? NO : YES).test(part.trim()));
-  return isTakenBack ? undefined : value;
+  return isTakenBack || doubts(text) ? undefined : value;
+}
+
+const BULLET = /^\s*(?:[-*•]|\d+[.)])\s+/;
+
+/** A sentence is not a list, even if it has commas, and nor are bullets with a remark beside them. */
+function isProse(text: string): boolean {
+  if (Array.isArray(parsed(text))) return false;
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  if (lines.some((line) => BULLET.test(line))) return !lines.every((line) => BULLET.test(line));
+  return /^\s*\[\s*"|[:.!?。！？]$/m.test(text) || denies(text);
 }
 
 /** A list as JSON, or in a table's cell, joined by lines, `;`, `|` or commas. */
@@ -41,13 +52,17 @@ function itemsIn(value: Json, { type }: Field): Json[] {
   const sign = ['\n', ';', '|'].find((one) => value.trim().includes(one)) ?? comma;
   return value
     .split(sign)
-    .map((item) => item.replace(/^\s*(?:[-*•]|\d+[.)])\s+/, '').trim())
+    .map((item) => item.replace(BULLET, '').trim())
     .filter(Boolean);
 }
 
 function matches(pattern: string, text: string): boolean {
   try {
-    return runInNewContext('new RegExp(pattern).test(text)', { pattern, text }, { timeout: PATTERN_MS });
+    return runInNewContext(
+      'pattern.test(text)',
+      { pattern: patternOf(pattern), text },
+      { timeout: PATTERN_MS },
+    );
   } catch {
     return false;
   }
@@ -73,6 +88,7 @@ function brokenRule(value: Json, field: Field): keyof Field | undefined {
 /** Undefined if the value is not of the field's type. */
 function typed(value: Json, field: Field, name: string, reading: Reading): Json | undefined {
   const { type, items, fields } = field;
+  if (items && !reading.isTruth && typeof value === 'string' && isProse(value)) return undefined;
   if (items)
     return itemsIn(value, items).map((item) => readValue(item, items, `An item of ${name}`, reading));
   if (fields) {
@@ -88,7 +104,7 @@ function typed(value: Json, field: Field, name: string, reading: Reading): Json 
     const [day, another] = daysIn(text, reading.dateOrder);
     return day && (reading.isTruth || another ? text : day);
   }
-  const number = readNumber(text);
+  const number = readStatedNumber(text);
   return type === 'integer' && !Number.isInteger(number) ? undefined : number;
 }
 
@@ -104,7 +120,7 @@ function readValue(value: Json | undefined, field: Field, name: string, reading:
   const isOption = field.enum?.some((option) => option && labelKey(String(option)) === labelKey(text));
   const isText = field.type === 'string' && !field.enum;
   if (text === '' || (!isOption && MISSING.test(text) && (!isText || /^null$/i.test(text)))) {
-    const isEmpty = typeof value === 'string' && (isText || field.type === 'array');
+    const isEmpty = typeof value === 'string' && (isText || (field.type === 'array' && !doubts(text)));
     if (!field.optional && !isEmpty && !reading.isTruth) reading.faults.push(`${name} is missing.`);
     return field.type === 'array' ? [] : isText && !field.optional ? '' : null;
   }

@@ -72,7 +72,7 @@ export function fieldsOf(schema: Record<string, unknown>): [string, Field][] {
       return read({ ...options[0], ...rules }, path, depth, optional || (anyOf?.length ?? 0) > 1);
     }
 
-    const types = [type ?? (properties ? 'object' : rules.enum ? 'string' : [])].flat();
+    const types = [type ?? (properties ? 'object' : rules.enum ? typeOfOptions(rules.enum) : [])].flat();
     const [kind, another] = types.filter((one) => one !== 'null');
     if (!kind || another) throw fault('needs one type, such as "type": "string"');
     const field: Field = {
@@ -80,7 +80,7 @@ export function fieldsOf(schema: Record<string, unknown>): [string, Field][] {
       type: kind === 'string' && format === 'date' ? 'date' : kind,
       optional: optional || types.includes('null'),
     };
-    if (rules.pattern !== undefined && !isPattern(rules.pattern))
+    if (rules.pattern !== undefined && !patternOf(rules.pattern))
       throw fault('has a pattern that is not valid');
     if (kind === 'array') field.items = read(items ?? { type: 'string' }, `${path}[]`, depth + 1, false);
     if (kind !== 'object') return field;
@@ -109,12 +109,19 @@ function lengthOf(value: unknown): number {
   }
 }
 
-function isPattern(pattern: string): boolean {
+/** Unicode mode is needed for `\p{L}`, but refuses loose escapes such as `\-`. Undefined if neither mode takes it. */
+export function patternOf(pattern: string, flags = 'u'): RegExp | undefined {
   try {
-    return Boolean(new RegExp(pattern));
+    return new RegExp(pattern, flags);
   } catch {
-    return false;
+    return flags ? patternOf(pattern, '') : undefined;
   }
+}
+
+/** The type of an enum that states none. */
+function typeOfOptions(options: unknown[]): 'number' | 'boolean' | 'string' {
+  const areAll = (type: string) => options.every((option) => option === null || typeof option === type);
+  return areAll('number') ? 'number' : areAll('boolean') ? 'boolean' : 'string';
 }
 
 /** Only types and enums go to a provider, since each supports other rules. The rest are checked on the reply. */

@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.ts';
 import { listOf } from '../../files/row.ts';
-import { isObject } from '../../json.ts';
+import { isObject, type Json } from '../../json.ts';
 import { classFinder, classLines } from '../classes.ts';
 import { lastJson, objectSchema, statedPart } from '../json-reply.ts';
 import { readNumber } from '../read-number.ts';
@@ -8,7 +8,10 @@ import { SHORT_ANSWER, type Shape } from '../shape.ts';
 import { gradesOf, MOST_GRADES, type Scale, type ShapeSettings } from '../task.ts';
 import { gradeOf, gradeScorer, gradeSums } from './grade-scores.ts';
 
-const NAMES = ['answer', 'grade', 'score', 'rating'];
+const NAMES = 'grade|score|rating';
+/** In prose, a number is the grade only if the words next to it say so: "The answer has 2 errors" gives none. */
+const GRADING =
+  /\b(?:graded?|score[ds]?|rated?|rating|give|answer)(?: (?:is|of|as|it|this|would|be|(?:\w+ )?an?)){0,5}\W{1,4}\d|\d\**(?: ?\/ ?\d| out of| stars?\b)/i;
 
 /** The one number in a text such as "4", "4/5", "4 out of 5 stars" or "On a scale of 1 to 5, a 4". */
 function numberIn(text: string, { min, max }: Scale): number | undefined {
@@ -19,25 +22,35 @@ function numberIn(text: string, { min, max }: Scale): number | undefined {
   return readNumber(text.replace(scale, ' '));
 }
 
+/** The grade under the usual keys, or else under those such as "final_score". They must agree. */
+function gradeInObject(object: Record<string, Json>, scale: Scale): number | undefined {
+  const under = (key: RegExp) => Object.entries(object).filter(([name]) => key.test(name));
+  const usual = under(new RegExp(`^(?:answer|${NAMES})$`, 'i'));
+  const grades = (usual.length > 0 ? usual : under(new RegExp(NAMES, 'i'))).flatMap(([, value]) =>
+    typeof value === 'object' ? [] : (numberIn(String(value), scale) ?? []),
+  );
+  return new Set(grades).size === 1 ? grades[0] : undefined;
+}
+
+/** A reason may follow the grade, with numbers of its own. */
+const gradeOpening = (text: string, scale: Scale) =>
+  numberIn(text.split(/\n|[.;] |, (?!\d)| \(| [-–—] (?!\d)| because /)[0] ?? '', scale);
+
 function gradeIn(reply: string, scale: Scale): number | undefined {
   const json = lastJson(reply);
-  if (isObject(json)) {
-    const name = NAMES.find((one) => Object.hasOwn(json, one));
-    const [value, another] = name ? [json[name]] : Object.values(json);
-    return another === undefined && typeof value !== 'object' ? numberIn(String(value), scale) : undefined;
-  }
-  const stated = statedPart(reply, /answer\W{0,3}:/i.test(reply) ? 'answer' : NAMES.join('|'));
+  if (isObject(json)) return gradeInObject(json, scale);
+  const answer = statedPart(reply);
+  const stated = statedPart(answer, NAMES);
   if (stated !== reply.trim()) {
-    // A reason may follow the grade, with numbers of its own.
-    const [start = ''] = stated.split(/\n|[.,;] | \(| [-–—] (?!\d)| because /);
-    return numberIn(start, scale);
+    // "Answer: 4" may quote the text that is graded, so a grade that is named after it must agree.
+    const parts = answer === reply.trim() ? [stated] : [answer, stated];
+    const grades = parts.flatMap((part) => gradeOpening(part, scale) ?? []);
+    return new Set(grades).size === 1 ? grades[0] : undefined;
   }
   const lines = stated.split('\n');
   const alone = [lines[0], lines.at(-1)].filter((line = '') => /^\W*[\d./ ]+\W*$/.test(line));
   if (alone.length > 0) return numberIn([...new Set(alone)].join(' or '), scale);
-  // In prose, a number is the grade only if the words say so: "It has 2 errors" gives none.
-  const isGrading = /\b(?:grad|scor|rat(?:e|ing)|give|answer|stars?\b|out of)|\d ?\/ ?\d/i.test(stated);
-  return lines.length === 1 && isGrading ? numberIn(stated, scale) : undefined;
+  return lines.length === 1 && GRADING.test(stated) ? numberIn(stated, scale) : undefined;
 }
 
 /** The answer is a whole number on a scale, and a near miss is better than a far one. */

@@ -1,11 +1,14 @@
 import { isObject, type Json } from '../../json.ts';
 import { labelKey, tidyLabel } from '../../text/labels.ts';
+import { denies, deniesList } from '../hedges.ts';
 import { lastJson, parsed, statedPart } from '../json-reply.ts';
 
 type FindClass = (label: string) => string | undefined;
 
 const NONE =
   /^(?:none|n\/a|no (?:tags|labels|classes))(?: of (?:them|these|the above))?(?: apply| applies)?$|^-$/i;
+
+const TAGS_KEY = /tag|label|class|categor|topic|intent|answer|result/i;
 
 const textsIn = (list: Json[]) =>
   list.every((item) => typeof item === 'string' || typeof item === 'number') ? list.map(String) : undefined;
@@ -33,20 +36,29 @@ export function namesInCell(cell: string, find: FindClass): string[] | undefined
   return names?.map(tidyLabel).filter((name) => name !== '');
 }
 
+/** The names under a key that speaks of tags, or those that are true in a checklist of the classes. */
+function namesInObject(object: Record<string, Json>, find: FindClass): string[] | undefined {
+  const keys = Object.keys(object);
+  const usual = ['answer', 'tags', 'labels', 'classes'].find((key) => keys.includes(key));
+  const [key = '', another] = usual ? [usual] : keys;
+  const value = object[key];
+  if (usual && typeof value === 'string') return namesInCell(value, find);
+  if (another === undefined && Array.isArray(value))
+    return TAGS_KEY.test(key) && !denies(key.replaceAll('_', ' ')) ? textsIn(value) : undefined;
+  const isTicked = (name: string) => typeof object[name] === 'boolean' && find(name) !== undefined;
+  return keys.length > 0 && keys.every(isTicked) ? keys.filter((name) => object[name]) : undefined;
+}
+
 /** The names that a reply lists, or undefined if it lists none and does not say so. */
 export function namesInReply(reply: string, find: FindClass): string[] | undefined {
   const stated = statedPart(reply, 'answer|tags|labels|classes');
   const json = lastJson(stated);
-  if (isObject(json)) {
-    const key = ['answer', 'tags', 'labels', 'classes'].find((one) => Object.hasOwn(json, one));
-    const [only, another] = key ? [json[key]] : Object.values(json);
-    if (another === undefined && Array.isArray(only)) return textsIn(only);
-    if (key && typeof only === 'string') return namesInCell(only, find);
-    const isChecklist = only !== undefined && Object.values(json).every((one) => typeof one === 'boolean');
-    return isChecklist ? Object.keys(json).filter((name) => json[name]) : undefined;
-  }
-  // A list that stands in a sentence may be what the sentence denies.
-  if (Array.isArray(json) && /^\W*\[|\]\W*$/.test(stated)) return textsIn(json);
+  if (isObject(json)) return namesInObject(json, find);
+  // A list may be what the words before or around it deny, as in "Excluded tags: card".
+  const before = reply.slice(0, reply.lastIndexOf(stated)).trimEnd();
+  if (denies(before.split(/[.!?\n]/).at(-1) ?? '')) return undefined;
+  if (Array.isArray(json) && /^\W*\[|\]\W*$/.test(stated))
+    return deniesList(stated) ? undefined : textsIn(json);
 
   const bare = (name: string) =>
     find(name) ?? name.replace(/^\s*(?:[-*•]|\d+[.)]|and)\s+|^[\s*`"'[]+|[\s*`"'\].]+$/g, '');

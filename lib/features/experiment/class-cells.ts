@@ -20,10 +20,16 @@ import type { DatasetSpec, ExperimentSpec } from './spec.ts';
 
 type Source = DatasetSpec & { held?: HeldOut };
 
+/** A data set's labels are read once and its cells are scored alike, so its steps must share this. */
+function formOf(settings: TaskSettings): string {
+  const { noun, inFile } = shapeOf(settings);
+  return JSON.stringify([noun, settings.scale?.min, settings.scale?.max, inFile?.fields?.toSorted()]);
+}
+
 function checkShapes(name: string, task: TaskSettings, saved: TaskSettings[]): void {
-  if (saved.some((steps) => shapeOf(steps).noun !== shapeOf(task).noun))
+  if (saved.some((steps) => formOf(steps) !== formOf(task)))
     throw invalid(
-      `The data set "${name}" and a steps file differ in the shape of their answers. Give each method its datasets.`,
+      `The data set "${name}" and a steps file differ in the shape, the scale or the fields of their answers. Give each method its datasets.`,
     );
 }
 

@@ -1,4 +1,5 @@
 /** Puts one prompt of a step to its model, and reads the reply as the type that the step asks for. */
+import { doubts } from '../../answers/hedges.ts';
 import { shapeOf } from '../../answers/index.ts';
 import type { Shape } from '../../answers/shape.ts';
 import { modelFor } from '../../engine/estimate.ts';
@@ -65,7 +66,9 @@ function yesOrNo(): Shape {
   return {
     ...shape,
     readReply(reply) {
-      const verdict = readStated(readFields(reply)?.get('answer') ?? reply, readVerdict);
+      const verdict = readStated(readFields(reply)?.get('answer') ?? reply, (text) =>
+        doubts(text) ? undefined : readVerdict(text),
+      );
       return verdict === undefined ? null : textOf(verdict);
     },
   };

@@ -40,13 +40,20 @@ test('a reply that cannot be read is asked for once more, and then fails its row
   const { request, store } = await testHarness((body) =>
     body.messages.length > 1 && parrot(body) === 'Hmm' ? 'no' : parrot(body),
   );
-  const rows = { file: writeJsonl([{ text: '[yes, Hmm]' }, { text: '[yes, I have no idea]' }]) };
+  const rows = {
+    file: writeJsonl([
+      { text: '[yes, Hmm]' },
+      { text: '[yes, I have no idea]' },
+      { text: '["No, I cannot tell."]' },
+    ]),
+  };
   const script = '(0)=EACH({(input)}, "{(item)}", as="yes/no")\n(1)=COUNT({(0)}, "yes")';
   const { runId } = await request({ command: 'script run', script, rows });
 
   expect(await rowsOf(store, runId)).toMatchObject([
     { output: '1' },
     { output: null, error: expect.stringMatching(/Step \(0\).*asked twice.*no idea/) },
+    { output: null, error: expect.stringMatching(/asked twice.*cannot tell/) },
   ]);
   const { calls } = await nodeOf(await openRun(store, runId), 0, {});
   expect(calls.map(({ reply }) => reply)).toEqual(['yes', 'Hmm', 'no']);

@@ -21,8 +21,6 @@ export interface Dialect {
   studentEffort?: [RegExp, string][];
   /** Sent in place of `reasoning_effort: none`. */
   noThinking?: object;
-  /** Thinking is billed, and the output cap does not bound it. */
-  thinksBeyondCap?: true;
   refusesTemperature?: RegExp;
   /** Its best kind of structured output. Default: `json_schema`. */
   format?: 'json_object' | 'text';
@@ -41,6 +39,8 @@ const CLAUDE_THINKS = /claude-[a-z]+-[5-9]/;
 const CLAUDE_FIXED_TEMPERATURE = /claude-(opus-4[-.][7-9]|[a-z]+-[5-9])/;
 const GEMINI_THINKS = /gemini-(2\.5|[3-9]|.*latest)/;
 const GROK_THINKS = /grok-(?!2|3(-fast)?$|.*non-reasoning)/;
+/** Their thinking is billed and the output cap does not bound it, whichever endpoint passes the request on. */
+export const THINKS_BEYOND_CAP = GROK_THINKS;
 const OPEN_THINKERS =
   /qwen3(?!.*(instruct|coder))|qwq|deepseek-(r1|v4)|gpt-oss|glm-(4\.[5-9]|[5-9])|magistral|minimax-m|smollm3|thinking|reason/;
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
@@ -119,7 +119,6 @@ export const DIALECTS: Record<string, Dialect> = {
     seller: 'x-ai',
     capParameter: 'max_completion_tokens',
     thinks: GROK_THINKS,
-    thinksBeyondCap: true,
   },
   ollama: {
     url: 'http://127.0.0.1:11434/v1',

@@ -1,5 +1,5 @@
 import type { Profile, Role } from '../../model.ts';
-import type { Dialect } from './dialects.ts';
+import { type Dialect, THINKS_BEYOND_CAP } from './dialects.ts';
 
 export const DEFAULT_MODELS = { teacher: 'gpt-6.2-sol', student: 'gpt-6-luna' };
 
@@ -52,7 +52,7 @@ export function profileOf(
     takesTemperature: !(known && reasons) && !dialect.refusesTemperature?.test(lower),
     reasoningEffort,
     reasons,
-    ...(reasons && dialect.thinksBeyondCap && { reasonsBeyondCap: true }),
+    ...(reasoningEffort !== 'none' && THINKS_BEYOND_CAP.test(lower) && { reasonsBeyondCap: true }),
     ...(known && dialect.flex && { hasFlex: true }),
     ...cachingOf(bare, dialect),
     ...(dialect.format && { format: dialect.format }),

@@ -64,7 +64,8 @@ test.each([
 });
 
 test('a model whose reasoning has no bound is warned of before the run', async () => {
-  expect((await choose('xai/grok-4.5')).warnings).toEqual([expect.stringContaining('can pass the budget')]);
+  for (const name of ['xai/grok-4.5', 'openrouter/x-ai/grok-4.5', 'grok-4.5'])
+    expect((await choose(name)).warnings).toEqual([expect.stringContaining('can pass the budget')]);
   expect((await choose('xai/grok-4-fast-non-reasoning')).warnings).toEqual([]);
 });
 
