@@ -115,6 +115,11 @@ test('a workbook of several pieces and more columns than letters reads back', as
   expect(await readBack('a.xlsx', rows)).toEqual(rows);
 });
 
+test('a table tells an answer of no tags from no answer', async () => {
+  const rows = [[], null, ['a', 'b']].map((label, n) => ({ n, label }));
+  expect(await textOf('a.csv', ['n', 'label'], rows, { label: [] })).toContain('0,[]\n1,\n2,"a; b"\n');
+});
+
 test('a text that Excel would cut is refused, and so is an unknown format', async () => {
   await expect(bytesOf('a.xlsx', ['text'], [{ text: 'x'.repeat(32_768) }])).rejects.toMatchObject(
     refusal('file_too_large', /Row 2 .* 32,768 characters.*\.csv/),

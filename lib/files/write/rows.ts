@@ -71,9 +71,9 @@ async function* jsonList({ columns, rows }: Rows) {
 const valueAt = (value: Json, name: string): Json =>
   isObject(value) && Object.hasOwn(value, name) ? (value[name] ?? null) : null;
 
-/** A list is joined by semicolons, unless it would then read back as another list. */
+/** A list is joined by semicolons, unless it would then read back as another list, or if empty, as no answer. */
 function joined(value: Json): Json {
-  if (!Array.isArray(value)) return value;
+  if (!Array.isArray(value) || value.length === 0) return value;
   const signs = value.length > 1 ? /[;|\n]|^\[/ : /[;|,\n]|^\[/;
   return value.every((item) => typeof item !== 'object' && !signs.test(String(item)))
     ? value.join('; ')
