@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { eventsOf } from '../../lib/engine/events.ts';
 import { runKey } from '../../lib/engine/run.ts';
 import { update } from '../../lib/store/update.ts';
-import { textOf, toyModels, toyRows } from '../support/fake-models.ts';
+import { kindOf, textOf, toyModels, toyRows } from '../support/fake-models.ts';
 import { apiError, promptOf } from '../support/fake-provider.ts';
 import { testHarness, writeJsonl } from '../support/harness.ts';
 
@@ -53,13 +53,13 @@ test.each([
 );
 
 test.each([
-  [67, 18],
-  [2, 0],
-])('a run of %i rows a class reports progress %i times before its end', async (perClass, reports) => {
+  [67, 19],
+  [2, 1],
+])('a run of %i rows a class reports progress %i times', async (perClass, reports) => {
   const { request, store } = await testHarness();
   const { runId } = await request(classify(perClass));
   const { events } = await eventsOf(store, runId);
-  expect(events.filter(({ type, done, of }) => type === 'rows' && done < of)).toHaveLength(reports);
+  expect(events.filter(({ type }) => type === 'rows')).toHaveLength(reports);
 });
 
 test("a script over a file shows its step's progress, and which rows have a warning or would fail again", async () => {
@@ -112,4 +112,31 @@ test("a failed node shows the replies that its run had, and none of a later run'
   ]);
   await resume(runId);
   expect((await client.node(runId, 1)).calls[1]).toMatchObject({ reply: 'FOX', reused: true });
+});
+
+test('a test row that the provider lost before teaching is not counted as fixed by it', async () => {
+  const { request } = await testHarness((body) =>
+    kindOf(body) === 'plain' && textOf(body) === 'ant easy held-out 0' ? down() : toyModels(body),
+  );
+  const [train, held] = ['row', 'held-out'].map((name) => ({ file: writeJsonl(toyRows(labels, 3, name)) }));
+  const { result } = await request({ command: 'teach', method: 'prts', train, test: held });
+  expect(result.test).toMatchObject({
+    before: { lost: 1 },
+    after: { accuracy: 1 },
+    change: { fixed: 3, broken: 0 },
+  });
+});
+
+test('all the rows on which two cells differ can be read', async () => {
+  const { request, client } = await testHarness();
+  const steps = { task: 'Which?', labels, steps: '1. Mind ant. Mind bee. Mind cow.' };
+  const experiment = {
+    datasets: [{ test: writeJsonl(toyRows(labels, 3)) }],
+    methods: ['default', { steps }],
+  };
+  const { runId, result } = await request({ command: 'experiment', experiment });
+  const [against, cell] = result.cells.map(({ id }) => id);
+  expect((await client.flips(runId, { cell, against })).rows).toMatchObject(
+    [7, 8, 9].map((row) => ({ row, from: { right: 0 }, to: { right: 1 } })),
+  );
 });

@@ -169,7 +169,10 @@ export function buildProgram(report: (outcome: Outcome) => void): Command {
     .command('experiment')
     .description('run data sets × methods × models × repeats under one budget')
     .argument('<file>', 'the experiment, as YAML')
-    .option('--baseline <run|file>', 'fail, with exit status 4, on a significant drop from this earlier run')
+    .option(
+      '--baseline <run|file>',
+      'fail, with exit status 4, on a significant drop from this earlier run (an outage gives 1)',
+    )
     .option('--save-baseline <file>', "write each row's hash and score here, to commit for --baseline")
     .option(
       '--out <file>',

@@ -2,6 +2,7 @@
 import { type EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge';
 import { costFrom, ledgerOf } from '../../engine/bill.ts';
 import { itemsOf } from '../../engine/items.ts';
+import { outcomeOf } from '../../engine/outcome.ts';
 import { findRun, type Run } from '../../engine/run.ts';
 import type { Result } from '../../features/index.ts';
 import type { Store } from '../../store/store.ts';
@@ -37,12 +38,15 @@ export async function announceRun(
     version: 1,
     ...ids,
     status,
+    outcome: outcomeOf(run, run.findings),
     errorCode: error?.code,
     usd,
     calls,
     ...figures,
   });
-  const types = figures.gate?.passed === false ? [EVENTS.runEnded, EVENTS.gateFailed] : [EVENTS.runEnded];
+  // Whoever listens for a failed gate may roll a change back, which an outage is no reason for.
+  const regressed = figures.gate?.passed === false && run.findings?.gate !== 'outage';
+  const types = regressed ? [EVENTS.runEnded, EVENTS.gateFailed] : [EVENTS.runEnded];
   const Entries = types.map((DetailType) => ({ Source: EVENTS.source, DetailType, Detail }));
   const sent = await bus.send(new PutEventsCommand({ Entries }));
   // A refused entry comes back in a reply that is otherwise a success. Throwing has Lambda try again.

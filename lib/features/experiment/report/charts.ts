@@ -73,7 +73,7 @@ export function scoreChart(points: Point[]): Markup {
   const rows = points.map((point, i) => {
     const [y, colour] = [42 * i + 28, colourOf(point, points)];
     return markup`<g><title>${describe(point)}</title>
-<svg width="85%" y="${y - 28}" height="20"><text y="15"><tspan fill-opacity=".7">${i + 1}</tspan><tspan dx="7">${oneLine(point.label, 70)}</tspan></text></svg>
+<svg width="80%" y="${y - 28}" height="20"><text y="15"><tspan fill-opacity=".7">${i + 1}</tspan><tspan dx="7">${oneLine(point.label, 70)}</tspan></text></svg>
 <text x="100%" y="${y - 13}" text-anchor="end" font-weight="600">${score(point.score)}</text>
 ${marks.map(({ value }) => markup`<line x1="${at(value)}%" x2="${at(value)}%" y1="${y - 6}" y2="${y + 6}" ${GRID}/>`)}
 <line x1="5%" x2="95%" y1="${y}" y2="${y}" ${GRID}/>
@@ -112,10 +112,16 @@ export function costChart(points: Point[]): Markup {
   ]);
 }
 
+/** Long class names often differ only at their ends, so it is the middle that is cut. */
+function shortName(label: string): string {
+  const letters = [...oneLine(label, Number.POSITIVE_INFINITY)];
+  return (letters.length > 26 ? [...letters.slice(0, 12), '…', ...letters.slice(-13)] : letters).join('');
+}
+
 /** Truths run down and predictions across. A square's shade is its share of the row. */
 export function confusionChart({ labels, counts }: Scores['confusion']): Markup {
   const columns = [...labels, '(none)'];
-  const names = columns.map((label) => oneLine(label, 18));
+  const names = columns.map(shortName);
   const side = Math.max(32, 7 * figure(Math.max(0, ...counts.flat())).length + 8);
   const left = 7.5 * Math.max(...names.map((name) => name.length)) + 12;
   const top = 0.72 * left + 8;

@@ -22,12 +22,10 @@ import {
 } from './tables.ts';
 
 const MOST_COMPARISONS = 50;
-/** The matrix cuts longer names, which may then all look alike. */
-const MOST_NAME_LENGTH = 18;
 
 /** On a phone, a table of many columns becomes a list of cards, each value under its column's name. */
 function table({ head, rows, words, best }: Table): Part {
-  const cards = head.length > 5;
+  const cards = head.length > 4;
   const kind = (i: number) => i < words && markup` class="words"`;
   const names = head.map((name, i) => markup`<th${kind(i)}>${name}</th>`);
   const lines = rows.map(
@@ -88,7 +86,7 @@ function cellDetail(cell: CellResult): Part[] {
   return [
     repeatScores.length > 1 &&
       markup`<p class="quiet">The repeats scored ${repeatScores.map(score).join(', ')}.</p>`,
-    confusion?.labels.every((label) => label.length <= MOST_NAME_LENGTH)
+    confusion
       ? markup`<p class="quiet">Truths run down and predictions across, counted over all repeats.</p><div class="scroll" tabindex="0">${confusionChart(confusion)}</div>`
       : mistakes.length > 0 &&
         table({
