@@ -149,7 +149,8 @@ async function onDynamo(environments: number, answers: number): Promise<void> {
   operations.length = 0;
 
   const costs: number[] = [];
-  const refused = (error) => (error.code === 'daily_budget_reached' ? undefined : Promise.reject(error));
+  // Near the end of the budget, a request may run out of time waiting for what other calls hold.
+  const refused = (error) => (/daily budget/.test(error.message) ? undefined : Promise.reject(error));
   await Promise.all(
     range(environments).map(async () => {
       const { answer } = open();

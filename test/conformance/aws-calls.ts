@@ -92,7 +92,8 @@ export function machineCalls({ name, definition }, graphArns) {
   return calls;
 }
 
-export async function isAllowed({ role, action, resource, context = {} }, Statement) {
+/** KMS allows nothing unless the key's own policy does, so its calls need `resourcePolicy`. */
+export async function isAllowed({ role, action, resource, context = {} }, Statement, resourcePolicy?) {
   const request = {
     principal: role,
     action,
@@ -101,7 +102,7 @@ export async function isAllowed({ role, action, resource, context = {} }, Statem
   };
   const identityPolicies = [{ name: 'role', policy: { Version: '2012-10-17', Statement } }];
   const outcome = await runSimulation(
-    { request, identityPolicies, serviceControlPolicies: [], resourceControlPolicies: [] },
+    { request, identityPolicies, resourcePolicy, serviceControlPolicies: [], resourceControlPolicies: [] },
     {},
   );
   if (outcome.resultType === 'error')

@@ -408,6 +408,7 @@ test('with every property, each role may use the key, and each function may join
   const { all, statementsOf } = resolved(everyProperty.template, deployment);
   const functions = all('Lambda::Function');
   const { keyArn } = Deployment.parse(JSON.parse(functions[0].Environment.Variables.THINKSTEPS_DEPLOYMENT));
+  const [{ KeyPolicy }] = all('KMS::Key');
   const checks = (roles, resource, ...actions) =>
     [...new Set(roles)].flatMap((role) => actions.map((action) => ({ role, action, resource })));
   const ofFunctions = functions.map(({ Role }) => Role);
@@ -419,7 +420,9 @@ test('with every property, each role may use the key, and each function may join
     ...checks(ofFunctions, names.arn('ec2', 'network-interface/eni-1'), 'ec2:CreateNetworkInterface'),
   ]) {
     const elsewhere = { ...call, resource: names.arn('kms', 'key/other'), action: 'kms:Decrypt' };
-    const verdicts = [call, elsewhere].map((one) => isAllowed(one, statementsOf(call.role)));
+    const verdicts = [call, elsewhere].map((one) =>
+      isAllowed(one, statementsOf(call.role), one.action.startsWith('kms:') ? KeyPolicy : undefined),
+    );
     expect(await Promise.all(verdicts), JSON.stringify(call)).toEqual([true, false]);
   }
 });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { unlessAborted } from '../../deadline.ts';
+import { DEADLINE_EXCEEDED, unlessAborted } from '../../deadline.ts';
 import { type Ceilings, takeFromDay } from '../../engine/ceilings.ts';
-import { InputError } from '../../errors.ts';
+import { InputError, ThinkstepsError } from '../../errors.ts';
 import type { Settle } from '../../models/client/one-answer.ts';
 import { formatUsd, type Nanos, toUsd } from '../../models/cost.ts';
 import { backoff, sleep } from '../../time.ts';
@@ -46,8 +46,12 @@ export class DailyBudget {
   /** Holds a call's worst case. While only the holds of other calls are in the way, it waits for them. */
   async hold(amount: Nanos, budget: Nanos, signal: AbortSignal): Promise<Settle> {
     if (amount === 0) return async () => {};
-    for (let tries = 1; !(await this.#inTurn(budget, () => this.#tryToHold(amount))); tries++)
-      await unlessAborted(sleep(backoff(tries, 20, 500), signal), signal);
+    for (let tries = 1; !(await this.#inTurn(budget, () => this.#tryToHold(amount))); tries++) {
+      await unlessAborted(sleep(backoff(tries, 20, 500), signal), signal).catch(() => {
+        const message = `The rest of ${this.day.name}'s daily budget was held by other calls until the time ran out. Try again, or publish it with a higher daily budget.`;
+        throw new ThinkstepsError(DEADLINE_EXCEEDED, message);
+      });
+    }
     return async (cost) => {
       const settle = async () => {
         this.#share.held -= amount;

@@ -112,3 +112,12 @@ test('each day has its own budget, and old days are forgotten', async () => {
   const dates = (await collect(store.list('spending#p'))).map(({ id }) => id.slice(0, 10));
   expect([...new Set(dates)]).toEqual(['2030-01-02', '2030-01-03']);
 });
+
+test("a call whose time runs out behind other calls' holds is told so", async () => {
+  const process = new DailyBudget(dayIn());
+  await process.hold(10, 10, signal);
+  await expect(process.hold(10, 10, AbortSignal.abort())).rejects.toMatchObject({
+    code: 'deadline_exceeded',
+    message: expect.stringContaining('held by other calls'),
+  });
+});
