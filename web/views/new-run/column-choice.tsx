@@ -12,7 +12,7 @@ const HEADERS = [undefined, true, false];
 interface Props {
   data: DataFile;
   /** The file's columns, with those that the server takes if none is chosen. */
-  found: Pick<DataReport, 'columns' | 'textColumns' | 'labelColumn'>;
+  found: Pick<DataReport, 'format' | 'columns' | 'textColumns' | 'labelColumn'>;
   chooses: Field['chooses'];
   onChange(data: DataFile): void;
 }
@@ -63,12 +63,14 @@ export function ColumnChoice({ data, found, chooses = ['text', 'label'], onChang
             </select>
           </div>
         )}
-        <Input
-          field={{ name: 'header', label: FIELD_NAMES.header, kind: HEADER_CHOICES }}
-          value={HEADER_CHOICES[HEADERS.indexOf(data.header)]}
-          // The columns get other names, so the choice among them starts again.
-          set={(choice) => onChange({ file: data.file, header: HEADERS[HEADER_CHOICES.indexOf(choice)] })}
-        />
+        {!/json|parquet/i.test(found.format) && (
+          <Input
+            field={{ name: 'header', label: FIELD_NAMES.header, kind: HEADER_CHOICES }}
+            value={HEADER_CHOICES[HEADERS.indexOf(data.header)]}
+            // The columns get other names, so the choice among them starts again.
+            set={(choice) => onChange({ file: data.file, header: HEADERS[HEADER_CHOICES.indexOf(choice)] })}
+          />
+        )}
       </div>
     </div>
   );

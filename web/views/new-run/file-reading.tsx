@@ -30,9 +30,7 @@ function Report({ report }: { report: DataReport }) {
       <ul class="classes">
         {classes.slice(0, MOST_CLASSES).map(([label, count]) => (
           <li key={label}>
-            <bdi class="clip" title={label}>
-              {label}
-            </bdi>
+            <bdi>{label}</bdi>
             <Bar share={count / (classes[0]?.[1] ?? 1)} />
             <span>{figure(count)}</span>
           </li>
@@ -88,7 +86,7 @@ export function FileReading({ field, data, onChange, onRead }: ReadingProps & { 
       {!field.columnsOf && (found.current || isRefused) && (
         <ColumnChoice
           data={data}
-          found={found.current ?? { columns: [], textColumns: [], labelColumn: null }}
+          found={found.current ?? { format: '', columns: [], textColumns: [], labelColumn: null }}
           chooses={field.chooses}
           onChange={onChange}
         />

@@ -1,6 +1,12 @@
 import { useId } from 'preact/hooks';
 import { type Field, faultIn, isNumeric } from './field.ts';
 
+/** Roughly the lines that a text takes when it wraps, and one to spare. */
+function heightFor(text: string): number {
+  const lines = text.split('\n').reduce((sum, line) => sum + 1 + Math.floor(line.length / 60), 1);
+  return Math.max(3, Math.min(14, lines));
+}
+
 export function Input({
   field,
   value = '',
@@ -27,7 +33,6 @@ export function Input({
     'aria-invalid': fault !== undefined,
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) => set(currentTarget.value),
   };
-  const height = kind === 'code' ? 12 : Math.max(3, Math.min(14, value.split('\n').length + 1));
   return (
     <div class="field">
       <label for={id}>{label}</label>
@@ -38,7 +43,13 @@ export function Input({
           ))}
         </select>
       ) : kind === 'lines' || kind === 'code' ? (
-        <textarea {...common} value={value} class={kind} rows={height} spellcheck={false} />
+        <textarea
+          {...common}
+          value={value}
+          class={kind}
+          rows={kind === 'code' ? 12 : heightFor(value)}
+          spellcheck={false}
+        />
       ) : (
         <input {...common} value={value} inputMode={isNumeric(kind) ? 'decimal' : undefined} />
       )}

@@ -24,7 +24,7 @@ import { SideRun, type Started } from './side-run.tsx';
 function Verdict({ difference, interval, p, rows, better, worse }: Comparison) {
   const same = `the same ${counted(rows, 'row')}`;
   if (better + worse === 0 && difference === 0)
-    return <Notice tone="warn">{`The edit scores no differently on any of ${same}.`}</Notice>;
+    return <Notice tone="warn">{`On each of ${same}, the edit scores as the taught steps do.`}</Notice>;
   const figures = `${signed(difference)} points on ${same} (95% interval ${range(interval, signed)}): better on ${figure(better)} and worse on ${figure(worse)}`;
   if (p > 0.05) return <Notice tone="warn">{`Chance could explain the difference. ${figures}.`}</Notice>;
   return (
