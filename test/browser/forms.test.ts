@@ -168,3 +168,13 @@ test("a file's run is edited and run again with its rows, inputs, fences, prices
   expect(prompts).toEqual(['Echo: yes!\n```json\n[]\n```\nsecond']);
   expect(await harness.client.settings(runId)).toMatchObject(settings);
 });
+
+test('a budget to resume with is read in the same way', async () => {
+  const request = { command: 'script run', script: '(0)=LLM("Echo: dear")', budget: 1e-7 };
+  const path = await harness.run(request);
+  const page = await form(path);
+  await holds(page, 'Total budget, $', '0.0000002');
+  await field(page, 'Total budget, $').fill('0,50');
+  await press(page, 'Resume');
+  await sees(page, 'of $0.50');
+});

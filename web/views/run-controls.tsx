@@ -4,7 +4,11 @@ import { counted } from '../../lib/text/layout.ts';
 import { api } from '../api.ts';
 import { Failure } from '../parts/states.tsx';
 import { useAction } from '../use-load.ts';
+import { dollarsTyped, faultIn, number } from './new-run/field.ts';
+import { BUDGET } from './new-run/settings.ts';
 import { viewOf } from './results.tsx';
+
+const TOTAL = { ...BUDGET, label: 'Total budget, $' };
 
 /** Cancel and Resume replace each other, so the second click of a double click would undo the first. */
 const isSecondClick = (event: MouseEvent) => event.detail > 1;
@@ -47,7 +51,9 @@ export function Resume({ run }: { run: RunReport }) {
       <p class="quiet small">Resuming would fail the same way. Put the cause right, and start a new run.</p>
     );
 
-  async function resume(budget: number) {
+  async function resume(typed: string) {
+    const [budget, fault] = [number(typed), faultIn(TOTAL, typed)];
+    if (fault || budget === undefined) throw new Error(fault ?? 'Give the total budget.');
     if (status === 'stopped' && budget <= cost.budget && !cost.held)
       throw new Error(`The run stopped at its budget of ${formatUsd(cost.budget)}. Give a higher total.`);
     await api.resume(runId, { budget, failed: retryable > 0 });
@@ -60,7 +66,7 @@ export function Resume({ run }: { run: RunReport }) {
         class="controls"
         onSubmit={(event) => {
           event.preventDefault();
-          const budget = Number(new FormData(event.currentTarget).get('budget'));
+          const budget = String(new FormData(event.currentTarget).get('budget'));
           void act(() => resume(budget));
         }}
       >
@@ -69,8 +75,8 @@ export function Resume({ run }: { run: RunReport }) {
           {retryable > 0 && `, and ${counted(retryable, 'failed row')} will be tried again`}.
         </p>
         <label class="inline">
-          Total budget, $
-          <input name="budget" type="number" min="0" step="any" required defaultValue={suggested} />
+          {TOTAL.label}
+          <input name="budget" inputMode="decimal" required defaultValue={dollarsTyped(suggested)} />
         </label>
         <button
           type="submit"

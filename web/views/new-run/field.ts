@@ -33,6 +33,9 @@ export const isNumeric = (kind: Field['kind']): kind is keyof typeof NUMBERS =>
 
 export const text = (value: string | undefined) => value?.trim() || undefined;
 export const number = (value = '') => readNumber(value);
+/** An amount as a field holds it: never with an exponent or a comma. */
+export const dollarsTyped = (usd: number) =>
+  usd.toLocaleString('en-US', { useGrouping: false, maximumFractionDigits: 9 });
 export const lines = (value = '') => value.split('\n').flatMap((line) => text(line) ?? []);
 
 /** Why a field's value cannot be used, if it cannot. An empty one is no fault. */

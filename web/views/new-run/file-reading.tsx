@@ -48,6 +48,7 @@ function Report({ report }: { report: DataReport }) {
           ...(labelColumn === null ? [] : [label]),
         ])}
         words={2}
+        cards
         prose
       />
       {notes.length > 0 && <Notice tone="warn">{notes.join('\n')}</Notice>}

@@ -5,7 +5,7 @@ import { edited } from '../teach/procedure.ts';
 import { type Field, lines, number, text, type Values } from './field.ts';
 import { type Form, type FormState, TASK } from './form.ts';
 import { UNSURE, unsureFrom } from './settings.ts';
-import { shapeFields, shapeFrom } from './shape.ts';
+import { shapeFields, shapeFrom, taskValues } from './shape.ts';
 
 const LABELS: Field = { name: 'labels', label: FIELD_NAMES.labels, kind: 'lines', hint: 'One a line.' };
 
@@ -73,7 +73,8 @@ export const teach: Form = {
 function followed({ values, taught }: FormState) {
   if (!taught) return undefined;
   const procedure = edited(taught, { steps: values.steps ?? '', atOnce: !!values.atOnce });
-  const sameTask = text(values.task) === taught.task && `${lines(values.labels)}` === `${taught.labels}`;
+  const taskIn = (given: Values) => JSON.stringify([text(given.task), answersFrom(given)]);
+  const sameTask = taskIn(values) === taskIn(taskValues(taught));
   return sameTask ? procedure : { ...procedure, threshold: undefined };
 }
 

@@ -1,6 +1,6 @@
 import type { RequestSettings } from '../../../lib/engine/requests.ts';
 import { FIELD_NAMES } from '../../../lib/text/form-words.ts';
-import { type Field, lines, number, text, type Values } from './field.ts';
+import { dollarsTyped, type Field, lines, number, text, type Values } from './field.ts';
 
 export const BUDGET: Field = {
   name: 'budget',
@@ -35,7 +35,7 @@ export const settingsFrom = (values: Values): RequestSettings => ({
 });
 
 export const settingsValues = (settings: RequestSettings): Values => ({
-  budget: settings.budget?.toLocaleString('en-US', { useGrouping: false, maximumFractionDigits: 9 }),
+  budget: settings.budget === undefined ? '' : dollarsTyped(settings.budget),
   teacher: settings.teacher,
   student: settings.student,
   prices: settings.prices?.join('\n'),

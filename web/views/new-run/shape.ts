@@ -1,3 +1,4 @@
+import type { Task } from '../../../lib/answers/task.ts';
 import type { DataCheck } from '../../../lib/features/check-data.ts';
 import { FIELD_NAMES } from '../../../lib/text/form-words.ts';
 import type { Field, Values } from './field.ts';
@@ -42,7 +43,7 @@ export function shapeFrom({ shape, lowest = '', highest = '', schema = '' }: Val
   }
 }
 
-export function shapeValues({ multiLabel, scale, schema }: Shape): Values {
+function shapeValues({ multiLabel, scale, schema }: Shape): Values {
   if (scale) return { shape: 'a grade', lowest: `${scale.min}`, highest: `${scale.max}` };
   return schema
     ? { shape: 'fields', schema: JSON.stringify(schema, null, 2) }
@@ -50,3 +51,9 @@ export function shapeValues({ multiLabel, scale, schema }: Shape): Values {
       ? { shape: 'tags' }
       : {};
 }
+
+export const taskValues = (task: Task): Values => ({
+  ...shapeValues(task),
+  task: task.task,
+  labels: task.labels.join('\n'),
+});

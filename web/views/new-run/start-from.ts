@@ -4,7 +4,7 @@ import { api } from '../../api.ts';
 import { procedureOf } from '../teach/procedure.ts';
 import type { Values } from './field.ts';
 import { modelsOf, settingsValues } from './settings.ts';
-import { shapeValues } from './shape.ts';
+import { taskValues } from './shape.ts';
 
 /** What a form holds before anything is typed. */
 export interface Start {
@@ -22,9 +22,8 @@ export async function startFrom({ from, revision, row }: Values): Promise<Start>
     const models = settingsValues(modelsOf(settings));
     if (result.subject === 'script') return { values: { ...models, script: result.steps ?? '' } };
     const taught = procedureOf(result);
-    const { task, steps, labels, atOnce } = taught;
-    const values = { task, steps, labels: labels.join('\n'), atOnce: atOnce ? 'yes' : '' };
-    return { taught, values: { ...models, ...shapeValues(taught), ...values } };
+    const { steps, atOnce } = taught;
+    return { taught, values: { ...models, ...taskValues(taught), steps, atOnce: atOnce ? 'yes' : '' } };
   }
 
   const graph = await api.graph(from, { revision: revision ? Number(revision) : undefined, row });

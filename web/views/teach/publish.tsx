@@ -57,7 +57,7 @@ export function Publish({ runId, what, content, hasThreshold }: Props) {
     setPublished(await api.putProcedure(name, { ...content, unsure, dailyBudget: number(values.daily) }));
   };
   return (
-    <details class="options">
+    <details class="folded">
       <summary>Publish as a procedure</summary>
       <form
         class="fields"

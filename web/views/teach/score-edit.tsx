@@ -115,7 +115,7 @@ export function ScoreEdit({ runId, result, procedure, models }: Props) {
           held &&
           ' After many edits, check on other rows: steps come to fit the rows that they are tuned on.'}
       </p>
-      <details class="options" open={!held}>
+      <details class="folded" open={!held}>
         <summary>Other rows, and the budget</summary>
         <div class="fields">
           <FileDrop

@@ -136,7 +136,7 @@ export function TaughtSteps({ run, result }: Props<'steps'>) {
             </Notice>
           )}
           {steps !== taught.steps && (
-            <details class="options">
+            <details class="folded">
               <summary>What changed</summary>
               <Diff before={taught.steps} after={steps} />
             </details>
