@@ -22,6 +22,9 @@ test('leaves out a query with no answer', async () => {
   expect(await read('a.csv', 'query,answer\n1+2,\n2+2,4\n', 'arithmetic')).toEqual({
     problems: [{ query: '2+2', answer: '4' }],
     notes: ['Left out 1 row with no answer.'],
+    table: expect.objectContaining({ count: 2 }),
+    textColumns: ['query'],
+    labelColumn: 'answer',
   });
 });
 
