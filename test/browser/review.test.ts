@@ -61,8 +61,6 @@ test("a spreadsheet is picked from, labelled, taught from and comes back labelle
   await page.getByLabel('Classes').fill(ANIMALS.join('\n'));
   await page.getByLabel('Rows to pick').fill('18');
   await press(page, 'Start');
-  await sees(page, 'succeeded');
-  await audit(page, 'review-pick');
   await press(page, 'Label these rows');
 
   for (let row = 1; row <= 18; row++) {

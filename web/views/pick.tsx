@@ -1,4 +1,5 @@
 import type { RunSummary } from '../../lib/client/read.ts';
+import type { RowsPage } from '../../lib/engine/export.ts';
 import type { PickResult } from '../../lib/features/pick/result.ts';
 import { cellText } from '../../lib/files/row.ts';
 import type { Json } from '../../lib/json.ts';
@@ -9,22 +10,49 @@ import { Pager } from '../parts/answers.tsx';
 import { Figures, Section } from '../parts/page.tsx';
 import { Await, Empty } from '../parts/states.tsx';
 import { Table } from '../parts/table.tsx';
-import { Breakable } from '../parts/text.tsx';
+import { Breakable, LongText } from '../parts/text.tsx';
 import { useLoad } from '../use-load.ts';
+import { answerText } from './review/answer.tsx';
 
-const HEADS: Partial<Record<string, string>> = {
+type Row = RowsPage['rows'][number];
+
+/** The columns that a pick adds to the file's. */
+const ADDED = {
   label: 'Label',
   labelled_by: 'Labelled by',
   student_guess: "Student's guess",
   agreement: 'Agreement',
 };
 
-/** The review screen and the downloads have the whole of a longer cell. */
-const SHOWN_CHARACTERS = 300;
-
 function shown(column: string, value: Json | undefined): string {
-  if (column === 'agreement') return percent(Number(value));
-  return oneLine(cellText(value), SHOWN_CHARACTERS);
+  if (value === null) return '';
+  return column === 'agreement' ? percent(Number(value)) : answerText(value);
+}
+
+/** The file's column with the most to read is the text. Its others share a line, however many they are. */
+function PickedRows({ columns, rows }: RowsPage) {
+  const size = (name: string) => rows.reduce((sum, row) => sum + cellText(row[name]).length, 0);
+  const own = columns.filter((name) => !Object.hasOwn(ADDED, name));
+  const [text = ''] = own.toSorted((a, b) => size(b) - size(a));
+  const others = (row: Row) =>
+    own.flatMap((name) => (name === text ? [] : `${name}: ${oneLine(cellText(row[name]), 60)}`));
+  const labelled = rows.some(({ labelled_by }) => labelled_by);
+  const added = Object.entries(ADDED).filter(([name]) => labelled || !name.startsWith('label'));
+  return (
+    <Table
+      head={['Text', ...added.map(([, head]) => head)]}
+      words={added.length}
+      cards
+      prose
+      rows={rows.map((row) => [
+        <>
+          <LongText text={cellText(row[text])} />
+          <div class="text quiet small">{oneLine(others(row).join(' · '), 300)}</div>
+        </>,
+        ...added.map(([name]) => <Breakable key={name} text={shown(name, row[name])} />),
+      ])}
+    />
+  );
 }
 
 export function PickView({ run: { runId, status }, result }: { run: RunSummary; result: PickResult }) {
@@ -45,29 +73,16 @@ export function PickView({ run: { runId, status }, result }: { run: RunSummary; 
       </div>
       <Section title="Picked rows" aside="Those that the student is least sure of.">
         <Await of={page} what="Loading the rows">
-          {({ columns, rows, next }) => {
-            if (rows.length === 0) return <Empty title="No rows are picked until all have been tried" />;
-            const labelled = rows.some(({ labelled_by }) => labelled_by);
-            const used = columns.filter((name) => labelled || (name !== 'label' && name !== 'labelled_by'));
-            // The column with the most to read comes first.
-            const size = (name: string) => rows.reduce((sum, row) => sum + shown(name, row[name]).length, 0);
-            const [longest] = used.toSorted((a, b) => size(b) - size(a));
-            used.sort((a, b) => Number(b === longest) - Number(a === longest));
-            return (
+          {(found) =>
+            found.rows.length === 0 ? (
+              <Empty title="No rows are picked until all have been tried" />
+            ) : (
               <>
-                <Table
-                  head={used.map((name) => (Object.hasOwn(HEADS, name) && HEADS[name]) || name)}
-                  words={used.length - 1}
-                  cards
-                  prose
-                  rows={rows.map((row) =>
-                    used.map((name) => <Breakable key={name} text={shown(name, row[name])} />),
-                  )}
-                />
-                <Pager next={next} />
+                <PickedRows {...found} />
+                <Pager next={found.next} />
               </>
-            );
-          }}
+            )
+          }
         </Await>
       </Section>
     </>

@@ -91,6 +91,7 @@ function Reviewing({ runId, review, all }: { runId: string; review: Review; all:
       >
         <div class="next-steps">
           {review.command !== 'teach' && <Downloads runId={runId} file="rows" />}
+          {done === 0 && <span class="quiet small">None yet.</span>}
           {done > 0 && <Downloads runId={runId} file="corrections" />}
         </div>
       </Section>

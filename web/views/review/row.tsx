@@ -69,7 +69,14 @@ export function RowUnderReview({ review, row, title, onAnswer }: Props) {
       <Answer review={review} row={row} onAnswer={onAnswer} onLeave={takeFocus} />
       <div class="evidence">
         {error && <Quoted name="Why it failed" text={error} />}
-        {reasoning && <Quoted name="Reasoning" text={reasoning} />}
+        {reasoning && (
+          <Quoted
+            name={
+              review.command === 'teach' ? "The teacher's analysis, before it doubted the label" : 'Reasoning'
+            }
+            text={reasoning}
+          />
+        )}
         {!reasoning && !error && <p class="quiet small">This run kept no reasoning.</p>}
         {similar.length > 0 && <div class="caption">Similar labelled rows</div>}
         <Similar rows={similar} />
