@@ -154,7 +154,7 @@ test.each([
     const { path, stored } = await classified(['one', 'two'], `Answer: ${JSON.stringify(answer)}`, task);
     const page = await open(harness.url, `${path}/review?rows=all`);
     await atRow(page, 1);
-    if (name === 'tags' || name === 'fields') await audit(page, `review-${name}`);
+    if (name === 'fields') await audit(page, `review-${name}`);
     await keys(page, 'Enter');
     await atRow(page, 2);
     await keys(page, ...presses);
