@@ -8,6 +8,7 @@ import { HANDLERS } from '../lib/features/index.ts';
 import { HANDLER_VARIABLE, readDeployment } from '../lib/hosts/aws/deployment.ts';
 import { awsMachineFor } from '../lib/hosts/aws/graphs.ts';
 import { connect } from '../lib/hosts/aws/step-functions.ts';
+import { ON_LAMBDA } from '../lib/hosts/aws/worker-limits.ts';
 import { Worker } from '../lib/models/client/worker.ts';
 import { DynamoStore } from '../lib/store/dynamo.ts';
 import { sleep } from '../lib/time.ts';
@@ -29,7 +30,14 @@ function open() {
   const serviceName = deployment.name;
   const { connection, metrics } = meteredModels(deployment);
   const handle = makeHandler({
-    worker: new Worker({ id: randomUUID(), store: new DynamoStore(deployment), connection, sleep }),
+    worker: new Worker({
+      id: randomUUID(),
+      store: new DynamoStore(deployment),
+      connection,
+      sleep,
+      ...ON_LAMBDA,
+    }),
+    maxRunHandlers: deployment.maxRunHandlers,
     machineFor: awsMachineFor(deployment, connect(deployment.region)),
   });
   return middy<{ at?: object }>({ timeoutEarlyInMillis: 0 })

@@ -41,3 +41,21 @@ export function limited(width: number) {
     }
   };
 }
+
+export type Pool = <T>(
+  items: readonly T[],
+  work: (item: T, index: number) => Promise<void>,
+) => Promise<unknown>;
+
+/** Like `mapPool`, for several lists that share one width. An earlier list goes first, and a failure stops them all. */
+export function sharedPool(width: number): Pool {
+  const inTurn = limited(width);
+  const failures: unknown[] = [];
+  return async (items, work) => {
+    const visit = async (item: (typeof items)[number], index: number) => {
+      if (failures.length === 0) await work(item, index).catch((error) => failures.push(error));
+    };
+    await Promise.all(items.map((item, index) => inTurn(() => visit(item, index))));
+    if (failures.length > 0) throw failures[0];
+  };
+}

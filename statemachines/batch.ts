@@ -11,16 +11,37 @@ import {
   stateMachine,
 } from './states.ts';
 
+/** How many chunks wait for the provider's batches at once. */
+export const WAITING_CHUNKS = 40;
+
+/** The event of the handler that answers rows, from this chunk on. */
+const taskFrom = (chunk: string) => ({
+  at: atWith({ chunk }, '$states.input.at'),
+  span: '{% $states.input.plan.span %}',
+  width: '{% $states.input.plan.width %}',
+});
+
 export function batchMachine(resources: Resources): Definition {
-  return stateMachine('Answers the rows of a file, a chunk of them to each child execution.', {
-    'List unfinished chunks': planMap(resources, 'open-batch', 'Each chunk'),
+  return stateMachine('Answers the rows of a file, one or a few chunks to each child execution.', {
+    'List unfinished chunks': planMap(resources, 'open-batch', 'Only one task?'),
+    'Only one task?': branch('{% $states.input.plan.alone %}', 'Answer all the rows', 'Each chunk'),
+    'Answer all the rows': invoke(
+      resources,
+      'classify-chunk',
+      taskFrom('{% $states.input.plan.chunks[0] %}'),
+      {
+        Output: {},
+        End: true,
+      },
+    ),
     'Each chunk': {
       Type: 'Map',
       Label: 'chunks',
       Items: '{% $states.input.plan.chunks %}',
       ItemSelector: {
-        at: atWith({ chunk: '{% $states.context.Map.Item.Value %}' }, '$states.input.at'),
+        ...taskFrom('{% $states.context.Map.Item.Value %}'),
         mode: '{% $states.input.plan.mode %}',
+        gap: '{% $states.input.plan.gap %}',
         graph: '{% $states.input.plan.machine %}',
       },
       MaxConcurrency: '{% $states.input.plan.concurrency %}',
@@ -33,17 +54,23 @@ export function batchMachine(resources: Resources): Definition {
 
 function answerChunk(resources: Resources) {
   const thenCollect = { Output: START, Next: 'Collect the rows' };
-  return distributed({
+  const task = { ...START, span: '{% $states.input.span %}', width: '{% $states.input.width %}' };
+  return distributed(resources, 'chunk', {
     'Which mode?': {
       Type: 'Choice',
       Choices: [
         { Condition: "{% $states.input.mode = 'script' %}", Next: 'Run the graph' },
         { Condition: "{% $states.input.mode = 'solve' %}", Next: 'Solve the query' },
-        { Condition: "{% $states.input.mode = 'batch-api' %}", Next: 'Submit or collect a batch' },
+        { Condition: "{% $states.input.mode = 'batch-api' %}", Next: 'Wait for a turn' },
       ],
       Default: 'Answer the rows',
     },
-    'Answer the rows': invoke(resources, 'classify-chunk', START, { Output: {}, End: true }),
+    'Answer the rows': invoke(resources, 'classify-chunk', task, { Output: {}, End: true }),
+    'Wait for a turn': {
+      Type: 'Wait',
+      Seconds: `{% $floor(($states.input.at.chunk % ${WAITING_CHUNKS}) * $states.input.gap) %}`,
+      Next: 'Submit or collect a batch',
+    },
     'Submit or collect a batch': invoke(resources, 'classify-chunk', START, {
       Output: { ...START, waitSeconds: '{% $states.result.Payload.waitSeconds %}' },
       Next: 'Rows left?',

@@ -29,7 +29,9 @@ function statesOf(tree: Arrangement, resources: Resources): Named[] {
     case 'map': {
       const items = tree.tasks.map((waves) => ({ waves }));
       const run = call('run-steps', { waves: '{% $states.input.waves %}' });
-      return [[`Fan out ${describe(tree)}`, mapOver(items, [`Run a share of ${describe(tree)}`, run])]];
+      return [
+        [`Fan out ${describe(tree)}`, mapOver(items, [`Run a share of ${describe(tree)}`, run], tree.atOnce)],
+      ];
     }
     case 'slices': {
       const { position } = tree;
@@ -38,7 +40,7 @@ function statesOf(tree: Arrangement, resources: Resources): Named[] {
         [`Open EACH ${position}`, call('open-each', { position }, {})],
         [
           `Fan out EACH ${position}`,
-          mapOver('{% $states.input %}', [`Run a slice of EACH ${position}`, run]),
+          mapOver('{% $states.input %}', [`Run a slice of EACH ${position}`, run], tree.atOnce),
         ],
       ];
     }
@@ -51,9 +53,9 @@ function statesOf(tree: Arrangement, resources: Resources): Named[] {
   }
 }
 
-function mapOver(Items: Json[] | string, body: Named): StateOf<'Map'> {
+function mapOver(Items: Json[] | string, body: Named, atOnce?: number): StateOf<'Map'> {
   const ItemProcessor: Workflow = { ProcessorConfig: { Mode: 'INLINE' }, ...link([body]) };
-  return { Type: 'Map', Items, ItemProcessor, Output };
+  return { Type: 'Map', Items, ...(atOnce && { MaxConcurrency: atOnce }), ItemProcessor, Output };
 }
 
 /** Makes each state lead to the next, and the last one end. */

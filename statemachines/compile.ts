@@ -2,6 +2,7 @@
 import { InputError } from '../lib/errors.ts';
 import { type Arrangement, arrange } from '../lib/lwt/arrangement.ts';
 import { dependenciesOf } from '../lib/lwt/graph.ts';
+import { narrow } from '../lib/lwt/narrow.ts';
 import type { Script } from '../lib/lwt/script.ts';
 import { LIMITS } from './asl/limits.ts';
 import type { Definition } from './asl/schema.ts';
@@ -19,11 +20,15 @@ const EVENT_BUDGET = LIMITS.historyEvents / 2;
 /** The size limit is on the whole request that creates a machine, so leave room for its other fields. */
 const BYTE_BUDGET = LIMITS.definitionBytes - 32 * 1024;
 
-/** The finest arrangement that fits Step Functions' limits. Scripts of one shape give the same definition. */
-export function compileScript(script: Script, resources: Resources): Definition {
+/**
+ * The finest arrangement that fits Step Functions' limits, and runs at most `width` handlers at once. Scripts of one
+ * shape give the same definition.
+ */
+export function compileScript(script: Script, resources: Resources, width = Infinity): Definition {
   if (script.steps.length === 0) throw new InputError('empty_script', 'The script has no steps. Add one.');
 
-  for (const tree of arrangementsOf(script)) {
+  for (const arranged of arrangementsOf(script)) {
+    const tree = narrow(arranged, width);
     if (eventsOf(tree) > EVENT_BUDGET) continue;
     const definition: Definition = { QueryLanguage: 'JSONata', ...workflowOf(tree, resources) };
     // In that request the definition is a string, with its quotes escaped.

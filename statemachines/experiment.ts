@@ -17,7 +17,7 @@ export function experimentMachine(resources: Resources): Definition {
     Items,
     ItemSelector: { at: atWith({ job: '{% $states.context.Map.Item.Value %}' }, '$states.input.at') },
     MaxConcurrency: '{% $states.input.plan.atOnce %}',
-    ItemProcessor: distributed({
+    ItemProcessor: distributed(resources, `${machine} job`, {
       [`Run ${machine}`]: execute(resources.machine(machine), '{% $states.input %}', { End: true }),
     }),
     Output: {},

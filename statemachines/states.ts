@@ -38,11 +38,15 @@ const START_RETRY: Retrier[] = [
       'StepFunctions.ExecutionLimitExceededException',
       // As the developer guide spells it.
       'StepFunctions.ExecutionLimitExceeded',
+      // No document names a throttled start. These are the API's name for it, and the SDKs' for any unlisted error.
       'StepFunctions.ThrottlingException',
       'StepFunctions.AWSStepFunctionsException',
+      'StepFunctions.SfnException',
       'StepFunctions.SdkClientException',
     ],
-    MaxAttempts: 6,
+    // Up to about five minutes in all, since a quota that others share can stay used up for a while.
+    MaxAttempts: 14,
+    MaxDelaySeconds: 30,
     JitterStrategy: 'FULL',
   },
 ];
@@ -99,15 +103,34 @@ export function planMap(resources: Resources, handler: string, Next: string): St
   return invoke(resources, handler, START, { Output, Next });
 }
 
-/** A Map's processor that gives each item a child execution, with a history of its own. */
-export function distributed(states: Workflow['States']): Workflow {
-  return { ProcessorConfig: { Mode: 'DISTRIBUTED', ExecutionType: 'STANDARD' }, ...workflow(states) };
+/**
+ * A Map's processor that gives each item a child execution, with a history of its own. The Map never learns why a
+ * child failed, so each Task's error goes to the `halt-run` handler first. `item` names the states that do that.
+ */
+export function distributed(resources: Resources, item: string, states: Workflow['States']): Workflow {
+  const [record, failed] = [`Record why the ${item} failed`, `The ${item} failed`];
+  const Catch = [
+    { ErrorEquals: ['RunHalted'], Next: failed },
+    { ErrorEquals: ['States.ALL'], Output: { ...START, error: '{% $states.errorOutput %}' }, Next: record },
+  ];
+  const catching = Object.entries(states).map(([name, state]) => [
+    name,
+    state.Type === 'Task' ? { ...state, Catch } : state,
+  ]);
+  return {
+    ProcessorConfig: { Mode: 'DISTRIBUTED', ExecutionType: 'STANDARD' },
+    ...workflow({
+      ...Object.fromEntries(catching),
+      [record]: invoke(resources, 'halt-run', '{% $states.input %}', { Next: failed }),
+      [failed]: { Type: 'Fail', Error: 'RunHalted', Cause: "The run's record says why." },
+    }),
+  };
 }
 
 /** A Map that runs a machine for each job in a list, so many at a time. */
 export function forEachJob(
   machine: string,
-  { name, jobs, atOnce }: { name: string; jobs: string; atOnce: number },
+  { name, jobs, atOnce }: { name: string; jobs: string; atOnce: number | string },
   flow: Flow,
 ): State {
   const runJob = execute(machine, { at: atWith({ job: '{% $states.input %}' }) }, { End: true });
@@ -136,7 +159,7 @@ export function invokeWithTrials(
     [ask]: branch('{% $count($states.input.trials) > 0 %}', run, next),
     [run]: forEachJob(
       resources.machine('batch'),
-      { name: `${name}: trial`, jobs: '{% $states.input.trials %}', atOnce: 3 },
+      { name: `${name}: trial`, jobs: '{% $states.input.trials %}', atOnce: '{% $states.input.atOnce %}' },
       { Next: name },
     ),
   };

@@ -77,7 +77,9 @@ export async function readRun(host: Host, runId: string): Promise<RunReport> {
   const result =
     (await open.items.result<Result>(run.epoch).get()) ??
     ((await kindOf(run.command).result(open, false)) as Result);
-  return { ...(await summarise(host, run)), result, warnings: await warningsOf(host.store, runId) };
+  const warnings = await warningsOf(host.store, runId);
+  if ('abridged' in result && result.abridged) warnings.push(result.abridged);
+  return { ...(await summarise(host, run)), result, warnings };
 }
 
 /** Newest first. */

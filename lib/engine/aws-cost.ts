@@ -9,8 +9,8 @@ export const AWS_PRICES = {
   readUnit: 0.125 / 1e6,
 };
 
-/** A call's writes: a note in its run, a claim on its call record, its reply, and two to the ledger. */
-const PER_CALL = { writes: 5, reads: 3 };
+/** A call's writes are its claim and its reply. The ledger, the notes and the results are written for many at once. */
+const PER_CALL = { writes: 2.2, reads: 0.2 };
 /** A handler reads its run, job and inputs, and writes its output, an event and its time. */
 const PER_INVOCATION = { writes: 4, reads: 6 };
 

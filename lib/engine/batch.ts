@@ -1,21 +1,20 @@
+import { range } from 'd3-array';
 import { ThinkstepsError } from '../errors.ts';
 import { Deferred } from '../models/errors.ts';
-import { mapPool } from '../pool.ts';
+import { mapPool, type Pool, sharedPool } from '../pool.ts';
 import { batchTurn } from './batch-api.ts';
+import { tasksFor } from './batch-plan.ts';
 import type { Context } from './context.ts';
 import { progressStep } from './events.ts';
 import { asFailure, isDone } from './failure.ts';
 import type { RowResult } from './items.ts';
 import type { DataRow, RowsJob } from './jobs.ts';
+import { ROWS_A_CHUNK } from './rows.ts';
 import { mostRowsFailed, rowsResult } from './rows-result.ts';
+import { isLarge, noteTally, saveTallies, tallyOf } from './tallies.ts';
 
 /** Fewer failures than this may be a few bad rows that happen to come first. */
 const FAILURES_TO_JUDGE = 20;
-/** One handler keeps about this many calls in flight with ease. */
-const CALLS_A_HANDLER = 64;
-
-/** A chunk that waits for a provider's batch uses a handler only for a moment now and then. */
-const WAITING_CHUNKS = 40;
 /** A pool stops at the first deferred call, so it must have begun them all by then. Each is only a read. */
 const DEFERRED_AT_ONCE = 1024;
 
@@ -41,15 +40,23 @@ type Results = (RowResult | null)[];
 
 export async function openBatch(context: Batch, { mode, machine, chunksAtOnce }: BatchMode) {
   const { at, run, job, items, emit } = context;
-  const finished = await mapPool([...Array(job.data.chunks).keys()], 16, async (chunk) =>
-    (await items.results(at.job, chunk).get())?.every((row) => isDone(row, run)),
-  );
+  const chunks = await mapPool(range(job.data.chunks), 16, async (chunk) => {
+    const results = await items.results(at.job, chunk).get();
+    return { tally: tallyOf(results), done: results?.every((row) => isDone(row, run)) };
+  });
+  if (isLarge(job.data))
+    await saveTallies(
+      items,
+      at.job,
+      chunks.map(({ tally }) => tally),
+    );
   await emit({ type: 'batch', job: at.job, rows: job.data.rows });
-  // One more than is needed, so that the next chunk fills the gaps while this one's last rows finish.
-  const concurrency = chunksAtOnce ?? Math.ceil(run.concurrency / CALLS_A_HANDLER) + 1;
+  const unfinished = chunks.flatMap(({ done }, chunk) => (done ? [] : [chunk]));
+  const tasks = tasksFor(context, unfinished, mode, chunksAtOnce);
   return {
-    chunks: finished.flatMap((done, chunk) => (done ? [] : [chunk])),
-    concurrency: job.batchApi ? WAITING_CHUNKS : concurrency,
+    gap: 0,
+    ...tasks,
+    alone: mode === 'calls' && !job.batchApi && tasks.chunks.length === 1,
     mode: job.batchApi ? 'batch-api' : mode,
     machine: (await machine?.(context)) ?? '',
   };
@@ -63,6 +70,7 @@ async function saveResults({ at, job, items, emit }: Batch, results: Results): P
       return other && (!row || (row.failure && !other.failure)) ? other : row;
     }),
   );
+  if (isLarge(job.data)) await noteTally(items, at.job, at.chunk);
   const done = saved?.filter(Boolean).length ?? 0;
   await emit({ type: 'rows', job: at.job, chunk: at.chunk, done, of: job.data.rows });
 }
@@ -85,20 +93,31 @@ function unlessDeferred(error: unknown): undefined {
   if (!(error instanceof Deferred)) throw error;
 }
 
+/** Notes each row's first call before any is made, which saves a write for each. */
+function noteFirstCalls(context: Batch, { answerer }: BatchMode, rows: DataRow[], results: Results) {
+  return context.noteAhead(async (ask) => {
+    const answer = await answerer?.({ ...context, ask }, rows).catch(unlessDeferred);
+    if (answer) await Promise.allSettled(rows.filter((_, i) => !isDone(results[i], context.run)).map(answer));
+  });
+}
+
 /** Whatever ends it, the budget or the deadline too, the rows that are done are stored. */
-async function answerRows(context: Batch, { answerer }: BatchMode): Promise<void> {
+async function answerRows(context: Batch, mode: BatchMode, pool: Pool): Promise<void> {
   const { at, run, job, items } = context;
   const rows = await items.rows(job.data.name, at.chunk).need();
   const stored = await items.results(at.job, at.chunk).get();
   const results: Results = rows.map((_, i) => stored?.[i] ?? null);
   const concurrency = job.batchApi ? DEFERRED_AT_ONCE : run.concurrency;
-  const answer = await answerer?.({ ...context, run: { ...run, concurrency } }, rows).catch(unlessDeferred);
+  const answer = await mode
+    .answerer?.({ ...context, run: { ...run, concurrency } }, rows)
+    .catch(unlessDeferred);
   if (!answer) return;
+  if (context.worker.frugal && !job.batchApi) await noteFirstCalls(context, mode, rows, results);
   const fresh: RowResult[] = [];
   // A small job is saved as it goes, or it would show no progress until its end. A large one never gets this far in a chunk.
   const saveEvery = job.measured || job.batchApi ? Number.POSITIVE_INFINITY : progressStep(job.data.rows);
   try {
-    await mapPool(rows, run.concurrency, async (row, i) => {
+    await pool(rows, async (row, i) => {
       const { label } = row;
       if (isDone(results[i], run)) return;
       const outcome = await answer(row).catch(asFailure(at)).catch(unlessDeferred);
@@ -117,10 +136,17 @@ async function answerRows(context: Batch, { answerer }: BatchMode): Promise<void
   }
 }
 
-export async function answerChunk(context: Batch, mode: BatchMode) {
-  if (context.job.batchApi)
-    return { waitSeconds: await batchTurn(context, (turn) => answerRows(turn, mode)) };
-  await answerRows(context, mode);
+/** Answers `span` chunks from `at.chunk` on, `width` rows at once. */
+export async function answerChunks(context: Batch, mode: BatchMode, task: { span?: number; width?: number }) {
+  const { at, run, job } = context;
+  const { span = 1, width = run.concurrency } = task;
+  const pool = sharedPool(width);
+  if (job.batchApi) return { waitSeconds: await batchTurn(context, (turn) => answerRows(turn, mode, pool)) };
+  const chunks = range(at.chunk, Math.min(at.chunk + span, job.data.chunks));
+  // One more chunk is open than the width needs, so that its rows fill the gaps while the last rows of another finish.
+  await mapPool(chunks, Math.ceil(width / ROWS_A_CHUNK) + 1, (chunk) =>
+    answerRows({ ...context, at: { ...at, chunk } }, mode, pool),
+  );
   return null;
 }
 

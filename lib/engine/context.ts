@@ -1,16 +1,16 @@
 import type { Ask } from '../models/chat.ts';
-import { boughtId } from '../models/client/call-record.ts';
 import type { Caller } from '../models/client/caller.ts';
-import { openModelClient } from '../models/client/client.ts';
+import { openDryClient, openModelClient } from '../models/client/client.ts';
 import type { Worker } from '../models/client/worker.ts';
 import { RunHalted } from '../models/errors.ts';
-import { partitionOf } from '../store/keys.ts';
+import type { Key } from '../store/store.ts';
 import { callRecorder } from './call-notes.ts';
 import { modelsFor } from './estimate.ts';
 import { type EngineEvent, recordEvent } from './events.ts';
 import type { MachineFor } from './host.ts';
 import { type CallNotes, type Items, itemsOf } from './items.ts';
 import type { At, Job } from './jobs.ts';
+import { purchaseNotes } from './purchases.ts';
 import { noteReuse } from './reuse.ts';
 import { getRun, type Run } from './run.ts';
 
@@ -18,6 +18,8 @@ import { getRun, type Run } from './run.ts';
 export interface Services {
   worker: Worker;
   machineFor: MachineFor;
+  /** For a host on which handlers are few and cost money: the most that a run may use at once. */
+  maxRunHandlers?: number;
 }
 
 /** What one invocation of a handler works with. */
@@ -33,6 +35,8 @@ export interface Context<J extends Job = Job, Event = never> extends Services {
   saveNotes(): Promise<void>;
   /** Like `ask`, and also records each call that it uses in the notes given. */
   askNoting(notes: CallNotes): Ask;
+  /** Runs `work` with an `ask` that throws `Deferred`, and notes the calls that it would buy in one write. */
+  noteAhead(work: (ask: Ask) => Promise<unknown>): Promise<void>;
   emit(event: EngineEvent | Event): Promise<void>;
 }
 
@@ -63,6 +67,7 @@ export async function openContext(
   };
   const recorder = callRecorder(worker.store, at, notesPrefix);
   const reused = new Set<string>();
+  const notePurchases = purchaseNotes(worker, items);
   const withModels = { ...run, models: modelsFor(run.models, job) };
   const callerNoting = (mine?: CallNotes): Caller => ({
     worker,
@@ -70,10 +75,7 @@ export async function openContext(
     deadline,
     warn,
     repeat: job.repeat,
-    async onBuy(key) {
-      worker.store.checkRoom?.();
-      await worker.store.put({ partition: partitionOf(at.runId), id: boughtId(key) }, 1);
-    },
+    onBuy: (key) => notePurchases([key]),
     onReuse: (key) => reused.add(key.partition),
     onReply(call, cost, ms) {
       for (const book of [mine, job.measured && recorder.unsaved]) if (book) book[call] = [cost, ms];
@@ -91,6 +93,11 @@ export async function openContext(
     caller,
     saveNotes: () => noteReuse(items, reused).then(recorder.save),
     askNoting,
+    async noteAhead(work) {
+      const keys: Key[] = [];
+      await work(openDryClient(caller, keys));
+      await notePurchases(keys);
+    },
     emit,
   };
 }

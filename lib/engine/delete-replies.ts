@@ -3,6 +3,7 @@ import { BOUGHT, boughtKey, type CallRecord } from '../models/client/call-record
 import { mapPool } from '../pool.ts';
 import type { Store } from '../store/store.ts';
 import { itemsOf } from './items.ts';
+import { purchasesOf } from './purchases.ts';
 import { reusedCalls } from './reuse.ts';
 import type { Run } from './run.ts';
 
@@ -33,6 +34,10 @@ export async function deleteReplies(store: Store, runId: string, others: Run[]):
     if (buyer !== undefined && !buyers.has(buyer)) await store.delete(key);
   }
   const items = itemsOf(store, runId);
-  await forEachId(items.list(BOUGHT), (id) => remove(boughtKey(id).partition));
-  for await (const calls of reusedCalls(items)) await mapPool(calls, 32, remove);
+  for (const notes of [purchasesOf(items), reusedCalls(items)]) {
+    for await (const calls of notes) {
+      await mapPool(calls, 32, remove);
+      await setImmediate();
+    }
+  }
 }

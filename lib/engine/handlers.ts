@@ -1,32 +1,24 @@
-import { z } from 'zod';
-import type { Json } from '../json.ts';
-import { answerChunk, type BatchMode, collectChunk, openBatch } from './batch.ts';
+import { haltLedger } from '../models/budget/ledger.ts';
+import { answerChunks, type BatchMode, collectChunk, openBatch } from './batch.ts';
+import { Caught, explain } from './caught.ts';
 import type { Context } from './context.ts';
 import { endRun } from './end.ts';
-import { handler } from './handler.ts';
+import { handler, index } from './handler.ts';
 import type { RowsJob } from './jobs.ts';
 import { type KindOf, openRun, type RunKind } from './run-kind.ts';
 
-/** The error that a state machine's Catch passes on. */
-const Caught = z.object({ Error: z.string().optional(), Cause: z.string().optional() });
-type Caught = z.infer<typeof Caught>;
-
-/** A failed child execution arrives as `States.TaskFailed`, with its own error inside the cause. */
-function innermost(error: Caught): Caught {
-  try {
-    const inner: Caught = JSON.parse(error.Cause ?? '');
-    return inner.Error ? innermost(inner) : error;
-  } catch {
-    return error;
-  }
+/** A Distributed Map does not pass on its child's error, so the child puts it in the ledger, which also stops the others. */
+async function haltRun(context: Context, { error }: { error: Caught }) {
+  const { at, worker } = context;
+  await haltLedger(worker.store, at.runId, at.epoch, await explain(context, error));
+  return null;
 }
 
-async function finishRun({ at, items, worker }: Context, kind: RunKind, error?: Caught) {
+async function finishRun(context: Context, kind: RunKind, error?: Caught) {
+  const { at, items, worker } = context;
   if (error) {
     // An error that we can explain is already in the ledger, and `endRun` prefers that.
-    const { Error: name, Cause: cause = '' } = innermost(error);
-    const message = (await items.crash(at.epoch).get()) ?? `${name}: ${cause.slice(0, 500)}`;
-    await endRun(worker.store, at, { code: 'execution_failed', message });
+    await endRun(worker.store, at, await explain(context, error));
     return null;
   }
   const result = await kind.result(await openRun(worker.store, at.runId), true);
@@ -37,17 +29,22 @@ async function finishRun({ at, items, worker }: Context, kind: RunKind, error?: 
 
 /** The handlers that all kinds of run share: those of the batch machine and of the run machine. */
 export function engineHandlers(kindOf: KindOf) {
-  const onBatch = (work: (context: Context<RowsJob>, mode: BatchMode) => Promise<Json>) =>
-    handler((context: Context<RowsJob>) => {
-      const mode = kindOf(context.run.command).batchModes[context.job.kind];
-      if (!mode) throw new Error(`The batch machine does not take a ${context.job.kind} job.`);
-      return work(context, mode);
-    });
+  function modeOf({ run, job }: Context): BatchMode {
+    const mode = kindOf(run.command).batchModes[job.kind];
+    if (!mode) throw new Error(`The batch machine does not take a ${job.kind} job.`);
+    return mode;
+  }
 
   return {
-    'open-batch': onBatch(openBatch),
-    'classify-chunk': onBatch(answerChunk),
-    'collect-chunk': onBatch(collectChunk),
+    'open-batch': handler((context: Context<RowsJob>) => openBatch(context, modeOf(context))),
+    'classify-chunk': handler(
+      (context: Context<RowsJob>, task) => answerChunks(context, modeOf(context), task),
+      {
+        event: { span: index.optional(), width: index.optional() },
+      },
+    ),
+    'collect-chunk': handler((context: Context<RowsJob>) => collectChunk(context, modeOf(context))),
+    'halt-run': handler(haltRun, { event: { error: Caught } }),
     'finish-run': handler((context, { error }) => finishRun(context, kindOf(context.run.command), error), {
       event: { error: Caught.optional() },
     }),

@@ -14,8 +14,8 @@ export interface Executions {
   stateOf(id: string): Promise<'running' | 'ended' | 'unknown'>;
 }
 
-/** Gives the ARN of a machine that runs scripts of this shape, creating it if need be. */
-export type MachineFor = (script: Script) => Promise<string>;
+/** Gives the ARN of a machine that runs scripts of this shape on at most `width` handlers, creating it if need be. */
+export type MachineFor = (script: Script, width?: number) => Promise<string>;
 
 /** What starting, reading and ending runs needs from this machine or a deployment. */
 export interface Host {

@@ -34,7 +34,8 @@ export function itemsOf(store: Store, runId: string) {
     return {
       get,
       put: (value: T) => store.put(key, value),
-      update: (change: (current: T | undefined) => T | undefined) => update(store, key, change),
+      update: (change: (current: T | undefined) => T | undefined | Promise<T | undefined>) =>
+        update(store, key, change),
       /** For an item that an earlier state wrote. */
       async need(): Promise<T> {
         const value = await get();
@@ -65,7 +66,7 @@ export function itemsOf(store: Store, runId: string) {
     /** In the order of the rows; null for one not reached yet. */
     results: (job: string, chunk: number) => item<(RowResult | null)[]>('results', job, chunk),
     result: <Result>(epoch: number) => item<Result>('result', epoch),
-    /** The last unexpected error, since a Distributed Map does not pass its children's on. */
+    /** The last unexpected error, since its message is kept out of the execution's history. */
     crash: (epoch: number) => item<string>('crash', epoch),
     calls: (job: string, part: string) => item<CallNotes>('calls', job, part),
     /** The calls that a measured job used, each once. `prefix` selects some handlers' notes. */

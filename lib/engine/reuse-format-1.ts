@@ -1,7 +1,7 @@
 /** Runs of format 1 did not note the replies that they reused, so that is worked out when another run is deleted. */
 import { digest } from '../digest.ts';
 import type { Ask } from '../models/chat.ts';
-import { BOUGHT, boughtKey, callKey, findCall } from '../models/client/call-record.ts';
+import { callKey, findCall } from '../models/client/call-record.ts';
 import { requestFor, unheldRequest } from '../models/client/request.ts';
 import { CallError } from '../models/errors.ts';
 import { replyOf } from '../models/plain-reply.ts';
@@ -9,6 +9,7 @@ import type { Store } from '../store/store.ts';
 import type { Host } from './host.ts';
 import { type CallNotes, type Items, itemsOf } from './items.ts';
 import { type PackedRow, unpackRow } from './packed-rows.ts';
+import { purchasesOf } from './purchases.ts';
 import { noteReuse } from './reuse.ts';
 import type { Run } from './run.ts';
 import { openRun } from './run-kind.ts';
@@ -65,7 +66,7 @@ export async function noteOldReuse(host: Host, buyer: Run, others: Run[]): Promi
   if (older.length === 0) return;
   const items = itemsOf(host.store, buyer.runId);
   const bought: string[] = [];
-  for await (const { id } of items.list(BOUGHT)) bought.push(boughtKey(id).partition);
+  for await (const calls of purchasesOf(items)) bought.push(...calls);
   if (bought.length === 0) return;
   const inputs = await inputsOf(items);
   for (const run of older) {

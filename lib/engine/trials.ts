@@ -1,6 +1,7 @@
 import type { Json } from '../json.ts';
 import type { Context } from './context.ts';
 import { isDone } from './failure.ts';
+import { trialsAtOnce } from './handler-shares.ts';
 import type { RowResult } from './items.ts';
 import type { RowsJob } from './jobs.ts';
 
@@ -15,12 +16,14 @@ class TrialsPending extends Error {
 }
 
 /** Wraps the handler of an `invokeWithTrials` Task. The machine runs the jobs in `trials`, then calls it again. */
-export function withTrials<Args extends unknown[]>(work: (...args: Args) => Promise<Record<string, Json>>) {
-  return async (...args: Args) => {
+export function withTrials<Args extends [Context, ...unknown[]]>(
+  work: (...args: Args) => Promise<Record<string, Json>>,
+) {
+  return async (...args: Args): Promise<Json> => {
     try {
       return { ...(await work(...args)), trials: [] };
     } catch (error) {
-      if (error instanceof TrialsPending) return { trials: error.jobs };
+      if (error instanceof TrialsPending) return { trials: error.jobs, atOnce: trialsAtOnce(args[0]) };
       throw error;
     }
   };

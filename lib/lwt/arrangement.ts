@@ -8,9 +8,9 @@ export type Waves = number[][];
 export type Arrangement =
   | { kind: 'task'; waves: Waves }
   /** Tasks that run side by side in one Map state. */
-  | { kind: 'map'; tasks: Waves[] }
+  | { kind: 'map'; tasks: Waves[]; atOnce?: number }
   /** The model calls of an EACH step. A later task runs the step itself, which gathers the replies. */
-  | { kind: 'slices'; position: number }
+  | { kind: 'slices'; position: number; atOnce?: number }
   | { kind: 'series'; parts: Arrangement[] }
   | { kind: 'parallel'; parts: Arrangement[] };
 

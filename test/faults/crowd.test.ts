@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { planClassify } from '../../lib/features/classify/plan.ts';
+import { ON_LAMBDA } from '../../lib/hosts/aws/worker-limits.ts';
 import { Worker } from '../../lib/models/client/worker.ts';
 import { connectProviders } from '../../lib/models/providers/index.ts';
 import { SqliteStore } from '../../lib/store/sqlite.ts';
@@ -41,10 +42,10 @@ async function crowd(name, respond) {
   const workers = [];
   const lambda = lambdas(() => {
     const connection = connectProviders({ keyFor: async () => KEY });
-    workers.push(new Worker({ id: `lambda-${workers.length}`, store, connection, sleep }));
+    workers.push(new Worker({ id: `lambda-${workers.length}`, store, connection, sleep, ...ON_LAMBDA }));
     return { worker: workers.at(-1) };
-  });
-  return { workers, ...(await testHarness(respond, { store, lambda })) };
+  }, 8);
+  return { workers, ...(await testHarness(respond, { store, lambda, maxRunHandlers: 8 })) };
 }
 
 /** Replies fill their cap, so that 256 reservations fit at once and one too many would show in the bill. */

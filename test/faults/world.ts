@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { vi } from 'vitest';
+import { ON_LAMBDA } from '../../lib/hosts/aws/worker-limits.ts';
 import { localHost } from '../../lib/hosts/local/host.ts';
 import { callKey } from '../../lib/models/client/call-record.ts';
 import { Worker } from '../../lib/models/client/worker.ts';
@@ -91,13 +92,14 @@ export function world({ store, faults, onLambda, concurrency }) {
         },
       },
     };
-    return Object.assign(process, { options, worker: new Worker(options) });
+    return Object.assign(process, { options, worker: new Worker({ ...options, ...ON_LAMBDA }) });
   }
 
   /** A new host, with a new worker id. */
   function boot() {
     const process = spawn();
-    const invoke = onLambda ? lambdas(() => spawn(process)) : (call) => call(Infinity);
+    const maxRunHandlers = onLambda ? 8 : undefined;
+    const invoke = onLambda ? lambdas(() => spawn(process), maxRunHandlers) : (call) => call(Infinity);
     const inBackground = (work) => {
       background.push(Promise.race([work.catch(() => {}), process.killed]));
       return work;
@@ -106,7 +108,7 @@ export function world({ store, faults, onLambda, concurrency }) {
       process.dead
         ? never()
         : inBackground(faults?.handler(() => invoke(...task), inBackground) ?? invoke(...task));
-    const host = localHost({ ...process.options, presence: process.options, lambda });
+    const host = localHost({ ...process.options, presence: process.options, lambda, maxRunHandlers });
     return { host, killed: process.killed, isDead: () => process.dead };
   }
 

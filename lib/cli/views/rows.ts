@@ -50,7 +50,8 @@ export function rowsText(result: RowsResult): string {
     warned > 0 && `${figure(warned)} with a warning`,
   ];
   const figures = headlineOf(result).map(([name, value], i) => `${i > 0 ? inSentence(name) : name} ${value}`);
-  const among = result.labelled === undefined ? '' : `, on the ${figure(result.labelled)} with a label`;
+  const which = result.abridged ? 'a sample of' : 'the';
+  const among = result.labelled === undefined ? '' : `, on ${which} ${figure(result.labelled)} with a label`;
   const scores = figures.length > 0 ? ` ${figures.join(', ')}${among}.` : '';
   return paragraphs(
     `${counts.filter(Boolean).join(', ')}.${scores}`,

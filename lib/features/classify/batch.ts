@@ -51,8 +51,12 @@ const textOf = ({ inputs }: DataRow) => inputs.text ?? '';
 /** For a job that holds its whole procedure. */
 export const classifyRows = classifyWith<ClassifyJob>(async ({ job }) => job);
 
-export const classifyResult = (items: Items, name: string, job: AnyClassifyJob): Promise<RowsResult> =>
-  rowsResult(items, name, job.data, shapeOf(job));
+export const classifyResult = (
+  items: Items,
+  name: string,
+  job: AnyClassifyJob,
+  finished: boolean,
+): Promise<RowsResult> => rowsResult(items, name, job.data, { shape: shapeOf(job), finished });
 
 /** For browsing the answers of these classify jobs. */
 export const classified = (jobs: string[]): Answered => ({

@@ -39,7 +39,7 @@ export const classify = {
   machine: () => 'batch',
   handlers: {},
   batchModes: { classify: classifyRows },
-  result: ({ items, job }) => classifyResult(items, MAIN_JOB, job),
+  result: ({ items, job }, finished) => classifyResult(items, MAIN_JOB, job, finished),
   failure: rowsFailure,
   findings: rowsFindings,
   progress: rowsProgress,

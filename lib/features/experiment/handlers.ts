@@ -1,6 +1,7 @@
 import type { BatchMode } from '../../engine/batch.ts';
 import type { Context } from '../../engine/context.ts';
 import { modelFor, modelsFor } from '../../engine/estimate.ts';
+import { jobsAtOnce } from '../../engine/handler-shares.ts';
 import { batchesOf } from '../../models/batches.ts';
 import type { Question } from '../../models/chat.ts';
 import { mapPool } from '../../pool.ts';
@@ -9,9 +10,6 @@ import { procedureFor } from '../teach/result.ts';
 import { runBaseline } from './baselines/run.ts';
 import { demonstrationsFor } from './demonstrations.ts';
 import type { BaselineJob, CellJob, ClassCellJob, ExperimentEvent, ExperimentJob } from './job.ts';
-
-/** Each job has a few handlers going at once, and a new AWS account allows 10. */
-const JOBS_AT_ONCE = 4;
 
 /** Finds out that a student has no Batch API before the teachings are paid for. */
 async function checkBatchApi({ job, run, items, worker }: Context<ExperimentJob>): Promise<void> {
@@ -35,7 +33,7 @@ export async function openExperiment(context: Context<ExperimentJob, ExperimentE
     teachings: job.lessons.length,
     batches: answers.length,
   });
-  return { teachings: job.lessons, answers, atOnce: JOBS_AT_ONCE };
+  return { teachings: job.lessons, answers, atOnce: jobsAtOnce(context) };
 }
 
 export const classCellRows = classifyWith<ClassCellJob>(async (context, texts) => {

@@ -26,7 +26,12 @@ export interface ExperimentResult extends Analysis {
   gate?: GateResult & { baselineRunId?: string };
   /** Answers that failed because of the provider rather than the method, and the first such failure. */
   lost: { answers: number; of: number; first?: ErrorInfo };
+  /** Set if the run is large and unfinished, and only its first cells are given. It says so in words. */
+  abridged?: string;
 }
+
+/** The most chunks of results that a read of an unfinished run takes. A cell's other items count as two for each job. */
+const CHUNKS_READ = 600;
 
 const chunksOf = (data: Data) => [...Array(data.chunks).keys()];
 
@@ -139,14 +144,29 @@ export async function baselineCells(
   return (await readCells(await openRun<ExperimentJob>(store, baseline), ids)).cells.map(withoutLost);
 }
 
+/** The ids of as many cells as are quick to read. Cells run in order, so these are the furthest along. */
+async function firstCells({ items, job }: OpenRun<ExperimentJob>): Promise<string[]> {
+  const ids: string[] = [];
+  let chunks = 0;
+  for (const { id, repeats } of job.cells) {
+    const { data } = await items.job<CellJob>(repeats[0]?.job ?? '').need();
+    chunks += (repeats.length + (repeats[0]?.rounds?.length ?? 0)) * (data.chunks + 2);
+    if (chunks > CHUNKS_READ) break;
+    ids.push(id);
+  }
+  return ids;
+}
+
 /** The gate judges only a finished run. */
 export async function experimentResult(
   open: OpenRun<ExperimentJob>,
   finished: boolean,
 ): Promise<ExperimentResult> {
   const { job } = open;
-  const { cells, lost } = await readCells(open);
+  const { cells, lost } = await readCells(open, finished ? undefined : await firstCells(open));
   const result: ExperimentResult = { kind: 'experiment', name: job.name, ...analyse(cells, job), lost };
+  if (cells.length < job.cells.length)
+    result.abridged = `Until the run is finished, only the first ${cells.length} of its ${counted(job.cells.length, 'cell')} can be shown.`;
   if (!job.gate || !finished) return result;
   const { floor, failIfWorse, baseline: baselineRunId } = job.gate;
   const baseline = await baselineCells(open, cells);

@@ -24,14 +24,14 @@ async function pickedRows(items: Items) {
   }));
 }
 
-export async function pickResult({ items, job }: OpenRun<PickJob>): Promise<PickResult> {
+export async function pickResult({ items, job }: OpenRun<PickJob>, finished: boolean): Promise<PickResult> {
   const rows = await pickedRows(items);
   const guesses = new Map<string, number>();
   for (const { guess } of shapeOf(job).choices ? rows : [])
     if (guess !== null) guesses.set(guess, (guesses.get(guess) ?? 0) + 1);
   return {
     kind: 'pick',
-    sampled: await rowsResult(items, PICK_JOBS.samples, job.data),
+    sampled: await rowsResult(items, PICK_JOBS.samples, job.data, { finished }),
     picked: rows.length,
     modelLabelled: rows.filter(({ label }) => label !== null).length,
     guesses: Object.fromEntries(guesses),

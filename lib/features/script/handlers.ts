@@ -5,7 +5,7 @@ import { handler, index } from '../../engine/handler.ts';
 import { ScriptError } from '../../lwt/errors.ts';
 import { parseScript } from '../../lwt/parse.ts';
 import type { Failure } from '../../models/client/call-record.ts';
-import { GRAPH_JOBS, type ScriptContext, type ScriptJob, scriptItems } from './job.ts';
+import { GRAPH_JOBS, type ScriptContext, type ScriptJob, scriptItems, widthOf } from './job.ts';
 import { openEach, outcomesOf, runSlice, runSteps } from './nodes.ts';
 
 /** The faults that are the script's own, not the provider's, so that a new script can mend them. */
@@ -30,7 +30,9 @@ async function conclude({ at, job, items, emit }: ScriptContext, answer: string 
 
 async function compile(context: ScriptContext) {
   const { at, job, items, machineFor } = context;
-  if (job.script !== undefined) return { fault: false, machine: await machineFor(parseScript(job.script)) };
+  const width = widthOf(context);
+  if (job.script !== undefined)
+    return { fault: false, machine: await machineFor(parseScript(job.script), width) };
 
   const { text, failure } = await scriptItems(items, at).script.need();
   if (failure) return conclude(context, null, failure);
@@ -40,7 +42,7 @@ async function compile(context: ScriptContext) {
       studentOnly: true,
       inputs: ['input'],
     });
-    return { fault: false, machine: await machineFor(script) };
+    return { fault: false, machine: await machineFor(script, width) };
   } catch (error) {
     if (error instanceof ScriptError) return conclude(context, null, failureOf(error, at));
     throw error;
@@ -67,6 +69,6 @@ export const SCRIPT_HANDLERS = {
 /** Runs a job's script on each chunk of its rows. */
 export const scriptRows: BatchMode<ScriptJob> = {
   mode: 'script',
-  machine: ({ job, machineFor }) => machineFor(parseScript(job.script)),
+  machine: (context) => context.machineFor(parseScript(context.job.script), widthOf(context)),
   collect: (context) => outcomesOf(context as ScriptContext),
 };

@@ -53,8 +53,10 @@ export const scriptRun = {
   machine: (job) => (overRows(job) ? 'batch' : 'script'),
   handlers: SCRIPT_HANDLERS,
   batchModes: { 'script-rows': scriptRows },
-  result: async ({ items, job }) =>
-    overRows(job) ? rowsResult(items, MAIN_JOB, job.data) : answerResult(items, { job: MAIN_JOB, chunk: 0 }),
+  result: async ({ items, job }, finished) =>
+    overRows(job)
+      ? rowsResult(items, MAIN_JOB, job.data, { finished })
+      : answerResult(items, { job: MAIN_JOB, chunk: 0 }),
   failure: (result) => (result.kind === 'rows' ? rowsFailure(result) : answerFailure(result)),
   findings: (result) => (result.kind === 'rows' ? rowsFindings(result) : {}),
   progress: (run) => (overRows(run.job) ? rowsProgress(run) : nodesProgress(run)),

@@ -1,4 +1,5 @@
 import type { Context } from '../../engine/context.ts';
+import { graphWidth } from '../../engine/handler-shares.ts';
 import type { Items } from '../../engine/items.ts';
 import type { At, RowsJob } from '../../engine/jobs.ts';
 import type { Failure } from '../../models/client/call-record.ts';
@@ -22,6 +23,13 @@ export const GRAPH_JOBS = ['solve', 'solve-rows', 'script', 'script-rows'];
 
 export type ScriptEvent = { type: 'fault'; revision: number; message: string };
 export type ScriptContext = Context<GraphJob, ScriptEvent>;
+
+/** How many rows are solved at once, each by a graph of its own. */
+export const QUERIES_AT_ONCE = 4;
+
+/** The most handlers that one of a job's graphs uses at once. */
+export const widthOf = (context: Context<RowsJob>): number =>
+  graphWidth(context, context.job.kind === 'solve-rows' ? QUERIES_AT_ONCE : undefined);
 
 /** The columns that the output adds to the file's. */
 export const SCRIPT_COLUMNS = ['output', 'error', 'warning'];

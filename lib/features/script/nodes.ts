@@ -14,7 +14,7 @@ import type { Script, Step } from '../../lwt/script.ts';
 import type { Failure } from '../../models/client/call-record.ts';
 import { mapPool } from '../../pool.ts';
 import { askStep, callsOf, type StepCall } from './ask-step.ts';
-import { type NodeOutput, type ScriptContext, scriptItems } from './job.ts';
+import { type NodeOutput, type ScriptContext, scriptItems, widthOf } from './job.ts';
 
 /** An EACH of up to this many calls is one iteration of its Map. */
 const SLICE_CALLS = 16;
@@ -141,13 +141,14 @@ export async function runSteps(context: ScriptContext, { waves }: { waves: numbe
   return null;
 }
 
-const slicesFor = (calls: number) => Math.min(MAX_SLICES, Math.ceil(calls / SLICE_CALLS));
+const slicesFor = (context: ScriptContext, calls: number) =>
+  Math.min(MAX_SLICES, widthOf(context), Math.ceil(calls / SLICE_CALLS));
 
 /** The items of an EACH's Map, whose number the data decides. */
 export async function openEach(context: ScriptContext, { position }: { position: number }) {
   const { calls } = await prepare(context, await openScript(context), position);
   await scriptItems(context.items, context.at).opened(position).put(Date.now());
-  return [...Array(slicesFor(calls.length)).keys()];
+  return [...Array(slicesFor(context, calls.length)).keys()];
 }
 
 /** Makes one share of an EACH's calls. The step itself then runs as any other, and finds every reply stored. */
@@ -156,7 +157,7 @@ export async function runSlice(
   { position, slice }: { position: number; slice: number },
 ) {
   const { step, calls } = await prepare(context, await openScript(context), position);
-  const slices = slicesFor(calls.length);
+  const slices = slicesFor(context, calls.length);
   const share = calls.filter((_, i) => i % slices === slice);
   await askAll(context, step, share);
   return null;

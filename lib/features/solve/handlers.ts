@@ -3,7 +3,7 @@ import type { Context } from '../../engine/context.ts';
 import { asFailure, failureOf } from '../../engine/failure.ts';
 import { handler } from '../../engine/handler.ts';
 import type { Failure } from '../../models/client/call-record.ts';
-import { scriptItems } from '../script/job.ts';
+import { QUERIES_AT_ONCE, scriptItems } from '../script/job.ts';
 import { answerResult } from '../script/result.ts';
 import type { SolveEvent, SolveJob } from './job.ts';
 import { extractionMessages, PLANNER_TOKENS, repairMessages, translationMessages } from './prompts.ts';
@@ -84,7 +84,7 @@ export const SOLVE_HANDLERS = {
 /** Plans and runs a script for each row. A row is a chunk of its own, and has few calls in flight. */
 export const solveRows: BatchMode<SolveJob> = {
   mode: 'solve',
-  chunksAtOnce: 4,
+  chunksAtOnce: QUERIES_AT_ONCE,
   async collect({ at, items }) {
     const { answer, fault } = await answerResult(items, at);
     return [answer === null ? { output: null, failure: fault } : { output: answer, warning: fault?.message }];

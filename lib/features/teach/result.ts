@@ -52,17 +52,18 @@ export async function procedureFor({ items, job }: Context<TaughtJob>): Promise<
 async function testResult(
   items: Items,
   tests: { before: string; after: string },
+  finished: boolean,
 ): Promise<TeachResult['test']> {
   const [old, fresh] = [
     await items.job<TaughtJob>(tests.before).need(),
     await items.job<TaughtJob>(tests.after).need(),
   ];
   const [before, after] = [
-    await classifyResult(items, tests.before, old),
-    await classifyResult(items, tests.after, fresh),
+    await classifyResult(items, tests.before, old, finished),
+    await classifyResult(items, tests.after, fresh, finished),
   ];
   const test = { before, after, from: old.steps === undefined ? 'plain' : 'old' } as const;
-  if (before.pending + after.pending > 0) return test;
+  if (before.pending + after.pending > 0 || after.abridged) return test;
 
   const { score } = shapeOf(old);
   const gains: number[] = [];
@@ -78,7 +79,7 @@ async function testResult(
   return { ...test, change: { fixed, broken, p: signTest(fixed, broken) } };
 }
 
-export async function teachResult({ items }: OpenRun): Promise<TeachResult> {
+export async function teachResult({ items }: OpenRun, finished: boolean): Promise<TeachResult> {
   const { job, examples, classesWithoutMiss, rounds, after } = await readRounds(items, MAIN_JOB);
   const { taught, validation } = await methodOf(job).standing(items, MAIN_JOB);
   return {
@@ -100,7 +101,7 @@ export async function teachResult({ items }: OpenRun): Promise<TeachResult> {
       return teacher === undefined ? [] : { text, label, teacher };
     }),
     validation,
-    test: job.tests && (await testResult(items, job.tests)),
+    test: job.tests && (await testResult(items, job.tests, finished)),
     ...taught,
   };
 }

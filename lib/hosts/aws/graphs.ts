@@ -33,10 +33,10 @@ export function awsMachineFor(deployment: Deployment, sfn: StepFunctions, now = 
   const { graphPrefix, machineArn, resources } = namesOf(deployment);
   const known = new Map<string, { until: number; ready: Promise<void> }>();
 
-  return async (script) => {
+  return async (script, width) => {
     // CreateStateMachine ignores a different role for a name that exists, so all of this goes into the name.
     const machine = {
-      definition: JSON.stringify(compileScript(script, resources)),
+      definition: JSON.stringify(compileScript(script, resources, width)),
       roleArn: deployment.graphRoleArn,
       loggingConfiguration: {
         level: 'ERROR' as const,

@@ -26,6 +26,8 @@ export interface LocalOptions {
   connection: Connection;
   presence: Pick<Presence, 'id' | 'isDead'>;
   sleep?: Sleep;
+  /** Divides the work as a deployment with this setting does. */
+  maxRunHandlers?: number;
   /** Stands between a Task and its handler, where Lambda would. `call` takes the time that the handler is given. */
   lambda?(call: (ms: number) => Promise<Json>, name: string, payload: Json): Promise<Json>;
 }
@@ -39,7 +41,7 @@ export interface LocalHost extends CancellingHost {
 
 /** The deployed definitions and handlers, run in this process. */
 export function localHost(options: LocalOptions): LocalHost {
-  const { store, connection, presence, lambda, sleep: wait = sleep } = options;
+  const { store, connection, presence, lambda, maxRunHandlers, sleep: wait = sleep } = options;
   const turns = takingTurns();
   const scriptMachines = new Set<string>();
   const worker = new Worker({
@@ -49,15 +51,15 @@ export function localHost(options: LocalOptions): LocalHost {
     sleep: wait,
     isDead: presence.isDead,
   });
-  const machineFor: MachineFor = async (script) => {
-    const definition = compileScript(script, LOCAL);
+  const machineFor: MachineFor = async (script, width) => {
+    const definition = compileScript(script, LOCAL, width);
     const arn = machineArn(`script-${digest(definition)}`);
     if (!runner.has(arn)) runner.define(arn, definition);
     scriptMachines.add(arn);
     return arn;
   };
   const handlers = new Map(
-    Object.entries(HANDLERS).map(([name, make]) => [name, make({ worker, machineFor })]),
+    Object.entries(HANDLERS).map(([name, make]) => [name, make({ worker, machineFor, maxRunHandlers })]),
   );
   const runner = new Runner({
     sleep: wait,

@@ -84,13 +84,19 @@ export function holdingsOf(ledger: Ledger, isLive: IsLive) {
   return { live, dead };
 }
 
+const goneFrom = (ledger: Ledger, dead: Nanos): Nanos =>
+  Object.values(ledger.spent).reduce((sum, { cost }) => sum + cost, ledger.unknown.cost + dead);
+
+/** The money that is neither spent nor held. */
+export function roomIn(ledger: Ledger, isLive: IsLive): Nanos {
+  const { live, dead } = holdingsOf(ledger, isLive);
+  return ledger.budget - goneFrom(ledger, dead.cost) - live.cost;
+}
+
 /** Whether a call that may cost `amount` goes now, waits for calls in flight, or can never go. */
 export function admit(ledger: Ledger, amount: Nanos, isLive: IsLive): 'now' | 'later' | Halt {
   const { live, dead } = holdingsOf(ledger, isLive);
-  const gone = Object.values(ledger.spent).reduce(
-    (sum, { cost }) => sum + cost,
-    ledger.unknown.cost + dead.cost,
-  );
+  const gone = goneFrom(ledger, dead.cost);
   if (gone + amount > ledger.budget) {
     const [spent, budget, next] = [gone, ledger.budget, amount].map((nanos) => formatUsd(toUsd(nanos)));
     const message = `${spent} of the ${budget} budget is spent, and the next call could cost ${next}.`;

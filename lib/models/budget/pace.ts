@@ -39,6 +39,13 @@ export function takeTurn(pace: Pace, now: number): { sendAt: number } | { askAt:
   return { sendAt };
 }
 
+/** Whether a request may go at once, with no turn of its own. Each such request is then added to `round.sent`. */
+export function goesFreely(pace: Pace, now: number): boolean {
+  if (pace.perSecond || pace.next) return false;
+  reviewFree(pace, now);
+  return true;
+}
+
 /** Notes that the provider told the request that was due at `sendAt` to slow down. */
 export function noteRefusal(pace: Pace, sendAt: number, now: number): void {
   if (sendAt < pace.cutAt) return;

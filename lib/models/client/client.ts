@@ -1,12 +1,15 @@
+import type { Key } from '../../store/store.ts';
 import { type Ledger, ledgerKey } from '../budget/ledger.ts';
 import type { Ask } from '../chat.ts';
 import { costOf, halfPrice, worstCostOf } from '../cost.ts';
-import { OutOfTime, RunHalted } from '../errors.ts';
+import { Deferred, OutOfTime, RunHalted } from '../errors.ts';
 import { timeoutMs } from '../model.ts';
 import { replyOf } from '../plain-reply.ts';
 import { textByText } from '../vectors.ts';
+import { callKey, scopeOf } from './call-record.ts';
 import type { Caller } from './caller.ts';
 import { limitsOf } from './limits.ts';
+import { requestFor } from './request.ts';
 import { type Call, callFor, type Outcome, retry, sendOnce } from './send.ts';
 import { StoredCall } from './stored-call.ts';
 
@@ -15,11 +18,12 @@ const READ_AGAIN: Outcome = { waitMs: 0 };
 /** A run's way to its models, through all three layers: stored replies, the limits, and sending. */
 export function openModelClient(caller: Caller): Ask {
   const { worker, run } = caller;
+  const streak = { newCalls: 0 };
   const ask: Ask = async (role, question) => {
     const model = run.models[role];
     if (!model) throw new Error(`Run ${run.runId} has no ${role}.`);
     const call = callFor(model, role, question, caller.repeat);
-    const stored = new StoredCall(caller, call);
+    const stored = new StoredCall(caller, call, streak);
     const reply = await worker.inTurn(stored.key.partition, () =>
       retry(
         () => attempt(caller, call, stored),
@@ -33,6 +37,18 @@ export function openModelClient(caller: Caller): Ask {
     return replyOf(reply, question);
   };
   return textByText(ask, (role) => run.models[role]);
+}
+
+/** Makes no call and reads nothing. It adds the keys that a question would be stored under, and throws `Deferred`. */
+export function openDryClient({ run, repeat }: Caller, keys: Key[]): Ask {
+  return async (role, question) => {
+    const model = run.models[role];
+    if (model) {
+      const request = requestFor(model, role, question, repeat);
+      for (const scope of new Set([scopeOf(run), null])) keys.push(callKey(model, request, scope));
+    }
+    throw new Deferred();
+  };
 }
 
 /** Sends at most one request. The claim lies within the reservation, whose lease shows that we are alive. */

@@ -92,10 +92,12 @@ export function limitsOf({ worker, run, deadline, warn }: Caller, call: Call) {
       const { id, price } = model;
       const cost = chargedCost(price, charge, reserved);
       if (cost > reserved) worker.overruns.set(id, Math.max(worker.overruns.get(id) ?? 0, cost - worst));
-      await account.post((ledger) => {
+      const post = (ledger: Ledger) => {
         addCharge(ledger, spendingName(role, id), charge, cost);
         noteOutcome(ledger, cost);
-      }, reserved);
+      };
+      const isRoutine = !sent?.failure && charge !== 'unknown' && cost <= reserved;
+      await (isRoutine ? account.postRoutine(post, reserved, cost) : account.post(post, reserved));
       if (cost > reserved) {
         await warn(
           `${id} billed more tokens than the prompt and the output cap allow. Later calls reserve that much more, but with this endpoint the calls in flight can pass the budget.`,

@@ -13,6 +13,8 @@ import type { Call, Outcome } from './send.ts';
 
 const CLAIM_GRACE_MS = 120_000;
 const SAVE_TRIES = 10;
+/** After so many calls in a row that had no record, a frugal worker expects the next to have none either. */
+const NEW_IN_A_ROW = 16;
 
 export class StoredCall {
   readonly key: Key;
@@ -21,8 +23,11 @@ export class StoredCall {
   /** Of the record as we last read or claimed it. Each write depends on it. */
   #version: string | undefined;
   #reads = 0;
+  /** Shared by the calls of one model client. */
+  readonly #streak: { newCalls: number };
 
-  constructor(caller: Caller, call: Call) {
+  constructor(caller: Caller, call: Call, streak: { newCalls: number }) {
+    this.#streak = streak;
     this.key = callKey(call.model, call.request, scopeOf(caller.run));
     this.#caller = caller;
     this.#call = call;
@@ -31,10 +36,12 @@ export class StoredCall {
   /** What the record says: a reply, a failure, or to wait. Gives nothing if the call is ours to make. */
   async read(): Promise<Outcome | undefined> {
     const { worker, run, defer } = this.#caller;
+    // A claim is conditional, so a wrong guess only loses the claim, and then the record is read.
+    if (++this.#reads === 1 && this.#isLikelyNew()) return undefined;
     const item = await worker.store.get<CallRecord>(this.key);
     const record = item?.value ?? (await findUnheld(worker.store, run, this.#call));
     this.#version = item?.version;
-    this.#reads++;
+    this.#streak.newCalls = record ? 0 : this.#streak.newCalls + 1;
     const unsaved = worker.unsaved.get(this.key.partition);
     worker.unsaved.delete(this.key.partition);
     if (record?.state === 'replied') {
@@ -96,6 +103,12 @@ export class StoredCall {
     await update<CallRecord>(worker.store, key, (record) =>
       record?.state === 'replied' ? undefined : { state: 'replied', runId: run.runId, reply },
     );
+  }
+
+  #isLikelyNew(): boolean {
+    const { worker, defer } = this.#caller;
+    const mustRead = defer || this.#call.unheld || worker.unsaved.has(this.key.partition);
+    return worker.frugal && !mustRead && this.#streak.newCalls >= NEW_IN_A_ROW;
   }
 
   #take({ runId, reply }: CallRecord & { state: 'replied' }, key: Key): StoredReply {

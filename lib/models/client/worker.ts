@@ -14,6 +14,13 @@ interface WorkerOptions {
   sleep: Sleep;
   /** For a host that knows when a process has died, so that others need not wait for its lease to end. */
   isDead?(worker: string): boolean;
+  /**
+   * For a store that bills each request and limits each item's writes. A new call then takes two requests, its
+   * claim and its reply, and all else is written for many calls at once.
+   */
+  frugal?: boolean;
+  /** The most calls that it has in flight for one run, whatever the run's concurrency. */
+  mostCalls?: number;
 }
 
 /** What the calls of one process share: a CLI, or one Lambda environment. */
@@ -23,6 +30,8 @@ export class Worker {
   readonly connection: Connection;
   readonly sleep: Sleep;
   readonly isLive: IsLive;
+  readonly frugal: boolean;
+  readonly #mostCalls: number;
   /** By model: the most that a call was billed beyond its worst case. Later calls reserve that much more. */
   readonly overruns = new Map<string, Nanos>();
   /** By call: replies that are paid for and that the store would not take, kept for the Task's retry. */
@@ -30,7 +39,9 @@ export class Worker {
   readonly #accounts = new Map<string, Account>();
   readonly #turns = new Map<string, Promise<unknown>>();
 
-  constructor({ id, store, connection, sleep, isDead }: WorkerOptions) {
+  constructor({ id, store, connection, sleep, isDead, frugal = false, mostCalls = Infinity }: WorkerOptions) {
+    this.frugal = frugal;
+    this.#mostCalls = mostCalls;
     this.id = id;
     this.store = store;
     this.connection = connection;
@@ -47,6 +58,8 @@ export class Worker {
         worker: this.id,
         isLive: this.isLive,
         sleep: this.sleep,
+        frugal: this.frugal,
+        mostCalls: this.#mostCalls,
       });
       this.#accounts.set(runId, account);
     }
