@@ -35,6 +35,12 @@ import { Storage } from './storage.ts';
 /** The handlers that call `machineFor`. Only these may create machines, and only the others may read keys. */
 const COMPILERS = new Set(['compile-script', 'open-batch']);
 
+/**
+ * An experiment's result is worked out from all its answers and its baseline's, at about 250 MB a million
+ * (bench/lambda-limits.ts). This is the most memory that a new account allows.
+ */
+const SIZES: Record<string, { memorySize: number }> = { 'finish-run': { memorySize: 3008 } };
+
 /** The API, machines, functions and store that do runs on AWS. */
 export class Thinksteps extends Construct implements IConnectable {
   readonly api: HttpApi;
@@ -118,7 +124,7 @@ export class Thinksteps extends Construct implements IConnectable {
     allow(compiler, ['iam:PassRole'], [graphRole.roleArn]);
     allow(compiler, ['states:DescribeStateMachine', 'states:CreateStateMachine'], [anyGraph], ANY_GRAPH);
     for (const handler of Object.keys(HANDLERS))
-      functions.add(handler, 'work', COMPILERS.has(handler) ? compiler : worker);
+      functions.add(handler, 'work', COMPILERS.has(handler) ? compiler : worker, SIZES[handler]);
 
     const functionArn = (handler: string) => functions.get(handler).functionArn;
     const machines = new Machines(this, 'Machines', { site, key, logs: machineLogs, functionArn });
