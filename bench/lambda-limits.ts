@@ -1,6 +1,6 @@
 // What two of Lambda's limits allow, measured in this process with a fake model. Linux only.
-//   npx tsx bench/lambda-limits.ts sockets   the file descriptors that 1,024 calls at once take; Lambda has 1,024
-//   npx tsx bench/lambda-limits.ts REPEATS   the memory that finish-run takes for 10 cells of 10,000 rows
+//   npx tsx bench/lambda-limits.ts sockets [all]   the file descriptors of 1,024 calls: as on Lambda, or all at once
+//   npx tsx bench/lambda-limits.ts REPEATS         the memory that finish-run takes for 10 cells of 10,000 rows
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -36,11 +36,16 @@ async function sockets(limits: object) {
   const before = descriptors();
   let most = 0;
   const watch = setInterval(() => (most = Math.max(most, descriptors())), 200);
-  await Promise.all(range(1024).map((i) => ask('student', { messages: [{ role: 'user', content: `${i}` }], replyTokens: 9 })));
+  await Promise.all(
+    range(1024).map((i) => ask('student', { messages: [{ role: 'user', content: `${i}` }], replyTokens: 9 })),
+  );
   clearInterval(watch);
   await stop();
   // The provider's end of each socket is in this process too.
-  console.log(JSON.stringify(limits), `${meter.peak} calls at once, ${before} + ${(most - before) / 2} descriptors`);
+  console.log(
+    JSON.stringify(limits),
+    `${meter.peak} calls at once, ${before} + ${(most - before) / 2} descriptors`,
+  );
 }
 
 async function experiment(repeats: number) {
@@ -50,7 +55,14 @@ async function experiment(repeats: number) {
   writeFileSync(test, rows.map((row) => JSON.stringify(row)).join('\n'));
   const students = range(10).map((i) => `student-${i}`);
   const items = itemsOf(store, 'run');
-  await (await planExperiment({ datasets: [{ name: 'rows', test }], methods: [{ method: 'default' }], students, repeats })).save(items);
+  await (
+    await planExperiment({
+      datasets: [{ name: 'rows', test }],
+      methods: [{ method: 'default' }],
+      students,
+      repeats,
+    })
+  ).save(items);
   rmSync(folder, { recursive: true });
 
   // Results and notes of calls are made as they are read, so that the store takes none of the memory.
@@ -59,7 +71,8 @@ async function experiment(repeats: number) {
   const finished = {
     ...items,
     results: () => ({ get: async () => JSON.parse(JSON.stringify(range(250).map(result))) }),
-    allCalls: async (job: string) => Object.fromEntries(rows.map((_, i) => [`call#${job}${`${i}`.padStart(19)}`, [13_000, 600]])),
+    allCalls: async (job: string) =>
+      Object.fromEntries(rows.map((_, i) => [`call#${job}${`${i}`.padStart(19)}`, [13_000, 600]])),
   };
   const open = { store, run: { models: {} }, items: finished, job: await items.job('main').need() };
   for (const isFinished of [false, true]) {
@@ -71,5 +84,5 @@ async function experiment(repeats: number) {
   }
 }
 
-if (process.argv[2] === 'sockets') for (const limits of [ON_LAMBDA, {}]) await sockets(limits);
+if (process.argv[2] === 'sockets') await sockets(process.argv[3] === 'all' ? {} : ON_LAMBDA);
 else await experiment(Number(process.argv[2] ?? 10));

@@ -137,6 +137,6 @@ test(
     const { start, host, meter } = simulatedAccount({ seconds: 10, maxRunHandlers: 1 });
     await start(planOf('classify', CLASSIFY, 300), { concurrency: 1024 });
     await host.drain();
-    expect([meter.calls, meter.peak]).toEqual([300, 256]);
+    expect([meter.calls, meter.peak]).toEqual([300, 192]);
   }),
 );

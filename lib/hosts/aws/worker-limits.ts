@@ -1,5 +1,5 @@
 /**
- * How a handler's model client works on Lambda. An environment has 1,024 file descriptors: a call takes one, idle
- * sockets to other models may take as many again, and the store takes 100.
+ * How a handler's model client works on Lambda. An environment has 1,024 file descriptors. The store takes 100, and
+ * each call in flight keeps up to two sockets open (bench/lambda-limits.ts), to each of a teacher and a student.
  */
-export const ON_LAMBDA = { frugal: true, mostCalls: 256 };
+export const ON_LAMBDA = { frugal: true, mostCalls: 192 };

@@ -49,7 +49,8 @@ test('there is a function for each role, which is told the deployment', () => {
   expect(functions.map((f) => f.FunctionName)).toEqual(roles.map(names.own));
   for (const lambda of functions) {
     const sizes = { 'index.api': { MemorySize: 1769 }, 'index.answers': { MemorySize: 1024, Timeout: 30 } };
-    const size = { MemorySize: HANDLER_MEGABYTES, Timeout: 900, ...sizes[lambda.Handler] };
+    const MemorySize = lambda.FunctionName === names.own('finish-run') ? 3008 : HANDLER_MEGABYTES;
+    const size = { MemorySize, Timeout: 900, ...sizes[lambda.Handler] };
     expect(lambda).toMatchObject({
       Runtime: 'nodejs24.x',
       Architectures: ['arm64'],
