@@ -24,7 +24,7 @@ const FILES = {
 } as const;
 
 export const fileAddress = (runId: string, name: string): string => `/console${runPath(runId)}/${name}`;
-export const reviewPath = (runId: string): string => `${runPath(runId)}/review`;
+const reviewPath = (runId: string): string => `${runPath(runId)}/review`;
 
 /** A workbook takes a while to make and has limits, so the page fetches it, and can show the wait or the refusal. */
 async function saveWorkbook(runId: string, file: string): Promise<void> {
