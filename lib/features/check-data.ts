@@ -41,7 +41,10 @@ async function checkQueries(path: string, data: DataCheck): Promise<DataReport> 
 
 export async function checkData(path: string, data: DataCheck): Promise<DataReport> {
   const { readAs, script, header } = data;
-  if (readAs === 'columns') return reportOf(await openTable(path, { header }), []);
+  if (readAs === 'columns') {
+    const table = await openTable(path, { header });
+    return reportOf(table, [], { notes: table.notes });
+  }
   if (readAs === 'queries') return checkQueries(path, data);
   if (script !== undefined) return checkInputs(path, script, data);
 

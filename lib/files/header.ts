@@ -96,7 +96,7 @@ export function looksLikeTotals({ cells }: RawRow): boolean {
 
 const looksLikeName = (text: string) =>
   text.length <= 40 &&
-  /^[\p{L}_#][\p{L}\p{M}\d_#%/().: -]*$/u.test(text.trim()) &&
+  /^[\p{L}_#][\p{L}\p{M}\d_#%/().,: -]*$/u.test(text.trim()) &&
   !/\.$|( \S+){3}/.test(text.trim());
 
 const recurs = (text: string, index: number, rows: RawRow[]) =>

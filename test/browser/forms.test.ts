@@ -99,6 +99,7 @@ test('messages name the fields that mend them, and a column may have a comma in 
     'Rows',
     '"What, exactly?","Where, exactly?"\nant crumbs,under a log\nbee pollen,near a hive\n',
   );
+  await sees(page, 'If it names the columns, set “Header row” to “the first row”.');
   await field(page, 'Header row').selectOption('the first row');
   await sees(page, 'Under “Text columns”, tick each column');
   expect(await page.locator('main').textContent()).not.toMatch(/--\w/);

@@ -86,6 +86,12 @@ test.each([
     { readAs: 'queries' },
     { rows: 1, labels: {}, textColumns: ['question'], first: [{ text: '1+1', label: '2' }] },
   ],
+  [
+    'columns, of which one has a comma in its name',
+    '"Subject, short",body,team\nhi,my card is lost again,cards\nyo,the fee was too high,fees\n',
+    { readAs: 'columns' },
+    { columns: ['Subject, short', 'body', 'team'], notes: [expect.stringContaining('as the header')] },
+  ],
   ['rows to teach on', 'text,label\na,x\nb,\nc,y\n', { readAs: 'labelled' }, { rows: 2 }],
   [
     'the columns that were taught on',

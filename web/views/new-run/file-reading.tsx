@@ -95,6 +95,7 @@ export function FileReading({ field, data, onChange, onRead }: ReadingProps & { 
       <Await of={checked} what="Reading the file">
         {(read) => <Report report={read} />}
       </Await>
+      {!!bare.data?.notes.length && <Notice tone="warn">{bare.data.notes.join('\n')}</Notice>}
     </div>
   );
 }
