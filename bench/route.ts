@@ -1,6 +1,7 @@
 // What the answers route adds to a model's time, whether it holds 200 requests a second with its budget exact, and
 // its DynamoDB operations. The model is a fake on loopback that takes 50 ms. It needs Linux and a build,
 // and exits 1 on a miss. On a busy machine only the counts and the processor time mean anything.
+// Usage: npm run bench:route [-- serve|dynamo]
 import { readFileSync } from 'node:fs';
 import { availableParallelism, loadavg } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
@@ -120,6 +121,17 @@ async function underLoad(server: string): Promise<void> {
   await checkBudget(budget, costs, (await send('GET', url)).json.spentToday);
 }
 
+async function onServe(): Promise<void> {
+  const server = await serve.says(/http:\/\/[\d.:]+/);
+  const rows = range(2000).map((n) => ({ text: ticket(1000 + n), label: STEPS.labels[n % 2] }));
+  await addedTime('steps', await publish(server, 'plain', STEPS, 5));
+  await addedTime(
+    'steps with 2,000 examples',
+    await publish(server, 'shown', { ...STEPS, examples: { show: 8, rows } }, 5),
+  );
+  await underLoad(server);
+}
+
 /** As on Lambda: each environment has its own memory, and takes one request at a time until the budget is spent. */
 async function onDynamo(environments: number, answers: number): Promise<void> {
   const aws = await startAwsStore();
@@ -149,6 +161,7 @@ async function onDynamo(environments: number, answers: number): Promise<void> {
   operations.length = 0;
 
   const costs: number[] = [];
+  let byHalf = 0;
   // Near the end of the budget, a request may run out of time waiting for what other calls hold.
   const refused = (error) => (/daily budget/.test(error.message) ? undefined : Promise.reject(error));
   await Promise.all(
@@ -157,30 +170,28 @@ async function onDynamo(environments: number, answers: number): Promise<void> {
       for (;;) {
         const reply = await answer('load', { input: ticket(costs.length) }).catch(refused);
         if (!reply) return;
-        costs.push(reply.cost.usd);
+        if (costs.push(reply.cost.usd) === answers / 2) byHalf = operations.length;
       }
     }),
   );
-  const each = (some: string[]) => (some.length / costs.length).toFixed(2);
-  const kinds = [...rollup(operations, each, String)].map(([name, count]) => `${count} ${name}`).join(', ');
-  console.log(
-    `     dynalite, ${environments} environments, ${costs.length} answers: ${each(operations)} operations an answer (${kinds})`,
-  );
+  const count = (part: string, made: string[], answered: number) => {
+    const each = (some: string[]) => (some.length / answered).toFixed(2);
+    const kinds = [...rollup(made, each, String)].map(([name, share]) => `${share} ${name}`).join(', ');
+    console.log(
+      `     dynalite, ${environments} environments, ${part}: ${each(made)} operations an answer (${kinds})`,
+    );
+  };
+  count('first half of the budget', operations.slice(0, byHalf), answers / 2);
+  count('to its end', operations, costs.length);
   await checkBudget(budget, costs, (await open().getProcedure('load')).spentToday);
   await aws.stop();
 }
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores, load ${loadavg()[0]?.toFixed(1)}`);
 try {
-  const server = await serve.says(/http:\/\/[\d.:]+/);
-  const rows = range(2000).map((n) => ({ text: ticket(1000 + n), label: STEPS.labels[n % 2] }));
-  await addedTime('steps', await publish(server, 'plain', STEPS, 5));
-  await addedTime(
-    'steps with 2,000 examples',
-    await publish(server, 'shown', { ...STEPS, examples: { show: 8, rows } }, 5),
-  );
-  await underLoad(server);
-  await onDynamo(12, 2000);
+  const [, , only] = process.argv;
+  if (only !== 'dynamo') await onServe();
+  if (only !== 'serve') await onDynamo(12, 2000);
 } finally {
   serve.child.kill();
   await serve.ended;
