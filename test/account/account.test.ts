@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
+import { reportText } from '../../lib/cli/views/index.ts';
 import { itemsOf } from '../../lib/engine/items.ts';
 import { rowsResult } from '../../lib/engine/rows-result.ts';
+import { planExperiment } from '../../lib/features/experiment/plan.ts';
 import { planScript } from '../../lib/features/script/plan.ts';
 import { ADVANCE_MS } from '../../lib/models/budget/draft.ts';
+import { writeJsonl } from '../support/harness.ts';
 import { CALL_USD, CLASSIFY, named, planOf, simulatedAccount } from './account.ts';
 import { onSimulatedClock, pass } from './clock.ts';
 import { stopResumeCancel, WIDE_SCRIPT, words } from './journey.ts';
@@ -138,5 +141,24 @@ test(
     await start(planOf('classify', CLASSIFY, 300), { concurrency: 1024 });
     await host.drain();
     expect([meter.calls, meter.peak]).toEqual([300, 192]);
+  }),
+);
+
+test.for([
+  [4, 2],
+  [1250, 0],
+])(
+  'an unfinished experiment of 300 jobs on %d rows shows %d cells, and says so',
+  simulated(async ([count, shown]) => {
+    const { start, api, host } = simulatedAccount();
+    const rows = Array.from({ length: count }, (_, i) => ({ text: `Row ${i}`, label: 'ab'[i % 2] }));
+    const datasets = [{ name: 'rows', test: writeJsonl(rows) }];
+    const methods = [{ method: 'default' }];
+    const runId = await start(planExperiment({ datasets, methods, students: [...'xyz'], repeats: 100 }));
+    await api('cancel', runId);
+    await host.drain();
+    const report = await api('get', runId);
+    expect(report.result.cells).toHaveLength(shown);
+    expect(reportText(report)).toContain(`only the first ${shown} of its 3 cells`);
   }),
 );

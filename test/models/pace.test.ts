@@ -45,7 +45,7 @@ function mapStore() {
 /** Asks for `rows` replies, each worker with as many calls as the run's concurrency, as chunks do. */
 async function simulate(
   accepts,
-  { rows, workers = 1, concurrency = 128, latency = 200, retryAfterMs, during },
+  { rows, workers = 1, concurrency = 128, latency = 200, retryAfterMs, during, frugal },
 ) {
   const { open, store } = clientsOf('http://127.0.0.1:9/v1', mapStore());
   let requests = 0;
@@ -62,7 +62,7 @@ async function simulate(
   }
   const began = Date.now();
   const chunks = Array.from({ length: workers }, async (_, worker) => {
-    const { ask } = await open({ concurrency, process: { sleep, connection: { send } } });
+    const { ask } = await open({ concurrency, process: { sleep, connection: { send }, frugal } });
     await mapPool([...Array(rows / workers).keys()], concurrency, (row) => ask(`${worker} ${row}`));
   });
   during?.(store);
@@ -80,9 +80,11 @@ const SITUATIONS = [
   { rows: 450, workers: 3, retryAfterMs: 1000 },
   { rows: 600, workers: 40, latency: 2000 },
 ];
+/** As on Lambda. */
+const FRUGAL = ['token bucket', { rows: 450, workers: 3, frugal: true }];
 const CASES = Object.keys(THROTTLES).flatMap((name) => SITUATIONS.map((situation) => [name, situation]));
 
-test.each(size({ small: [CASES[0], CASES[3], CASES[7]], full: CASES }))(
+test.each(size({ small: [CASES[0], CASES[3], CASES[7], FRUGAL], full: [...CASES, FRUGAL] }))(
   'a %s of 20 a second is found and used: %j',
   async (name, situation) => {
     const { error, perRow, seconds, writes } = await simulate(THROTTLES[name](20, 1000), situation);

@@ -7,7 +7,10 @@ import type { NetworkProps } from './network.ts';
 import { type EndpointProps, RunSettings } from './settings.ts';
 
 export interface ThinkstepsProps extends z.input<typeof RunSettings>, NetworkProps {
-  /** Starts the names of the functions and machines, so it is unique in a region. Default: `thinksteps`. */
+  /**
+   * Starts the names of the functions, machines and the schedules' group, so it is unique in a region. Up to 32
+   * letters, digits and hyphens. Default: `thinksteps`.
+   */
   name?: string;
   /** Default: OpenAI as `default`, with its key in the secret `NAME/openai-api-key`. Bedrock needs no secret. */
   endpoints?: Record<string, EndpointProps>;

@@ -11,7 +11,10 @@ export const RunSettings = z.object({
   ...Choices.shape,
   /** The most that one run's budget may be. */
   maxRunUsd: Budget.default(20),
-  /** The most that all runs may spend in a day (UTC). */
+  /**
+   * The most that all runs may spend on models in a day (UTC). Each run holds its whole budget until it ends, so the
+   * defaults allow 20 at once. A run counts on the day that it ends, and deleting it refunds nothing.
+   */
   maxDayUsd: Budget.default(100),
   /** The most handlers that one run uses at once. A new account has 10 in all, and the API needs its share. */
   maxRunHandlers: z.number().int().min(4).max(40).default(8),
@@ -50,9 +53,15 @@ export function describeSettings(given: z.input<typeof RunSettings>, endpoints: 
 }
 
 export interface EndpointProps extends Omit<z.input<typeof DeployedEndpoint>, 'secretId' | 'baseUrl'> {
-  /** Default: the usual URL of its `provider`. */
+  /**
+   * Default: the usual URL of its `provider`. For Bedrock that is the stack's region, and the model behind an
+   * inference profile is allowed only through that profile.
+   */
   baseUrl?: string;
-  /** Holds the key as plain text. It is sent to `baseUrl` and nowhere else. */
+  /**
+   * Holds the key as plain text; the template has only its name, and a function keeps the key for 30 seconds. It is
+   * sent to `baseUrl`, which must be https, and nowhere else: a run that was started with another URL fails.
+   */
   secret?: ISecret;
 }
 

@@ -46,9 +46,17 @@ export class Thinksteps extends Construct implements IConnectable {
   readonly api: HttpApi;
   readonly table: Table;
   readonly bucket: Bucket;
-  /** Each is named `NAME-ID`, where the id is its `node.id`. */
+  /**
+   * Each is named `NAME-ID`, where the id is its `node.id`. Besides the handlers there are `api` (1,769 MB), `answers`,
+   * `announce`, the daily `sweep`, `start-night`, `report-night`, and `mark-ended`, which fails a run whose execution
+   * has died. If that event is lost, the next read of the run does it.
+   */
   readonly functions: Lambda[];
-  /** Named likewise. Those that scripts compile to are made at run time, and are not among them. */
+  /**
+   * Named likewise. Those that scripts compile to are not among them. They are made at run time, only as
+   * `NAME_graph_HASH_WEEK` and with one role, which can only run steps and log. Scripts of one shape share one for a
+   * week. The sweep deletes it a week after that, unless it ran in the last day, and a resume makes it again.
+   */
   readonly machines: StateMachine[];
   /** Every alarm goes here. */
   readonly alarms: Topic;
