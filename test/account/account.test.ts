@@ -159,6 +159,6 @@ test.for([
     await host.drain();
     const report = await api('get', runId);
     expect(report.result.cells).toHaveLength(shown);
-    expect(reportText(report)).toContain(`only the first ${shown} of its 3 cells`);
+    expect(reportText(report)).toContain(`the first ${shown} of its 3 cells`);
   }),
 );

@@ -26,6 +26,7 @@ export function reportText(report: RunReport, saved: string[] = []): string {
   const hint = offersRows && `For the rows: thinksteps runs export ${runId} --out rows.csv`;
   return paragraphs(
     view.text(report),
+    'abridged' in result && result.abridged,
     costView(cost),
     saved.length > 0 ? `Wrote ${saved.join(', ')}.` : hint,
   );

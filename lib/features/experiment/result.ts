@@ -166,7 +166,7 @@ export async function experimentResult(
   const { cells, lost } = await readCells(open, finished ? undefined : await firstCells(open));
   const result: ExperimentResult = { kind: 'experiment', name: job.name, ...analyse(cells, job), lost };
   if (cells.length < job.cells.length)
-    result.abridged = `Until the run is finished, only the first ${cells.length} of its ${counted(job.cells.length, 'cell')} can be shown.`;
+    result.abridged = `Until the run is finished, it is too large to show whole. This has the first ${cells.length} of its ${counted(job.cells.length, 'cell')}.`;
   if (!job.gate || !finished) return result;
   const { floor, failIfWorse, baseline: baselineRunId } = job.gate;
   const baseline = await baselineCells(open, cells);
