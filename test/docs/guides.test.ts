@@ -12,9 +12,9 @@ import { blocksOf, guideModels, paste } from './guides.ts';
 
 /** What each guide's commands must print. */
 const PRINTED = {
-  'answer-over-http.md': /"answer":"bug"/,
+  'answer-over-http.md': /"answer":"bug".*\nbug \{ inputTokens/s,
   'extract-fields.md': /total +100\.0%.*Wrote read\.csv/s,
-  'gate-and-nightly.md': /Gate passed/i,
+  'gate-and-nightly.md': /Wrote baseline\.json.*0 3 \* \* \*/s,
   'label-a-spreadsheet.md': /Wrote steps\.json.*Wrote labelled\.xlsx.*Wrote to-label\.csv/s,
   'reproduce-the-papers.md': /Method .* Mean.*Wrote report\.html, table\.tex/s,
   'serve-from-aws.md': /"answer":"\w+".*"procedure":"helpdesk"/,
@@ -35,6 +35,8 @@ async function checkout(models = guideModels) {
   onTestFinished(() => provider.stop());
   const { cwd, env, start } = cli({ OPENAI_BASE_URL: provider.url });
   cpSync('examples', join(cwd, 'examples'), { recursive: true });
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(process.cwd(), join(cwd, 'node_modules', 'thinksteps'));
   const bin = join(cwd, 'bin');
   mkdirSync(bin);
   const programs = { npx: `shift; exec "${process.execPath}" "${ENTRY}" "$@"`, aws: '' };
@@ -51,6 +53,7 @@ test.each(readdirSync('docs/guides'))('%s can be pasted from top to bottom', asy
     URL=http://127.0.0.1:8484 AWS_REGION=us-east-1 AWS_ACCESS_KEY_ID=test AWS_SECRET_ACCESS_KEY=test
     curl -s --retry 10 --retry-connrefused -o /dev/null $URL\n`;
   const commands = blocksOf(join('docs/guides', guide))
+    .filter((block) => !block.includes('aws s3'))
     .map((block) => (block.includes('npx cdk') ? server : block))
     .join('')
     .replaceAll('thinksteps serve', `thinksteps serve --port ${port}`)

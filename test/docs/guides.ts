@@ -22,13 +22,21 @@ function readReceipt(receipt) {
   return JSON.stringify({ shop, date, total: Number(/[\d.]+/.exec(total)[0]) });
 }
 
-/** Models that read the guides' receipts and sales, and give every text the first class. */
+const TICKETS = readFileSync('examples/tickets/test.csv', 'utf8').split('\n');
+const ticketLabel = (ticket) =>
+  TICKETS.find((line) => line.includes(ticket))
+    ?.split(',')
+    .at(-1);
+
+/** Models that read the guides' receipts, sales and test tickets, and give any other text the first class. */
 export function guideModels(body) {
   const [kind, prompt] = [kindOf(body), promptOf(body)];
   if (kind === 'script') return '(0)=LLM("{(input)}")';
   if (kind === 'step') return prompt.startsWith('Who bought') ? readSale(prompt) : 'yes';
   if (!['plain', 'guided'].includes(kind)) return toyModels(body);
-  return textOf(body).includes('SUBTOTAL') ? readReceipt(textOf(body)) : `Answer: ${classesOf(body)[0]}`;
+  return textOf(body).includes('SUBTOTAL')
+    ? readReceipt(textOf(body))
+    : `Answer: ${ticketLabel(textOf(body)) ?? classesOf(body)[0]}`;
 }
 
 /** Stops at the first command that fails, and gives all that was printed. What it leaves running ends with the test. */
