@@ -9,12 +9,14 @@ import { sleep } from '../time.ts';
 import { EXIT, type Outcome } from './outcome.ts';
 import { rememberFiles } from './outputs.ts';
 import { saveResult } from './save-result.ts';
-import { say, showStatus } from './terminal.ts';
+import { isDownloading, say, showStatus } from './terminal.ts';
 import { Narrator } from './views/events.ts';
 import { endingOf, reportText, viewOf } from './views/index.ts';
 import { ProgressMeter } from './views/progress.ts';
 
 const POLL_MS = { local: 200, remote: 1000 };
+/** An experiment's cells send no events, so their progress is asked for, which reads every cell. */
+const CELLS_POLL_MS = 3000;
 /** A pipe gets no bar, but a line after this long with no output. The wait then doubles, so a day takes a dozen lines. */
 const FIRST_QUIET_MS = 15_000;
 
@@ -37,6 +39,7 @@ async function narrate(client: Connected, { runId, resumes }: RunSummary): Promi
   const drained = new AbortController();
   const draining = client.drain?.().finally(() => drained.abort());
   let [lastSaid, quietMs] = [Date.now(), FIRST_QUIET_MS];
+  let cellsDue = Number.POSITIVE_INFINITY;
   for (let running = true; running; ) {
     await sleep(client.drain ? POLL_MS.local : POLL_MS.remote, drained.signal).catch(() => {});
     const { status, cost, ...now } = await client.status(runId);
@@ -44,6 +47,11 @@ async function narrate(client: Connected, { runId, resumes }: RunSummary): Promi
     if (!running) await draining;
     const events = await news();
     for (const event of events) meter.add(event);
+    if (running && (Date.now() >= cellsDue || events.some(({ type }) => type === 'grid'))) {
+      const { done, of } = await client.progress(runId);
+      meter.add({ type: 'progress', stage: 'Cells', done, of });
+      cellsDue = Date.now() + CELLS_POLL_MS;
+    }
     const lines = events.flatMap((event) => narrator.describe(event) ?? []);
     const stage = meter.read(Date.now());
     const spent = `${counted(cost.calls, 'call')}, ${formatUsd(cost.usd)} of ${formatUsd(cost.budget)}`;
@@ -54,7 +62,7 @@ async function narrate(client: Connected, { runId, resumes }: RunSummary): Promi
     }
     if (lines.length > 0) lastSaid = Date.now();
     for (const line of lines) say(line);
-    if (cost.calls > 0) showStatus(running ? `${stage?.bar ?? ''} ${progress}`.trim() : '');
+    if (!isDownloading()) showStatus(running ? `${stage?.bar ?? ''} ${progress}`.trim() : '');
   }
 }
 

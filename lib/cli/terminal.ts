@@ -25,6 +25,9 @@ export function showStatus(text: string): void {
 
 let quartersShown = -1;
 
+/** A download has the status line to itself. */
+export const isDownloading = (): boolean => quartersShown >= 0 && quartersShown < 4;
+
 export function showDownload(model: string, done: number, total: number): void {
   const share = done / total;
   const text = `Downloading ${model} (once), ${figure(Math.floor(done / 1e6))} of ${figure(Math.floor(total / 1e6))} MB`;

@@ -1,5 +1,14 @@
-import { expect, test } from 'vitest';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { ProgressMeter } from '../../lib/cli/views/progress.ts';
+import { held } from '../models/harness.ts';
+import { cli, ENTRY } from '../support/cli.ts';
+import { toyModels, toyRows } from '../support/fake-models.ts';
+import { startProvider } from '../support/fake-provider.ts';
+import { writeJsonl } from '../support/harness.ts';
 
 function metered() {
   const meter = new ProgressMeter();
@@ -21,9 +30,23 @@ test('the time left follows the pace of new work, and not of the rows that a res
   expect(at(302, { type: 'progress', stage: 'Validating', done: 5, of: 50 })).toBe('Validating, 5 of 50');
 });
 
-test("an experiment's jobs share one bar", () => {
-  const at = metered();
-  const grid = { type: 'grid', cells: 4, teachings: 0, batches: 4 };
-  expect(at(0, grid, rows('a', 0, 50, 100), rows('b', 0, 5, 10))).toBe('Answering, 25%');
-  expect(at(10, rows('a', 0, 100, 100), rows('b', 0, 10, 10))).toBe('Answering, 50%, 20 s left');
+test.runIf(process.platform === 'linux')('a terminal gets a bar for an experiment', async () => {
+  const { respond, release } = held(toyModels);
+  const provider = await startProvider(respond);
+  onTestFinished(() => provider.stop());
+  const { cwd, env } = cli({ OPENAI_BASE_URL: provider.url });
+  writeJsonl(toyRows(['ant', 'bee'], 2), cwd, 'test.jsonl');
+  writeFileSync(join(cwd, 'e.yaml'), 'datasets: [{ test: test.jsonl }]\nmethods: [default, auto]\n');
+  // `script` gives the command a terminal.
+  const shell = spawn('script', ['-qec', `${process.execPath} ${ENTRY} experiment e.yaml`, '/dev/null'], {
+    cwd,
+    env: { ...env, PATH: process.env.PATH },
+  });
+  let shown = '';
+  shell.stdout.on('data', (part) => {
+    shown += part;
+    if (shown.includes('Cells, 0 of 2')) release();
+  });
+  expect(await once(shell, 'close')).toEqual([0, null]);
+  expect(shown).toContain('░ Cells, 0 of 2; 0 calls');
 });

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { RunEvent } from '../../features/index.ts';
 import { figure, progressBar } from '../../text/layout.ts';
 
@@ -20,16 +21,13 @@ function timeLeft(ms: number): string {
 /** Turns a run's events into one bar: the stage that it is in, and the time that the stage has left. */
 export class ProgressMeter {
   /** For each job, the rows done in each chunk. */
-  readonly #jobs = new Map<string, { chunks: Map<number, number>; of: number }>();
-  /** An experiment answers many jobs side by side, and they share the bar. */
-  #jobsInGrid = 0;
+  readonly #jobs = new Map<string, Map<number, number>>();
   #stage?: Stage;
   /** When the stage was first seen with work done. Stored rows are skipped at once, and must not count as pace. */
   #start?: { name: string; share: number; at: number };
 
   add(event: RunEvent): void {
-    if (event.type === 'grid') this.#jobsInGrid = event.batches ?? 0;
-    else if (event.type === 'example') this.#count('Revising', event.example, event.of);
+    if (event.type === 'example') this.#count('Revising', event.example, event.of);
     else if (event.type === 'progress') this.#count(event.stage, event.done, event.of);
     else if (event.type === 'batch') this.#addRows(event.job, 0, 0, event.rows);
     else if (event.type === 'rows') this.#addRows(event.job, event.chunk, event.done, event.of);
@@ -39,21 +37,10 @@ export class ProgressMeter {
     this.#stage = { name, share: done / Math.max(1, of), count: `${figure(done)} of ${figure(of)}` };
   }
 
-  #addRows(name: string, chunk: number, done: number, of: number): void {
-    const job = this.#jobs.get(name) ?? { chunks: new Map<number, number>(), of };
-    job.chunks.set(chunk, Math.max(done, job.chunks.get(chunk) ?? 0));
-    this.#jobs.set(name, job);
-    const rowsOf = ({ chunks }: typeof job) => [...chunks.values()].reduce((sum, rows) => sum + rows, 0);
-    if (this.#jobsInGrid === 0) {
-      this.#count('Answering', rowsOf(job), of);
-      return;
-    }
-    const jobsDone = [...this.#jobs.values()].reduce(
-      (sum, one) => sum + rowsOf(one) / Math.max(1, one.of),
-      0,
-    );
-    const share = Math.min(1, jobsDone / this.#jobsInGrid);
-    this.#stage = { name: 'Answering', share, count: `${Math.floor(100 * share)}%` };
+  #addRows(job: string, chunk: number, done: number, of: number): void {
+    const chunks = this.#jobs.get(job) ?? new Map<number, number>();
+    this.#jobs.set(job, chunks.set(chunk, Math.max(done, chunks.get(chunk) ?? 0)));
+    this.#count('Answering', sum(chunks.values()), of);
   }
 
   /** Call it after each page of events: the time left comes from how the stage moves between calls. */

@@ -31,7 +31,6 @@ export async function openExperiment(context: Context<ExperimentJob, ExperimentE
     type: 'grid',
     cells: job.cells.length,
     teachings: job.lessons.length,
-    batches: answers.length,
   });
   return { teachings: job.lessons, answers, atOnce: jobsAtOnce(context) };
 }

@@ -51,8 +51,7 @@ export interface ExperimentJob extends Job {
   gate?: ExperimentSpec['gate'];
 }
 
-/** `batches` counts the jobs that answer rows. The first release did not store it. */
-export type ExperimentEvent = { type: 'grid'; cells: number; teachings: number; batches?: number };
+export type ExperimentEvent = { type: 'grid'; cells: number; teachings: number };
 
 /** The rows among which similar demonstrations are sought, for the test rows of this name. */
 export const poolItem = (items: Items, data: string) => items.item<Example[]>('pool', data);
