@@ -164,15 +164,20 @@ async function onDynamo(environments: number, answers: number): Promise<void> {
   let byHalf = 0;
   // Near the end of the budget, a request may run out of time waiting for what other calls hold.
   const refused = (error) => (/daily budget/.test(error.message) ? undefined : Promise.reject(error));
-  await Promise.all(
-    range(environments).map(async () => {
-      const { answer } = open();
-      for (;;) {
-        const reply = await answer('load', { input: ticket(costs.length) }).catch(refused);
-        if (!reply) return;
-        if (costs.push(reply.cost.usd) === answers / 2) byHalf = operations.length;
-      }
-    }),
+  async function untilRefused(): Promise<void> {
+    const { answer } = open();
+    for (;;) {
+      const reply = await answer('load', { input: ticket(costs.length) }).catch(refused);
+      if (!reply) return;
+      if (costs.push(reply.cost.usd) === answers / 2) byHalf = operations.length;
+    }
+  }
+  await Promise.all(range(environments).map(untilRefused));
+  // Money that is moving between two shares is in neither, so a refusal can come early. It must not be lost.
+  const atRefusal = costs.length;
+  await untilRefused();
+  console.log(
+    `     ${atRefusal} answers until each environment had a refusal, and ${costs.length - atRefusal} after`,
   );
   const count = (part: string, made: string[], answered: number) => {
     const each = (some: string[]) => (some.length / answered).toFixed(2);
