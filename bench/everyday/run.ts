@@ -1,6 +1,6 @@
 /**
  * Has a planner write a script for each of ten everyday problems, and a student run it: docs/benchmarks.md has the
- * method. Replies are stored under `--out`, so a second run pays only for what has changed.
+ * results. Replies are stored under `--out`, so a second run pays only for what has changed.
  */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -14,6 +14,7 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/providers/embedded/catalog.ts';
+import { blocksOf, guideModels, paste } from '../docs/guides.ts';
 import { toyModels, toyRows } from '../support/fake-models.ts';
 import { startProvider } from '../support/fake-provider.ts';
 
@@ -86,6 +87,22 @@ describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
     expect((await fetch(new URL(/src="([^"]+)"/.exec(page)[1], url))).headers.get('content-type')).toContain(
       'javascript',
     );
+  });
+
+  test('the first guide runs, on the examples that the package holds', async () => {
+    const models = await startProvider(guideModels);
+    onTestFinished(() => models.stop());
+    const install = blocksOf('README.md').find((block) => block.startsWith('npm install'));
+    const commands = [
+      install.replace(/^npm install.*\n/, ''),
+      ...blocksOf('docs/guides/label-a-spreadsheet.md'),
+    ];
+    // In a folder of its own, so that its files and runs do not meet the other tests'.
+    const cwd = join(app, 'guide');
+    mkdirSync(cwd);
+    symlinkSync(join(app, 'node_modules'), join(cwd, 'node_modules'));
+    const printed = await paste(commands.join(''), { cwd, env: { ...env, OPENAI_BASE_URL: models.url } });
+    expect(printed).toMatch(/Wrote steps\.json.*Wrote labelled\.xlsx.*Wrote to-label\.csv/s);
   });
 
   test.runIf(source === 'npm pack')(
