@@ -18,11 +18,12 @@ const env = {
   ),
 };
 
-/** Suites that need more than Node: the public data sets, Python tools, a model download, llama.cpp, Chromium, the registry. */
-const apart = ['shared', 'conformance', 'model', 'server', 'browser', 'package'];
+/** Suites that need more than Node: bash and curl, the public data sets, Python tools, a model, llama.cpp, Chromium, the registry. */
+const apart = ['guides', 'shared', 'conformance', 'model', 'server', 'browser', 'package'];
 
 const BUILD_CLI = 'test/support/build-cli.ts';
 const BUILDS = {
+  guides: BUILD_CLI,
   conformance: BUILD_CLI,
   model: BUILD_CLI,
   server: BUILD_CLI,

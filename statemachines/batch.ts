@@ -61,7 +61,8 @@ function answerChunk(resources: Resources) {
       Choices: [
         { Condition: "{% $states.input.mode = 'script' %}", Next: 'Run the graph' },
         { Condition: "{% $states.input.mode = 'solve' %}", Next: 'Solve the query' },
-        { Condition: "{% $states.input.mode = 'batch-api' %}", Next: 'Wait for a turn' },
+        { Condition: '{% $states.input.gap > 0 %}', Next: 'Wait for a turn' },
+        { Condition: "{% $states.input.mode = 'batch-api' %}", Next: 'Submit or collect a batch' },
       ],
       Default: 'Answer the rows',
     },

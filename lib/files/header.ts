@@ -1,4 +1,4 @@
-import { mode } from 'd3-array';
+import { mode, rollup } from 'd3-array';
 import { findQualtricsHeader } from './export-qualtrics.ts';
 import { isIdName, isLabelName, isTextName, nameKey } from './names.ts';
 import { cellText, isBlank, isNumeric, type RawRow, type TableOptions } from './row.ts';
@@ -76,12 +76,22 @@ function looksLikeHeader([first, ...below]: RawRow[], usuallyHasHeader: boolean)
   if (columns.some(({ name, index }) => isNumeric(name) || recurs(name, index, below))) return false;
   if (columns.some(({ index }) => numbersBelow(index))) return true;
   if (!usuallyHasHeader || !columns.every(({ name }) => looksLikeName(name))) return false;
-  // A short text can look like a name, so a name of several words counts only above much longer cells.
+  // A short text can look like a name, so a name of several words counts only above much longer cells, or when
+  // another name stands above a few classes and is not one of them.
+  const classesBelow = (index: number) => {
+    const counts = rollup(
+      below,
+      ({ length }) => length,
+      (row) => cellText(row.cells[index]).trim(),
+    );
+    counts.delete('');
+    return counts.size > 1 && [...counts.values()].every((count) => count >= 4);
+  };
   const lengthBelow = (index: number) =>
     below.reduce((sum, row) => sum + cellText(row.cells[index]).length, 0) / below.length;
   return (
     columns.every(({ name }) => !/\s/.test(name.trim())) ||
-    columns.some(({ name, index }) => name.length * 3 < lengthBelow(index))
+    columns.some(({ name, index }) => name.length * 3 < lengthBelow(index) || classesBelow(index))
   );
 }
 

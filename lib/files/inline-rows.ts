@@ -3,7 +3,10 @@ import type { Json } from '../json.ts';
 import type { Table, Values } from './row.ts';
 
 /** A text, or a row's values by column. */
-export const Input = z.union([z.string(), z.record(z.string(), z.unknown() as z.ZodType<Json>)]);
+export const Input = z.union(
+  [z.string(), z.record(z.string(), z.unknown() as z.ZodType<Json>)],
+  "Expected a text, or an object with a row's columns",
+);
 export type Input = z.infer<typeof Input>;
 
 export const MOST_INLINE_ROWS = 10_000;

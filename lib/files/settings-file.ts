@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { InputError, messageOf } from '../errors.ts';
 import { isObject } from '../json.ts';
 import { readTextFile } from './text.ts';
@@ -23,16 +23,24 @@ interface FileKind {
   newest?: number;
 }
 
+/** Adds the keys that a nested map takes to an error about it. Those of the file itself are in its `form`. */
+const withKeys: z.core.$ZodErrorMap = (issue) => {
+  if (!(issue.inst instanceof z.ZodObject) || !issue.path?.length) return undefined;
+  const fault =
+    issue.code === 'unrecognized_keys' ? `Unrecognized key: "${issue.keys.join('", "')}"` : 'Expected a map';
+  return `${fault}. It takes ${Object.keys(issue.inst.shape).join(', ')}.`;
+};
+
 /** Reads a YAML or JSON file that people edit, and names each field that is wrong. */
 export async function readSettingsFile<T>(path: string, schema: z.ZodType<T>, kind: FileKind): Promise<T> {
   const value = await parseSettingsFile(path, kind);
-  return dataOf(await schema.safeParseAsync(value ?? {}), value, path, kind);
+  return dataOf(await schema.safeParseAsync(value ?? {}, { error: withKeys }), value, path, kind);
 }
 
 /** Checks a file's content as `readSettingsFile` does. `path` is what its errors call it. */
 export function checkSettings<T>(value: unknown, path: string, schema: z.ZodType<T>, kind: FileKind): T {
   checkVersion(value, path, kind);
-  return dataOf(schema.safeParse(value ?? {}), value, path, kind);
+  return dataOf(schema.safeParse(value ?? {}, { error: withKeys }), value, path, kind);
 }
 
 /** The file's value, of which only the version has been checked. */

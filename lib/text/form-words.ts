@@ -87,6 +87,7 @@ function wordsFor(match: RegExpExecArray): string {
 /** Flags that no form has a field for. */
 const COMMAND_LINE_ONLY = new Set([
   'batch-api',
+  'no-confidence',
   'no-examples',
   'embedder',
   'failed',

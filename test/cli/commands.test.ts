@@ -231,6 +231,23 @@ test('data check reports how a file was read, and leaves no state behind', async
   expect(existsSync(join(cwd, 'home'))).toBe(false);
 });
 
+test('teaching from a plain prompt says that it starts afresh, and keeps the name of its input column', async () => {
+  const { cwd, run, read } = await setUp();
+  const plain = { version: 1, task: 'Which?', labels: LABELS, steps: [], inputColumns: ['Tenant wrote'] };
+  writeFileSync(join(cwd, 'plain.json'), JSON.stringify(plain));
+  const { stderr } = await run(
+    'teach',
+    'train.jsonl',
+    '--from',
+    'plain.json',
+    '--out',
+    'new.json',
+    ...MODELS,
+  );
+  expect(stderr).toContain('plain.json is only the plain prompt');
+  expect(JSON.parse(read('new.json')).inputColumns).toEqual(['Tenant wrote']);
+});
+
 test('an unfinished teaching gives no verdict and replaces no steps, and a resume leaves an edited file alone', async () => {
   const { cwd, run, read } = await setUp();
   const mine = JSON.stringify({ version: 1, task: 'Which?', labels: LABELS, steps: ['1. My own.'] });

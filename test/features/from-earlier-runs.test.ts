@@ -92,6 +92,12 @@ test.each([
     { readAs: 'columns' },
     { columns: ['Subject, short', 'body', 'team'], notes: [expect.stringContaining('as the header')] },
   ],
+  [
+    'columns of short texts, under names of several words',
+    `Tenant wrote,Crew\n${'The tap drips,Plumbing\nNo hot water,Heating\n'.repeat(4)}`,
+    { readAs: 'columns' },
+    { rows: 8, columns: ['Tenant wrote', 'Crew'] },
+  ],
   ['rows to teach on', 'text,label\na,x\nb,\nc,y\n', { readAs: 'labelled' }, { rows: 2 }],
   [
     'the columns that were taught on',

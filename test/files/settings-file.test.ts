@@ -31,6 +31,12 @@ test.each([
 test('a fault is given its line or its field, and a newer version is named', async () => {
   await expect(config('```\nstudent: a\n\tbudget: 1\n```')).rejects.toThrow(/line [23]/);
   await expect(config('budgit: 1')).rejects.toThrow(/budgit/);
+  await expect(config('endpoints: { lab: { apiKey: x } }')).rejects.toThrow(
+    /lab: .*"apiKey"\. It takes .*apiKeyEnv/,
+  );
+  await expect(config('models: { m: { price: 1/2 } }')).rejects.toThrow(
+    'price: Expected a map. It takes input, output',
+  );
   await expect(config('version: 2')).rejects.toThrow(/newer thinksteps/);
 });
 

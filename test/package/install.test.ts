@@ -14,7 +14,7 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/providers/embedded/catalog.ts';
-import { blocksOf, guideModels, paste } from '../docs/guides.ts';
+import { blocksOf, guideModels, paste } from '../guides/guides.ts';
 import { toyModels, toyRows } from '../support/fake-models.ts';
 import { startProvider } from '../support/fake-provider.ts';
 

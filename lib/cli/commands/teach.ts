@@ -6,6 +6,7 @@ import { type ClassFlags, taskFrom } from '../classes.ts';
 import { type ColumnFlags, fileFrom, type ModelFlags, type TeachingFlags, teachingFrom } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { submit } from '../submit.ts';
+import { say } from '../terminal.ts';
 
 interface Flags extends ModelFlags, ColumnFlags, ClassFlags, TeachingFlags {
   method?: 'proven' | 'prts';
@@ -22,6 +23,10 @@ interface Flags extends ModelFlags, ColumnFlags, ClassFlags, TeachingFlags {
 export async function teach(path: string, flags: Flags): Promise<Outcome> {
   const { method, test, validation, perClass, target, examples, embedder, reasoning, steps } = flags;
   const earlier = flags.from === undefined ? undefined : await readStepsFile(flags.from);
+  if (earlier && !earlier.steps && !earlier.examples)
+    say(
+      `warning: ${flags.from} is only the plain prompt, so there is nothing to correct. Teaching starts afresh, from ${path} alone.`,
+    );
   const task = { ...(earlier && taskOf(earlier)), ...(await taskFrom(flags)) };
   const files = {
     train: fileFrom(path, flags),

@@ -14,7 +14,7 @@ import type { Store } from '../../store/store.ts';
 import type { OpenSteps } from './open.ts';
 import type { AnswerReply } from './schemas.ts';
 
-const SAMPLED = `This student gives no log probabilities, so the confidence took ${CONFIDENCE_SAMPLES} more calls. To save them, publish with no confidence.`;
+const SAMPLED = `This student gives no log probabilities, so the confidence took ${CONFIDENCE_SAMPLES} more calls. To save them, publish with --no-confidence.`;
 
 /** Stores the examples' embeddings, which each new process would otherwise pay for. */
 function keepingExamples(ask: Ask, store: Store, name: string, { models }: OpenSteps): Ask {

@@ -49,7 +49,7 @@ function classesOf(dataset: Dataset, named: string[] = []): string[] {
 /** The task that a labelled file completes, and the file's rows in its spelling. */
 export function taskFor(dataset: Dataset, given: TaskSettings & { task?: string }) {
   const labels = shapeOf(given).meet ? [] : classesOf(dataset, given.labels);
-  const inputColumns = dataset.textColumnsNamed ? dataset.textColumns : undefined;
+  const inputColumns = dataset.textColumnsNamed ? dataset.textColumns : given.inputColumns;
   const task = taskOf(fittedTo(dataset, taskOf({ ...given, labels, inputColumns })));
   shapeOf(task).check(dataset.table.path);
   return { task, examples: spelledFor(task, examplesOf(dataset)), warnings: labelWarnings(dataset, task) };

@@ -40,6 +40,18 @@ function detourNote(name: string, { name: endpoint, baseUrl, provider }: Endpoin
   return `${name} goes to the default endpoint, ${baseUrl}. To call ${meant} itself, unset OPENAI_BASE_URL or add endpoints.${meant}.provider: ${meant} to thinksteps.config.yaml.`;
 }
 
+/** `lab/qwen` looks as if it named the config's endpoint `lab`, but only a provider's name is a prefix. */
+function endpointNote(
+  name: string,
+  { name: endpoint, baseUrl }: Endpoint,
+  config: Config,
+): string | undefined {
+  const [, meant = '', id] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
+  if (endpoint !== 'default' || meant === endpoint || !Object.hasOwn(config.endpoints, meant))
+    return undefined;
+  return `${name} would go to ${baseUrl}, and not to the endpoint "${meant}". Name the model ${id}, and add "${id}: { endpoint: ${meant} }" under models in thinksteps.config.yaml.`;
+}
+
 /** Settles which model plays a role, where it is served and what it costs. */
 export async function chooseModel(
   role: Role,
@@ -50,7 +62,11 @@ export async function chooseModel(
   if (name.trim() === '') throw new InputError('invalid_option', `--${role} needs a model's name.`);
   const settings = (Object.hasOwn(config.models, name) && config.models[name]) || {};
   const { id, endpoint } = locate(settings.id ?? name, settings.endpoint, endpoints);
-  const detour = settings.endpoint === undefined ? detourNote(id, endpoint) : undefined;
+  const misnamed = settings.endpoint === undefined ? endpointNote(id, endpoint, config) : undefined;
+  // A gateway may serve such a name, but OpenAI has none with a slash.
+  if (misnamed && endpoint.baseUrl.startsWith('https://api.openai.com/'))
+    throw new InputError('unknown_endpoint', misnamed);
+  const detour = misnamed ?? (settings.endpoint === undefined ? detourNote(id, endpoint) : undefined);
   const provider = providerOf(endpoint);
   if (provider.inProcess && role === 'embedder') {
     const message = `${name} gives no embeddings. Name an embedding model that an endpoint serves.`;

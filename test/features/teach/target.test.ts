@@ -62,7 +62,7 @@ describe('a target', () => {
     const { warnings } = await (await testHarness()).client.estimate(
       teach(toyRows(LABELS, 20), { target: 0.95 }),
     );
-    expect(warnings.join()).toMatch(/at least 59 rows.*only 15/);
+    expect(warnings.join()).toMatch(/No threshold will be set.*a file of about 236 labelled rows/);
   });
 
   /** Sure of everything, and right on all but the texts that start with "hard". */

@@ -137,6 +137,21 @@ test('an endpoint that the config lacks, or that has no URL, is named', async ()
   await expect(choose('student', { name: 'm', settings })).rejects.toThrow('lab needs a baseUrl');
 });
 
+test("an endpoint's name is no prefix: OpenAI is never sent such a model's texts, and a gateway only with a warning", async () => {
+  const lab = {
+    name: 'lab/qwen',
+    prices: ['lab/qwen=1/2'],
+    settings: { endpoints: { lab: { baseUrl: 'https://lab.example/v1' } } },
+  };
+  await expect(choose('student', lab)).rejects.toThrow('add "qwen: { endpoint: lab }" under models');
+  const { model, warnings } = await choose('student', {
+    ...lab,
+    env: { OPENAI_BASE_URL: 'https://gateway.example/v1' },
+  });
+  expect([model.id, model.endpoint.name]).toEqual(['lab/qwen', 'default']);
+  expect(warnings).toEqual([expect.stringContaining('not to the endpoint "lab"')]);
+});
+
 test("an endpoint names its provider, and an older run's is derived", async () => {
   const chosen = [await modelOf('student'), await modelOf('student', { env: {} })];
   expect(chosen.map(({ endpoint }) => endpoint.provider)).toEqual(['openai', 'embedded']);

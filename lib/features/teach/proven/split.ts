@@ -90,10 +90,7 @@ export async function splitRows(task: Task, train: RowReader, options: SplitOpti
   if (target !== undefined) {
     const drawn = await thresholdRows(train, target, options);
     if (drawn.length >= fewestRows(target)) calibration = drawn;
-    else
-      warnings.push(
-        `No threshold will be set for the target: ${tooFewRows(target)} This file can spare only ${drawn.length}.`,
-      );
+    else warnings.push(`No threshold will be set for the target: ${tooFewRows(target)}`);
     if (old && calibration.length > 0)
       warnings.push(`${drawn.length} of the rows are kept for the threshold, and do not become examples.`);
   }
@@ -132,4 +129,4 @@ export async function splitRows(task: Task, train: RowReader, options: SplitOpti
 }
 
 export const tooFewRows = (target: number): string =>
-  `it takes at least ${fewestRows(target)} rows to show it, which are at most a quarter of a file. Label more rows, or lower the target.`;
+  `showing it takes a file of about ${fewestRows(target) / SHARES.calibration} labelled rows. Label more rows, or lower the target.`;
