@@ -5,7 +5,7 @@ import { awsSetup } from '../../../lib/hosts/aws/setup.ts';
 import { grantBedrock } from '../../../lib/hosts/cdk/bedrock.ts';
 import { describeEndpoints, describeSettings } from '../../../lib/hosts/cdk/settings.ts';
 import { chooseModel } from '../../../lib/models/providers/choose.ts';
-import { blocksOf } from '../../docs/guides.ts';
+import { blocksOf } from '../../guides/guides.ts';
 
 const SITE = { name: 'acme', partition: 'aws', region: 'eu-west-1', account: '111111111111' };
 const ON_BEDROCK = { default: { provider: 'bedrock' } };
