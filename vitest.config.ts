@@ -11,6 +11,8 @@ const env = {
   AWS_ENDPOINT_URL: 'http://127.0.0.1:9',
   CDK_DISABLE_CLI_TELEMETRY: 'true',
   CDK_DISABLE_VERSION_CHECK: '1',
+  // The Python tools are installed uncompiled, and would otherwise be compiled at every start.
+  PYTHONDONTWRITEBYTECODE: '',
   ...Object.fromEntries(
     Object.values(DIALECTS)
       .flatMap(({ urlVariable, keyVariables }) => [urlVariable, ...keyVariables])

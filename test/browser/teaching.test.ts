@@ -134,5 +134,5 @@ test('the form asks for a threshold as a percentage', async () => {
   await field(page, 'Target accuracy, %').fill('0.95');
   await sees(page, 'must be from 50 to 99.9');
   await field(page, 'Target accuracy, %').fill('95%');
-  await sees(page, 'it takes at least 59 rows');
+  await sees(page, 'it takes a file of about 236 labelled rows');
 });

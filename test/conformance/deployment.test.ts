@@ -18,6 +18,7 @@ import { SqsQueue } from 'aws-cdk-lib/aws-events-targets';
 import { Queue } from 'aws-cdk-lib/aws-sqs';
 import { afterAll, expect, test, vi } from 'vitest';
 import { connect } from '../../lib/client/index.ts';
+import { MAIN_JOB } from '../../lib/engine/jobs.ts';
 import { getRun } from '../../lib/engine/run.ts';
 import { Deployment, namesOf } from '../../lib/hosts/aws/deployment.ts';
 import { awsHost } from '../../lib/hosts/aws/host.ts';
@@ -320,6 +321,25 @@ test('an execution that is aborted marks its run', async () => {
   expect(await getRun(host.store, runId)).toMatchObject({
     status: 'failed',
     error: { code: 'interrupted', message: expect.stringContaining('ABORTED') },
+  });
+});
+
+test("a Map's child that Lambda ended halts its run, which says why", async () => {
+  const script = '(0)=LLM("Hold on to {(input)}")\n(1)=LLM("Shout: {(0)}")';
+  const { runId } = await client.start(oneCall(script, { budget: 1 }));
+  const release = await until('the call', () => held.pop());
+  // What the child's Catch sends, since no handler here runs long enough to time out.
+  const { epoch } = await getRun(host.store, runId);
+  await fetch(`${emulator.endpoint}/2015-03-31/functions/${names.own('halt-run')}/invocations`, {
+    method: 'POST',
+    body: JSON.stringify({ at: { runId, epoch, job: MAIN_JOB }, error: { Error: 'Sandbox.Timedout' } }),
+  });
+  release();
+  await ended(runId);
+  expect(await client.status(runId)).toMatchObject({
+    status: 'failed',
+    error: { message: expect.stringContaining('ran out of time') },
+    cost: { calls: 1 },
   });
 });
 

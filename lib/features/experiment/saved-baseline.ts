@@ -7,6 +7,12 @@ import { MEASURES, type Measure } from '../../stats/measures.ts';
 const score = z.number().min(0).max(1);
 /** A score; or for a wrong answer also what its metric needs: the hash of its class, or the terms of its sums. */
 const Answer = z.union([score, z.tuple([score, z.union([z.string(), z.array(z.number())])])]);
+/** Its OpenAPI type is given here, since the generated one would leave out the answers. */
+const Row = z.tuple([z.string()], Answer).meta({
+  type: 'array',
+  items: { type: ['string', 'number', 'array'] },
+  description: "The hash of a row's text and label, and then its answer in each repeat.",
+});
 
 export const SavedBaseline = z.object({
   version: z.literal(1),
@@ -19,8 +25,7 @@ export const SavedBaseline = z.object({
       teacher: z.string().optional(),
       student: z.string(),
       measure: z.enum(Object.keys(MEASURES) as [Measure]),
-      /** Each is the hash of a row's text and label, and then its answer in each repeat. */
-      rows: z.array(z.tuple([z.string()], Answer)),
+      rows: z.array(Row),
     }),
   ),
 });
