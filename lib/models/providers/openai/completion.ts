@@ -37,7 +37,7 @@ const Completion = z.object({
   usage: ReportedUsage.optional().catch(undefined),
 });
 
-/** The tokens that spell the text, without those of any reasoning before it or of the end of the turn. */
+/** The tokens that spell the text, without those of reasoning, of a code fence that the server cut, or of the turn's end. */
 function logprobsOf(tokens: z.infer<typeof Tokens>, text: string, thought: boolean): Reply['logprobs'] {
   // A character can span tokens, and then only their bytes are exact. It goes to the token that completes it.
   const decoder = new TextDecoder();
@@ -46,10 +46,8 @@ function logprobsOf(tokens: z.infer<typeof Tokens>, text: string, thought: boole
     logprob,
   }));
   const spelled = all.map(({ token }) => token).join('');
-  const start = thought ? spelled.lastIndexOf(text) : 0;
-  return start >= 0 && spelled.startsWith(text, start)
-    ? tokensIn(all, [start, start + text.length])
-    : undefined;
+  const start = thought ? spelled.lastIndexOf(text) : spelled.indexOf(text);
+  return start >= 0 ? tokensIn(all, [start, start + text.length]) : undefined;
 }
 
 /** A message's text, and whether reasoning came apart from it. */

@@ -25,6 +25,12 @@ test('both are sent, and the log probabilities are stored with the reply', async
   expect(meter.requests).toMatchObject([SENT]);
 });
 
+test("a code fence that llama.cpp's server cuts from the text is cut from the tokens too", async () => {
+  const tokens = [token('```'), token('json\n'), ...BRACES.logprobs, token('```')];
+  const { open } = await clientHarness(() => completion('{}', tokens));
+  expect(await (await open()).ask('a', BOTH)).toEqual(BRACES);
+});
+
 test('a batch sends and reads them too', async () => {
   const bodies = [];
   const respond = (body) => bodies.push(body) && completion('{}', BRACES.logprobs);
