@@ -1,4 +1,4 @@
-/** Takes the pictures from the newest teach and solve runs in a home: npx tsx scripts/screenshots.ts FOLDER */
+/** Takes the README's picture from the newest teaching in a home: npx tsx scripts/screenshots.ts FOLDER */
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -20,30 +20,13 @@ const server = await startServer(service, { port: 0, report: console.error });
 const browser = await launch();
 const { runs } = await service.list();
 
-for (const command of ['teach', 'solve']) {
-  const run = runs.find((each) => each.command === command && each.status === 'succeeded');
-  console.log(
-    run ? `${command}.png: ${run.runId}, ${JSON.stringify(run.models)}` : `No ${command} run has succeeded.`,
-  );
-  if (!run) continue;
-  const nodes = command === 'solve' ? (await service.graph(run.runId)).nodes : [];
-  const node = nodes.findLast(({ operation }) => operation === 'LLM' || operation === 'EACH');
-  const page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
-  await page.goto(`${server.url}/runs/${run.runId}${node ? `?node=${node.step}` : ''}`, {
-    waitUntil: 'networkidle',
-  });
-  const last = await page
-    .locator('.round[open], .call:nth-of-type(3)')
-    .first()
-    .boundingBox({ timeout: 2000 })
-    .catch(() => null);
-  const clip = { x: 0, y: 0, width: 1200, height: last ? last.y + last.height + 4 : 800 };
-  await page.screenshot({
-    clip,
-    fullPage: true,
-    path: fileURLToPath(new URL(`../docs/images/${command}.png`, import.meta.url)),
-  });
+const run = runs.find(({ command, status }) => command === 'teach' && status === 'succeeded');
+if (run) {
+  const page = await browser.newPage({ viewport: { width: 1200, height: 1000 } });
+  await page.goto(`${server.url}/runs/${run.runId}`, { waitUntil: 'networkidle' });
+  await page.screenshot({ path: fileURLToPath(new URL('../docs/images/teach.png', import.meta.url)) });
 }
+console.log(run ? `teach.png: ${run.runId}, ${JSON.stringify(run.models)}` : 'No teaching has succeeded.');
 await browser.close();
 await server.close();
 await host.close();

@@ -2,12 +2,12 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { ChatRequest } from '../../lib/models/chat.ts';
-import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/providers/embedded/catalog.ts';
 import { type EmbeddedModel, openEmbeddedModel } from '../../lib/models/providers/embedded/engine.ts';
+import { MODEL } from './tested-model.ts';
 
 let model: EmbeddedModel;
 beforeAll(async () => {
-  model = await openEmbeddedModel(DEFAULT_EMBEDDED_MODEL);
+  model = await openEmbeddedModel(MODEL);
 });
 afterAll(() => model?.close());
 
@@ -17,7 +17,9 @@ function asking(content: string, more: Partial<ChatRequest> = {}): ChatRequest {
 
 test('calls at the same time each get their own answer, and end by themselves', async () => {
   const replies = await Promise.all(
-    ['France', 'Japan', 'Italy'].map((country) => model.chat(asking(`What is the capital of ${country}?`))),
+    ['France', 'Japan', 'Italy'].map((country) =>
+      model.chat(asking(`What is the capital of ${country}? Reply with its name alone.`)),
+    ),
   );
   expect(replies).toMatchObject(
     ['Paris', 'Tokyo', 'Rome'].map((city) => ({ text: expect.stringContaining(city), cutOff: false })),
@@ -77,7 +79,7 @@ test('an aborted call stops, and the next one is unharmed', async () => {
 test('a process prints nothing of its own, and exits once it closes the model mid-call', async () => {
   const engine = new URL('../../lib/models/providers/embedded/engine.ts', import.meta.url);
   const script = `import(${JSON.stringify(engine)}).then(async ({ openEmbeddedModel }) => {
-    const model = await openEmbeddedModel('${DEFAULT_EMBEDDED_MODEL}');
+    const model = await openEmbeddedModel('${MODEL}');
     const call = model.chat(${JSON.stringify(asking('Tell a long story.'))}).catch((error) => error.code);
     await new Promise(setImmediate);
     await model.close();

@@ -6,7 +6,9 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { cli } from '../support/cli.ts';
 import { tempFolder } from '../support/harness.ts';
+import { size } from '../support/size.ts';
 
+const FULL = size({ small: false, full: true });
 const DATA = resolve('../shared/data');
 const head = (path, lines) => readFileSync(join(DATA, path), 'utf8').split(/\r?\n/).slice(0, lines);
 
@@ -20,7 +22,7 @@ test("the README's demo ends with a significant gain on over 100 test rows, and 
   expect(stdout).toMatch(/On 104 test rows.*No prediction +0 +0\n.*a significant gain/s);
 });
 
-test('teach and classify run on tweets', async () => {
+test.runIf(FULL)('teach and classify run on tweets', async () => {
   const { cwd, run } = embedded();
   const twoClasses = (lines) => lines.filter((line) => /"(anger|joy)"}$/.test(line)).join('\n');
   writeFileSync(join(cwd, 'train.jsonl'), twoClasses(head('classification/emotion/train.jsonl', 12)));
@@ -51,7 +53,7 @@ test('teach and classify run on tweets', async () => {
   expect(cost.calls).toBeLessThanOrEqual(result.rows);
 });
 
-test("solve and script run on the kNoT authors' rows", async () => {
+test.runIf(FULL)("solve and script run on the kNoT authors' rows", async () => {
   const { cwd, run } = embedded();
   const [row, ...others] = head('knot/addition/8.csv', 3);
   const solved = await run('solve', row.split(',')[1], '--task', 'arithmetic', '--method', 'knot', '--json');

@@ -17,6 +17,7 @@ import { DEFAULT_EMBEDDED_MODEL } from '../../lib/models/providers/embedded/cata
 import { blocksOf, guideModels, paste } from '../guides/guides.ts';
 import { toyModels, toyRows } from '../support/fake-models.ts';
 import { startProvider } from '../support/fake-provider.ts';
+import { size } from '../support/size.ts';
 
 const ROOT = resolve('.');
 const folder = mkdtempSync(join(tmpdir(), 'thinksteps-package-'));
@@ -38,7 +39,7 @@ async function pack() {
   return join(clone, (await run(clone, 'npm', 'pack', '--silent')).trim().split('\n').at(-1));
 }
 
-/** Both are of the last commit. */
+/** Both are of the last commit. A git URL takes minutes, since npm installs the development tools to build it. */
 const SOURCES = { 'npm pack': await pack(), 'a git URL': `git+file://${ROOT}` };
 
 /** The embedded model's GPU builds are 600 MB that it never loads on Linux, so its CPU build stands in. */
@@ -50,7 +51,7 @@ const overrides = Object.fromEntries(
   ]),
 );
 
-describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
+describe.each(size({ small: ['npm pack'], full: Object.keys(SOURCES) }))('installed from %s', (source) => {
   const app = join(folder, source.replaceAll(' ', '-'));
   const bin = join(app, 'node_modules', '.bin', 'thinksteps');
   const write = (name, text) => writeFileSync(join(app, name), text);
