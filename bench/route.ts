@@ -86,16 +86,19 @@ async function addedTime(what: string, url: string): Promise<void> {
   verdict(added < MOST_ADDED_MS, `${what}: adds ${ms(added)} at the median (${medians}); ${cpu}`);
 }
 
-/** Sends on a fixed beat, whatever has come back, and times from the beat. The budget runs out in the last fifth. */
+/**
+ * Sends on a fixed beat, whatever has come back, and times from the beat. The rate is judged on the first half of the
+ * budget: near its end there is room for the worst case of only a few calls at once, so requests queue.
+ */
 async function underLoad(server: string): Promise<void> {
   const steady = RATE * SECONDS;
-  const budget = 1.1 * steady * CALL_USD;
+  const budget = 2 * steady * CALL_USD;
   const url = await publish(server, 'load', STEPS, budget);
   await bench.requests();
   const [began, before] = [performance.now(), serverMs()];
   const lost = ({ code }) => ({ status: 0, json: { code }, ms: Infinity });
   const sent = [];
-  for (const n of range(1.25 * steady)) {
+  for (const n of range(2.25 * steady)) {
     const due = began + (n * 1000) / RATE;
     if (due > performance.now()) await setTimeout(due - performance.now());
     sent.push(send('POST', `${url}/answers`, { input: ticket(n) }, due).catch(lost));
