@@ -33,7 +33,7 @@ export function readOperands(
   const named: NamedOperand[] = [];
   let at = 0;
   while (!matchAt(/\s*(?:,\s*)?\)/y, text, at)) {
-    if (at > 0) at += matchAt(END_OF_OPERAND, text, at)?.[0].length ?? 0;
+    if (operands.length + named.length > 0) at += matchAt(END_OF_OPERAND, text, at)?.[0].length ?? 0;
     at += matchAt(/\s*/y, text, at)?.[0].length ?? 0;
     const nameOffset = offset + at;
     const [label = '', name] = matchAt(NAME, text, at) ?? [];

@@ -171,3 +171,10 @@ it('computes as BigInt does on 60-digit numbers', () => {
     options,
   );
 });
+
+it.each(['LLM(, "a")', 'EACH(, ..., "a")', 'JOIN(,,)'])(
+  'refuses %s, whose first operand is missing',
+  (call) => {
+    expect(() => parseScript(`(0)=${call}`)).toThrow(ScriptError);
+  },
+);
