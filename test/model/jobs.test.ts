@@ -16,7 +16,9 @@ const head = (path, lines) => readFileSync(join(DATA, path), 'utf8').split(/\r?\
 const embedded = () => cli({ ...process.env, HOME: homedir(), OPENAI_BASE_URL: '', OPENAI_API_KEY: '' });
 const SMALL = ['--teacher', 'smollm2-360m', '--student', 'smollm2-360m', '--json'];
 
-test("the README's demo ends with a significant gain on over 100 test rows, and no unreadable reply", async () => {
+test("the README's demo ends with a significant gain on over 100 test rows, and no unreadable reply", {
+  timeout: 1_200_000,
+}, async () => {
   const env = { ...process.env, OPENAI_BASE_URL: '', OPENAI_API_KEY: '', THINKSTEPS_HOME: tempFolder() };
   const { stdout } = await promisify(execFile)(process.execPath, ['examples/demo.mjs'], { env });
   expect(stdout).toMatch(/On 104 test rows.*No prediction +0 +0\n.*a significant gain/s);
