@@ -98,6 +98,12 @@ const oneCall = (script, more = {}) => ({
   ...more,
 });
 
+const invoke = (role, event) =>
+  fetch(`${emulator.endpoint}/2015-03-31/functions/${names.own(role)}/invocations`, {
+    method: 'POST',
+    body: JSON.stringify(event),
+  });
+
 const heard = [];
 /** The event of this type that the account's bus delivered for a run. */
 const eventOf = (runId, type) =>
@@ -293,10 +299,7 @@ test('a file that is dropped in an inbox is answered once, and its results start
 
   // The same event again, with the version that AWS gives and MiniStack leaves out.
   const event = { source: 'aws.s3', detail: { object: { key, 'version-id': VersionId } } };
-  const again = await fetch(`${emulator.endpoint}/2015-03-31/functions/${names.own('inbox')}/invocations`, {
-    method: 'POST',
-    body: JSON.stringify({ Records: [{ messageId: 'again', body: JSON.stringify(event) }] }),
-  });
+  const again = await invoke('inbox', { Records: [{ messageId: 'again', body: JSON.stringify(event) }] });
   expect(await again.json()).toEqual({ batchItemFailures: [] });
   expect([(await client.list()).runs.length - before, (await outbox()).length]).toEqual([1, 2]);
 });
@@ -330,10 +333,7 @@ test("a Map's child that Lambda ended halts its run, which says why", async () =
   const release = await until('the call', () => held.pop());
   // What the child's Catch sends, since no handler here runs long enough to time out.
   const { epoch } = await getRun(host.store, runId);
-  await fetch(`${emulator.endpoint}/2015-03-31/functions/${names.own('halt-run')}/invocations`, {
-    method: 'POST',
-    body: JSON.stringify({ at: { runId, epoch, job: MAIN_JOB }, error: { Error: 'Sandbox.Timedout' } }),
-  });
+  await invoke('halt-run', { at: { runId, epoch, job: MAIN_JOB }, error: { Error: 'Sandbox.Timedout' } });
   release();
   await ended(runId);
   expect(await client.status(runId)).toMatchObject({
@@ -349,8 +349,7 @@ test("the sweep deletes an old graph, and none of this week's", async () => {
   const name = `${names.graphPrefix}${'0'.repeat(32)}_2000`;
   const [{ definition }] = await machines();
   await sfn.send(new CreateStateMachineCommand({ name, definition, roleArn: deployment.graphRoleArn }));
-  const sweep = `${emulator.endpoint}/2015-03-31/functions/${names.own('sweep')}/invocations`;
-  expect(await (await fetch(sweep, { method: 'POST', body: '{}' })).json()).toEqual({
+  expect(await (await invoke('sweep', {})).json()).toEqual({
     deleted: 1,
     inUse: 0,
     left: 0,

@@ -6,9 +6,8 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { cli } from '../support/cli.ts';
 import { tempFolder } from '../support/harness.ts';
-import { size } from '../support/size.ts';
+import { FULL } from '../support/size.ts';
 
-const FULL = size({ small: false, full: true });
 const DATA = resolve('../shared/data');
 const head = (path, lines) => readFileSync(join(DATA, path), 'utf8').split(/\r?\n/).slice(0, lines);
 

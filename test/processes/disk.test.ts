@@ -6,11 +6,9 @@ import { held, until } from '../models/harness.ts';
 import { toyModels, toyRows } from '../support/fake-models.ts';
 import { bytesUnder, filesHolding } from '../support/files-holding.ts';
 import { writeJsonl } from '../support/harness.ts';
-import { size } from '../support/size.ts';
+import { FULL } from '../support/size.ts';
 import { canMount, smallDisk, withFileLimit } from '../support/small-disk.ts';
 import { CONCURRENCY, processHarness } from './harness.ts';
-
-const FULL = size({ small: false, full: true });
 
 /** Commands with --json, each a real process. */
 const commandsOf =

@@ -1,2 +1,5 @@
-/** How big a slow test is: `small` as a rule, and `full` with `TEST_SIZE=full`, which `npm run test:full` sets. */
-export const size = ({ small, full }) => (process.env.TEST_SIZE === 'full' ? full : small);
+/** Set by `TEST_SIZE=full`, as in `npm run test:full`. */
+export const FULL = process.env.TEST_SIZE === 'full';
+
+/** How big a slow test is: `small` as a rule, and `full` at full size. */
+export const size = ({ small, full }) => (FULL ? full : small);
