@@ -41,6 +41,7 @@ export function seededFaults(seed) {
   };
   // The provider's many kinds take turns, so that a few seeds meet them all.
   let turn = pick([...KINDS.keys()]);
+  const fatalKind = pick(Object.keys(FATAL));
   const [passing, fatal] = [chance(pick([0, 0.1, 0.3]), 30), chance(0.03, 1)];
   const [throttling, providerDown] = [chance(0.02, 2), chance(0.02, 1)];
   const [store, repeats] = [chance(pick([0, 0.02, 0.1]), 25), chance(pick([0, 0.3, 0.8]), 16)];
@@ -59,7 +60,7 @@ export function seededFaults(seed) {
     cancels: noting('cancel', cancel),
     /** No call fails so often that it is given up, which would rightly change the result. */
     provider(body, text) {
-      if (fatal()) return strike(FATAL)();
+      if (fatal()) return strike(FATAL, fatalKind)();
       if (noting('throttling', throttling)()) spell = Array(12).fill(throttled);
       if (noting('provider outage', providerDown)()) spell = Array(8).fill(unavailable);
       const call = JSON.stringify(body.messages);

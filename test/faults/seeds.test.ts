@@ -11,37 +11,44 @@ import { NESTED_PLANS, PLANS } from './plans.ts';
 import { trial, unbrokenRun } from './trial.ts';
 import { stubFetch } from './world.ts';
 
-const SEEDS = Number(process.env.FAULT_SEEDS ?? size({ small: 18, full: 175 }));
+const SEEDS = Number(process.env.FAULT_SEEDS ?? size({ small: 18, full: 200 }));
 const FIRST = Number(process.env.FAULT_FIRST_SEED ?? 0);
-const ALL_PLANS = { ...PLANS, ...NESTED_PLANS };
-const WORKFLOWS = Object.keys(ALL_PLANS);
 
 // These requests go to a stand-in for `fetch`, not to a socket.
 vi.mock('../../lib/models/providers/openai/http.ts', () => import('../support/no-socket.ts'));
 stubFetch();
 
+const KINDS = [...FAULTS, 'budget_reached', 'died'];
+/** Which faults a seed meets also depends on timing, so up to this many more are run until every kind was met. */
+const SPARE_SEEDS = 90;
+
 test(`${SEEDS} seeds of faults overspend nothing, lose no reply and change no result`, {
-  timeout: SEEDS * 2000,
+  timeout: (SEEDS + SPARE_SEEDS) * 2000,
 }, async ({ annotate, task }) => {
-  const met = [];
-  for (const [place, name] of WORKFLOWS.entries()) {
-    const seeds = range(FIRST, FIRST + SEEDS).filter((seed) => seed % WORKFLOWS.length === place);
-    const plan = await ALL_PLANS[name]();
+  const workflows = [];
+  for (const makePlan of Object.values({ ...PLANS, ...NESTED_PLANS })) {
+    const plan = await makePlan();
     const unbroken = await unbrokenRun(plan);
     expect([unbroken.violations, unbroken.endings]).toEqual([[], []]);
-    const tryOrNote = (seed) =>
-      trial(seed, plan, unbroken).catch((error) => {
-        expect.soft(error, `seed ${seed}`).toBeUndefined();
-        return [];
-      });
-    met.push(...(await mapPool(seeds, 5, tryOrNote)).flat());
+    workflows.push({ plan, unbroken });
   }
-  const counts = [...FAULTS, 'budget_reached', 'died'].map((fault) => [
-    fault,
-    met.filter((name) => name === fault).length,
-  ]);
-  expect(counts.filter(([, count]) => count === 0)).toEqual([]);
-  if (!task.result?.errors) await annotate(counts.map((count) => count.join(' ')).join(', '));
+  const met = [];
+  async function trySeed(seed) {
+    const { plan, unbroken } = workflows[seed % workflows.length];
+    try {
+      met.push(...(await trial(seed, plan, unbroken)));
+    } catch (error) {
+      expect.soft(error, `seed ${seed}`).toBeUndefined();
+    }
+  }
+  const unmet = () => KINDS.filter((kind) => !met.includes(kind));
+
+  const end = FIRST + SEEDS;
+  await mapPool(range(FIRST, end), 5, trySeed);
+  for (let seed = end; seed < end + SPARE_SEEDS && unmet().length > 0; seed++) await trySeed(seed);
+  expect(unmet()).toEqual([]);
+  const counts = KINDS.map((kind) => `${kind} ${met.filter((name) => name === kind).length}`);
+  if (!task.result?.errors) await annotate(counts.join(', '));
 });
 
 const THROTTLED = { refuse: { status: 400, body: '{"__type":"ProvisionedThroughputExceededException"}' } };
