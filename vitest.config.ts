@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import { DIALECTS } from './lib/models/providers/openai/dialects.ts';
+import { FULL } from './test/support/size.ts';
 
 /** No test may reach a real AWS account or model provider, whatever the developer's shell holds. */
 const env = {
@@ -40,6 +41,9 @@ const mocksModules = (path: string) => readFileSync(path, 'utf8').includes('vi.m
 const unit = {
   // The CDK's own check of a template takes seconds to load. `npm run synth` makes it.
   env: { ...env, CDK_VALIDATION: 'false' },
+  tags: [
+    { name: 'slow', description: 'Takes about a second or more, so only `test:full` runs it.', skip: !FULL },
+  ],
   testTimeout: 120_000,
   hookTimeout: 120_000,
   // With the default of 16 MB, collecting short-lived garbage is a large part of a run's time.

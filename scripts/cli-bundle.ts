@@ -13,6 +13,10 @@ const INLINED = [
   'papaparse',
   '@streamparser/json',
   'fraction.js',
+  'jsonata',
+  'diff',
+  'croner',
+  '@middy/core',
 ];
 
 /** Bundles the CLI, so that a run starts sooner. Each command's code stays in chunks that only it loads. */

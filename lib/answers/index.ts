@@ -4,16 +4,27 @@ import { grade } from './grade/grade.ts';
 import { oneClass } from './one-class/one-class.ts';
 import type { Shape } from './shape.ts';
 import { tags } from './tags/tags.ts';
-import type { ShapeSettings } from './task.ts';
+import { SHAPE_SETTINGS, type ShapeSettings } from './task.ts';
 
 /** The shapes of answer besides one class. Each gives nothing for settings that are not its own. */
 export const SHAPES: Record<string, (settings: ShapeSettings) => Shape | undefined> = { tags, grade, fields };
 
-export function shapeOf(settings: ShapeSettings): Shape {
+function makeShape(settings: ShapeSettings): Shape {
   const [shape, another] = Object.values(SHAPES).flatMap((make) => make(settings) ?? []);
   if (another)
     throw new InputError('invalid_option', 'Give only one of --multi-label, --scale and --schema.');
   return shape ?? oneClass(settings);
+}
+
+let last: { settings: ShapeSettings; shape: Shape } | undefined;
+
+/** Every row asks for its task's shape several times, so the last one made is kept. */
+export function shapeOf(settings: ShapeSettings): Shape {
+  if (!last || SHAPE_SETTINGS.some((name) => last?.settings[name] !== settings[name])) {
+    const own = Object.fromEntries(SHAPE_SETTINGS.map((name) => [name, settings[name]]));
+    last = { settings: own, shape: makeShape(own) };
+  }
+  return last.shape;
 }
 
 /** Whether the answer is one class, as in the paper and in version 1 of the steps file. */

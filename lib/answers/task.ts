@@ -45,6 +45,7 @@ const ShapeSettings = z.object({
   dateOrder: DateOrder.optional(),
 });
 export type ShapeSettings = z.infer<typeof ShapeSettings>;
+export const SHAPE_SETTINGS = ShapeSettings.keyof().options;
 
 /** All of a task but its sentence. Requests and steps files take these fields. */
 export const TaskSettings = ShapeSettings.extend({

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { digest } from '../../lib/digest.ts';
 import { ThinkstepsError } from '../../lib/errors.ts';
+import { seeded } from '../stats/simulated.ts';
 import { FATAL, PASSING, throttled, unavailable } from './provider-faults.ts';
 
 const KINDS = Object.keys(PASSING);
@@ -30,8 +31,7 @@ export const FAULTS = [PASSING, FATAL, SWAP]
 
 /** The faults of one seed. Each kind strikes a limited number of times, so that every run can finish. */
 export function seededFaults(seed) {
-  let draws = 0;
-  const random = () => Number.parseInt(digest([seed, draws++]).slice(0, 8), 16) / 2 ** 32;
+  const random = seeded(Number.parseInt(digest(seed).slice(0, 8), 16));
   const pick = (list) => list[Math.floor(random() * list.length)];
   const struck = [];
   const chance = (rate, most) => () => most > 0 && random() < rate && most-- > 0;

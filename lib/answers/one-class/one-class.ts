@@ -16,13 +16,10 @@ export function oneClass({ labels = [], descriptions }: ShapeSettings): Shape {
   return {
     check: (where) => checkClasses(labels, where, 2),
     noun: 'class',
-    // Worked out when it is read: with many classes it is slow, and most callers only score.
-    get prompt() {
-      return {
-        options: `Classes:\n${classLines({ labels, descriptions })}`,
-        format: 'one line, "Answer: " and the name of one class.',
-        followUp: `Which class is it? Reply with one of these names and nothing else: ${labels.join(', ')}`,
-      };
+    prompt: {
+      options: `Classes:\n${classLines({ labels, descriptions })}`,
+      format: 'one line, "Answer: " and the name of one class.',
+      followUp: `Which class is it? Reply with one of these names and nothing else: ${labels.join(', ')}`,
     },
     choices: { lead: 'Answer: ', options: labels },
     tokens: SHORT_ANSWER,

@@ -21,6 +21,10 @@ const WATCH_MS = 2000;
 /** A server is not drained until it stops, so it must not keep every execution's outcome. */
 const OUTCOMES_KEPT = 100;
 
+const BUILT_IN = new Map(
+  Object.entries(MACHINES).map(([name, define]) => [LOCAL.machine(name as MachineName), () => define(LOCAL)]),
+);
+
 export interface LocalOptions {
   store: Store;
   connection: Connection;
@@ -62,6 +66,7 @@ export function localHost(options: LocalOptions): LocalHost {
     Object.entries(HANDLERS).map(([name, make]) => [name, make({ worker, machineFor, maxRunHandlers })]),
   );
   const runner = new Runner({
+    machines: BUILT_IN,
     sleep: wait,
     async invoke(name, payload) {
       await turns.nextTurn();
@@ -75,8 +80,6 @@ export function localHost(options: LocalOptions): LocalHost {
       return lambda ? lambda(call, handlerOf(name), payload) : call(Infinity);
     },
   });
-  for (const [name, define] of Object.entries(MACHINES))
-    runner.define(LOCAL.machine(name as MachineName), define(LOCAL));
 
   const running = new Map<string, { runId: string; abort: AbortController; outcome: Promise<Outcome> }>();
   const outcomes: Promise<Outcome>[] = [];

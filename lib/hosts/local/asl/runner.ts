@@ -8,7 +8,10 @@ import { type Bill, type Ending, Execution, type Host, nameIn } from './executio
 import { bytesOf, throughJson } from './payload.ts';
 import { validate } from './validate.ts';
 
-export type RunnerOptions = Pick<Host, 'invoke'> & Partial<Pick<Host, 'sleep' | 'onEvent'>>;
+export interface RunnerOptions extends Pick<Host, 'invoke'>, Partial<Pick<Host, 'sleep' | 'onEvent'>> {
+  /** Machines by their ARNs, each made and checked only when it is first started. */
+  machines?: Map<string, () => Definition>;
+}
 
 export interface Outcome extends Ending {
   /** The length of this execution's own history. */
@@ -24,10 +27,12 @@ export interface Outcome extends Ending {
 export class Runner {
   readonly #host: Host;
   readonly #machines = new Map<string, Workflow>();
+  readonly #onDemand: RunnerOptions['machines'];
   readonly #namesTaken = new Set<string>();
   readonly #invocations = new Set<Promise<unknown>>();
 
   constructor(options: RunnerOptions) {
+    this.#onDemand = options.machines;
     this.#host = {
       sleep: options.sleep ?? sleep,
       onEvent: options.onEvent,
@@ -74,6 +79,8 @@ export class Runner {
   }
 
   #create(machineArn: string, input: Json, name: string | undefined, bill: Bill): Execution {
+    const make = this.#onDemand?.get(machineArn);
+    if (make && !this.has(machineArn)) this.define(machineArn, make());
     const workflow = this.#machines.get(machineArn);
     if (!workflow)
       throw new StartRefused('StateMachineDoesNotExist', `Define ${machineArn} before starting it.`);
