@@ -36,7 +36,10 @@ const BUILDS = {
 const unitFiles = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .map((path) => `test/${path.replaceAll('\\', '/')}`)
   .filter((path) => path.endsWith('.test.ts') && !apart.includes(path.split('/')[1]));
-const mocksModules = (path: string) => readFileSync(path, 'utf8').includes('vi.mock(');
+const holding = (text: string) => unitFiles.filter((path) => readFileSync(path, 'utf8').includes(text));
+const mocking = holding('vi.mock(');
+/** A file whose tests are all skipped would still be loaded, and loading is what makes these slow. */
+const skipped = FULL ? [] : holding('@module-tag slow');
 
 const unit = {
   // The CDK's own check of a template takes seconds to load. `npm run synth` makes it.
@@ -60,7 +63,7 @@ export default defineConfig({
           ...unit,
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: [...apart.map((name) => `test/${name}/**`), ...unitFiles.filter(mocksModules)],
+          exclude: [...apart.map((name) => `test/${name}/**`), ...mocking, ...skipped],
           // Files share a process, so that the source is loaded and optimised once, not once a file.
           isolate: false,
           setupFiles: 'test/support/restore.ts',
@@ -68,7 +71,7 @@ export default defineConfig({
         },
       },
       // A module can be mocked only before it is loaded, so each of these files has a process to itself.
-      { test: { ...unit, name: 'unit-mocked', include: unitFiles.filter(mocksModules) } },
+      { test: { ...unit, name: 'unit-mocked', include: mocking, exclude: skipped } },
       ...apart.map((name) => ({
         test: {
           name,

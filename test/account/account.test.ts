@@ -14,6 +14,7 @@ const simulated = (work) => (given) => onSimulatedClock(() => work(given));
 
 test(
   'a wide script leaves the API room to show, resume and cancel it',
+  { tags: 'slow' },
   simulated(async () => {
     const account = simulatedAccount();
     const plan = planScript(WIDE_SCRIPT, words(100));
@@ -24,6 +25,7 @@ test(
 
 test(
   'a large run stops at its budget, and is shown, resumed, cancelled and exported',
+  { tags: 'slow' },
   simulated(async () => {
     const account = simulatedAccount();
     const plan = planOf('classify', { ...CLASSIFY, rowsAChunk: 50 }, 3000, (row) => 'ab'[row % 2]);
@@ -55,6 +57,7 @@ test(
 
 test(
   'a new row takes little more than two writes and no read, and deleting its run finds its reply',
+  { tags: 'slow' },
   simulated(async () => {
     const { start, host, used, api, names, meter } = simulatedAccount();
     const plan = planOf('classify', CLASSIFY, 500);

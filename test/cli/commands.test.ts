@@ -99,7 +99,7 @@ test('teach tells each round and writes a file that classify takes; runs list an
   );
 });
 
-test('solve saves a script that check, compile and run take', async () => {
+test('solve saves a script that check, compile and run take', { tags: 'slow' }, async () => {
   const { run, read, lines } = await setUp();
   expect((await run('solve', 'a b', '--save', 'saved.lwt', '--json', ...MODELS)).json.result.answer).toBe(
     'A A-B',
@@ -154,7 +154,9 @@ test('a dry run calls nothing, and a stopped run exits 3 and resumes into the sa
   expect(resumed.json.cost.usd).toBeLessThan(estimate.worst.usd);
 });
 
-test('an experiment writes every format, and a drop from its baseline exits 4', async () => {
+test('an experiment writes every format, and a drop from its baseline exits 4', {
+  tags: 'slow',
+}, async () => {
   let broken = false;
   const { cwd, run, read } = await setUp((body) =>
     broken && textOf(body).startsWith('cow') ? 'Answer: ant' : toyModels(body),
@@ -231,7 +233,9 @@ test('data check reports how a file was read, and leaves no state behind', async
   expect(existsSync(join(cwd, 'home'))).toBe(false);
 });
 
-test('teaching from a plain prompt says that it starts afresh, and keeps the name of its input column', async () => {
+test('teaching from a plain prompt says that it starts afresh, and keeps the name of its input column', {
+  tags: 'slow',
+}, async () => {
   const { cwd, run, read } = await setUp();
   const plain = { version: 1, task: 'Which?', labels: LABELS, steps: [], inputColumns: ['Tenant wrote'] };
   writeFileSync(join(cwd, 'plain.json'), JSON.stringify(plain));
@@ -248,7 +252,9 @@ test('teaching from a plain prompt says that it starts afresh, and keeps the nam
   expect(JSON.parse(read('new.json')).inputColumns).toEqual(['Tenant wrote']);
 });
 
-test('an unfinished teaching gives no verdict and replaces no steps, and a resume leaves an edited file alone', async () => {
+test('an unfinished teaching gives no verdict and replaces no steps, and a resume leaves an edited file alone', {
+  tags: 'slow',
+}, async () => {
   const { cwd, run, read } = await setUp();
   const mine = JSON.stringify({ version: 1, task: 'Which?', labels: LABELS, steps: ['1. My own.'] });
   writeFileSync(join(cwd, 'steps.json'), mine);

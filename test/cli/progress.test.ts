@@ -30,23 +30,27 @@ test('the time left follows the pace of new work, and not of the rows that a res
   expect(at(302, { type: 'progress', stage: 'Validating', done: 5, of: 50 })).toBe('Validating, 5 of 50');
 });
 
-test.runIf(process.platform === 'linux')('a terminal gets a bar for an experiment', async () => {
-  const { respond, release } = held(toyModels);
-  const provider = await startProvider(respond);
-  onTestFinished(() => provider.stop());
-  const { cwd, env } = cli({ OPENAI_BASE_URL: provider.url });
-  writeJsonl(toyRows(['ant', 'bee'], 2), cwd, 'test.jsonl');
-  writeFileSync(join(cwd, 'e.yaml'), 'datasets: [{ test: test.jsonl }]\nmethods: [default, auto]\n');
-  // `script` gives the command a terminal.
-  const shell = spawn('script', ['-qec', `${process.execPath} ${ENTRY} experiment e.yaml`, '/dev/null'], {
-    cwd,
-    env: { ...env, PATH: process.env.PATH },
-  });
-  let shown = '';
-  shell.stdout.on('data', (part) => {
-    shown += part;
-    if (shown.includes('Cells, 0 of 2')) release();
-  });
-  expect(await once(shell, 'close')).toEqual([0, null]);
-  expect(shown).toContain('░ Cells, 0 of 2; 0 calls');
-});
+test.runIf(process.platform === 'linux')(
+  'a terminal gets a bar for an experiment',
+  { tags: 'slow' },
+  async () => {
+    const { respond, release } = held(toyModels);
+    const provider = await startProvider(respond);
+    onTestFinished(() => provider.stop());
+    const { cwd, env } = cli({ OPENAI_BASE_URL: provider.url });
+    writeJsonl(toyRows(['ant', 'bee'], 2), cwd, 'test.jsonl');
+    writeFileSync(join(cwd, 'e.yaml'), 'datasets: [{ test: test.jsonl }]\nmethods: [default, auto]\n');
+    // `script` gives the command a terminal.
+    const shell = spawn('script', ['-qec', `${process.execPath} ${ENTRY} experiment e.yaml`, '/dev/null'], {
+      cwd,
+      env: { ...env, PATH: process.env.PATH },
+    });
+    let shown = '';
+    shell.stdout.on('data', (part) => {
+      shown += part;
+      if (shown.includes('Cells, 0 of 2')) release();
+    });
+    expect(await once(shell, 'close')).toEqual([0, null]);
+    expect(shown).toContain('░ Cells, 0 of 2; 0 calls');
+  },
+);

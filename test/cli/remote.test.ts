@@ -21,14 +21,16 @@ function forbidding(packages: RegExp) {
   return `--import=${pathToFileURL(file)}`;
 }
 
-test('a local command loads no AWS client, Hono or CDK', async () => {
+test('a local command loads no AWS client, Hono or CDK', { tags: 'slow' }, async () => {
   const NODE_OPTIONS = forbidding(/^(@aws-sdk|@smithy|@?hono|aws-cdk|constructs)/);
   const { run } = cli({ NODE_OPTIONS, OPENAI_BASE_URL: (await testHarness()).url });
   expect(await run('solve', 'a b')).toMatchObject({ status: 0 });
   expect((await run('runs', 'list', '--remote', 'http://127.0.0.1:9')).stderr).toContain('Loaded @');
 });
 
-test('serve prints its URL, passes the smoke test, keeps its port and stops on Ctrl-C', async () => {
+test('serve prints its URL, passes the smoke test, keeps its port and stops on Ctrl-C', {
+  tags: 'slow',
+}, async () => {
   const { start, run } = cli({ OPENAI_BASE_URL: (await testHarness()).url });
   const server = start('serve', '--port', '0');
   await vi.waitFor(() => expect(server.stderr()).toMatch(/http:\S+\n/), { timeout: 100_000 });

@@ -59,7 +59,7 @@ describe.each(Object.keys(SHAPES))('%s', (name) => {
     );
   }
 
-  test('is taught, classified, picked, gated, exported and served', async () => {
+  test('is taught, classified, picked, gated, exported and served', { tags: 'slow' }, async () => {
     const provider = await startBatchProvider(models);
     onTestFinished(() => provider.stop());
     const { run, cwd } = quickCli({ OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: 'sk-test' });

@@ -33,7 +33,7 @@ async function open(respond = models) {
   return { ...provider, cwd, run, read, sent: () => provider.meter.requests.at(-1).messages };
 }
 
-test('classify, the library, pick and both exports send what was validated', async () => {
+test('classify, the library, pick and both exports send what was validated', { tags: 'slow' }, async () => {
   const { cwd, run, read, sent, meter, url } = await open();
   const [text, odd] = ['honey {{ own }} 1.', 'odd butter'];
   writeJsonl(topicRows(50), cwd, 'train.jsonl');

@@ -12,17 +12,21 @@ const teach = (name, more = {}) => ({
   ...more,
 });
 
-test.each([true, false])('deleting a run (cache: %s) leaves the store as it was before it', async (cache) => {
-  const path = join(tempFolder(), 'store.db');
-  const { request, host } = await testHarness(toyModels, { store: new SqliteStore(path) });
-  const everything = () =>
-    new Database(path).prepare('SELECT partition, id, value FROM items ORDER BY 1, 2').raw().all();
-  await request(teach('kept'));
-  const before = everything();
+test.each([true, false])(
+  'deleting a run (cache: %s) leaves the store as it was before it',
+  { tags: 'slow' },
+  async (cache) => {
+    const path = join(tempFolder(), 'store.db');
+    const { request, host } = await testHarness(toyModels, { store: new SqliteStore(path) });
+    const everything = () =>
+      new Database(path).prepare('SELECT partition, id, value FROM items ORDER BY 1, 2').raw().all();
+    await request(teach('kept'));
+    const before = everything();
 
-  await deleteRun(host, (await request(teach('private', { cache }))).runId);
-  expect(everything()).toEqual(before);
-});
+    await deleteRun(host, (await request(teach('private', { cache }))).runId);
+    expect(everything()).toEqual(before);
+  },
+);
 
 test('replies that a run only reused stay with the run that bought them', async () => {
   const { request, host } = await testHarness();

@@ -81,7 +81,9 @@ test('each revision of a repaired script keeps its own graph', async () => {
   await expect(client.answers(runId)).rejects.toMatchObject({ code: 'no_rows' });
 });
 
-test('every count of a confusion matrix opens just its rows, across chunks and repeats', async () => {
+test('every count of a confusion matrix opens just its rows, across chunks and repeats', {
+  tags: 'slow',
+}, async () => {
   const { request, client } = await testHarness();
   const classified = await request({
     command: 'classify',

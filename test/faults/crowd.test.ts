@@ -51,33 +51,41 @@ async function crowd(name, respond) {
 /** Replies fill their cap, so that 256 reservations fit at once and one too many would show in the bill. */
 const fillsCap = (body) => toyModels(body).padStart(4 * body.max_tokens);
 
-test.for(TRIED)('on %s, 256 calls at once stay under the cap', async (name, { annotate }) => {
-  const budget = await budgetFor(fillsCap);
-  const { respond, release } = held(fillsCap);
-  const chunks = new Set();
-  const { run, meter, workers } = await crowd(name, (body) => {
-    chunks.add(Math.floor(Number(textOf(body).split(' ').at(-1)) / 250));
-    if (meter.inFlight === 256) release();
-    return respond(body);
-  });
-  const { status, cost, result } = await run(classify(1500), { budget, concurrency: 256 });
+test.for(TRIED)(
+  'on %s, 256 calls at once stay under the cap',
+  { tags: 'slow' },
+  async (name, { annotate }) => {
+    const budget = await budgetFor(fillsCap);
+    const { respond, release } = held(fillsCap);
+    const chunks = new Set();
+    const { run, meter, workers } = await crowd(name, (body) => {
+      chunks.add(Math.floor(Number(textOf(body).split(' ').at(-1)) / 250));
+      if (meter.inFlight === 256) release();
+      return respond(body);
+    });
+    const { status, cost, result } = await run(classify(1500), { budget, concurrency: 256 });
 
-  expect([status, meter.peak]).toEqual(['stopped', 256]);
-  expect(chunks.size).toBeGreaterThan(1);
-  expect(meter.usd).toBeLessThanOrEqual(budget);
-  expect(meter.usd / budget).toBeGreaterThan(0.9);
-  expect(cost.usd).toBeCloseTo(meter.usd, 9);
-  expect(result.rows - result.pending).toBe(meter.billed);
-  await annotate(`${meter.billed} calls, ${workers.length} workers, ${(100 * meter.usd) / budget}% used`);
-});
+    expect([status, meter.peak]).toEqual(['stopped', 256]);
+    expect(chunks.size).toBeGreaterThan(1);
+    expect(meter.usd).toBeLessThanOrEqual(budget);
+    expect(meter.usd / budget).toBeGreaterThan(0.9);
+    expect(cost.usd).toBeCloseTo(meter.usd, 9);
+    expect(result.rows - result.pending).toBe(meter.billed);
+    await annotate(`${meter.billed} calls, ${workers.length} workers, ${(100 * meter.usd) / budget}% used`);
+  },
+);
 
-test.for(TRIED)('on %s, short replies still use 90% of the budget', async (name, { annotate }) => {
-  const budget = await budgetFor(toyModels);
-  const { run, meter } = await crowd(name, toyModels);
-  const { status } = await run(classify(1500), { budget, concurrency: 256 });
+test.for(TRIED)(
+  'on %s, short replies still use 90% of the budget',
+  { tags: 'slow' },
+  async (name, { annotate }) => {
+    const budget = await budgetFor(toyModels);
+    const { run, meter } = await crowd(name, toyModels);
+    const { status } = await run(classify(1500), { budget, concurrency: 256 });
 
-  expect(status).toBe('stopped');
-  expect(meter.usd).toBeLessThanOrEqual(budget);
-  expect(meter.usd / budget).toBeGreaterThan(0.9);
-  await annotate(`${meter.billed} calls, ${(100 * meter.usd) / budget}% used`);
-});
+    expect(status).toBe('stopped');
+    expect(meter.usd).toBeLessThanOrEqual(budget);
+    expect(meter.usd / budget).toBeGreaterThan(0.9);
+    await annotate(`${meter.billed} calls, ${(100 * meter.usd) / budget}% used`);
+  },
+);

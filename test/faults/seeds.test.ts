@@ -57,6 +57,7 @@ const LOST = { loseAnswer: async () => {} };
 
 test.each(size({ small: ['classify'], full: Object.keys(PLANS) }))(
   '%s comes through them on DynamoDB too, behind a proxy that throttles and loses answers',
+  { tags: 'slow' },
   async (name) => {
     const aws = await startAwsStore();
     const proxy = await startFaultyProxy(aws.endpoints.dynamo);

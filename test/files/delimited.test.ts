@@ -114,7 +114,7 @@ test('every column keeps its cells, whatever its name', async () => {
   expect(JSON.stringify(row)).toBe('{"column1":"007","text":"b","text_3":"c","__proto__":"d"}');
 });
 
-test('characters and line ends survive the boundaries between reads', async () => {
+test('characters and line ends survive the boundaries between reads', { tags: 'slow' }, async () => {
   const text = '語é😀';
   const rows = await valuesOf(save('a.csv', `text,label\r\n${`"${text}\r\n",x\r\n`.repeat(70_000)}`));
   expect(rows).toHaveLength(70_000);

@@ -28,7 +28,9 @@ const service = (log) => `
   const { code, message } = await embedded('Buzz').catch((error) => error);
   console.log(JSON.stringify({ label, code, message }));`;
 
-test('a service answers without loading a store, the CDK or the model runtime, and is told if it needs that', async () => {
+test('a service answers without loading a store, the CDK or the model runtime, and is told if it needs that', {
+  tags: 'slow',
+}, async () => {
   const provider = await startProvider(() => 'bee');
   onTestFinished(provider.stop);
   const log = join(tempFolder(), 'imports');

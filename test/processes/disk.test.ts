@@ -30,7 +30,9 @@ describe.runIf(canMount)('on a small disk', () => {
     expect((await classify().ended).json).toMatchObject({ status: 'succeeded', cost: { calls: 400 } });
   });
 
-  test('a disk that another program keeps full is named, keeps the replies in flight, and stops the calls', async () => {
+  test('a disk that another program keeps full is named, keeps the replies in flight, and stops the calls', {
+    tags: 'slow',
+  }, async () => {
     let filling = true;
     const { respond, release } = held((body) => {
       if (filling) disk.fill();
@@ -53,7 +55,7 @@ describe.runIf(canMount)('on a small disk', () => {
     expect(meter.requests).toHaveLength(100);
   });
 
-  test('with no byte free, runs are listed and deleted', async () => {
+  test('with no byte free, runs are listed and deleted', { tags: 'slow' }, async () => {
     const { classify, disk, run } = await onSmallDisk(8, 20);
     const { runId } = (await classify().ended).json;
     expect(filesHolding(disk.folder, 'ant easy')).not.toEqual([]);

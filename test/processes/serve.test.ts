@@ -14,7 +14,9 @@ async function serving(respond?) {
   return { ...harness, ...server, client: await connect({ url }) };
 }
 
-test('SIGTERM starts no new call, keeps those in flight, and leaves a run that can be resumed', async () => {
+test('SIGTERM starts no new call, keeps those in flight, and leaves a run that can be resumed', {
+  tags: 'slow',
+}, async () => {
   const { respond, release } = held(toyModels);
   const { client, child, ended, meter, runs, run, cwd } = await serving(respond);
   const data = { file: writeJsonl(toyRows(['ant', 'bee'], 20), cwd, 'more.jsonl') };

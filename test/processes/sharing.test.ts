@@ -26,7 +26,7 @@ async function expectResumed({ run, meter, written, expected }, runId, repeats =
   expect(meter.requests).toHaveLength(expected.length + repeats);
 }
 
-test('two processes share a home, and make each call once between them', async () => {
+test('two processes share a home, and make each call once between them', { tags: 'slow' }, async () => {
   const { ended, classify, runs, release, meter, written, expected } = await underWay(ROWS);
   const second = classify('--out', 'second.jsonl');
   await until(async () => expect((await runs()).map(({ status }) => status)).toEqual(['running', 'running']));
@@ -39,7 +39,7 @@ test('two processes share a home, and make each call once between them', async (
   expect(both[0].json.cost.usd + both[1].json.cost.usd).toBeCloseTo(meter.usd, 9);
 });
 
-test('Ctrl-C stores the calls in flight and makes no other', async () => {
+test('Ctrl-C stores the calls in flight and makes no other', { tags: 'slow' }, async () => {
   const harness = await underWay(FEW);
   harness.child.kill('SIGINT');
   await until(async () => expect((await harness.runs())[0].status).toBe('cancelled'));
@@ -51,7 +51,9 @@ test('Ctrl-C stores the calls in flight and makes no other', async () => {
   await expectResumed(harness, json.runId);
 });
 
-test('a second Ctrl-C quits at once, and only the calls in flight are repeated', async () => {
+test('a second Ctrl-C quits at once, and only the calls in flight are repeated', {
+  tags: 'slow',
+}, async () => {
   const harness = await underWay(FEW);
   harness.child.kill('SIGINT');
   await until(() => expect(harness.stderr()).toContain('Cancelling'));
@@ -64,7 +66,7 @@ test('a second Ctrl-C quits at once, and only the calls in flight are repeated',
   await expectResumed(harness, runId, CONCURRENCY);
 });
 
-test('another process cannot resume a live run, and can cancel it', async () => {
+test('another process cannot resume a live run, and can cancel it', { tags: 'slow' }, async () => {
   const harness = await underWay(ROWS);
   const [{ runId }] = await harness.runs();
   const refused = await harness.run('runs', 'resume', runId, '--json');
@@ -79,7 +81,9 @@ test('another process cannot resume a live run, and can cancel it', async () => 
   await expectResumed(harness, runId);
 });
 
-test('a run stops at its budget with status 3 and its rows so far, and a higher total carries on', async () => {
+test('a run stops at its budget with status 3 and its rows so far, and a higher total carries on', {
+  tags: 'slow',
+}, async () => {
   const harness = await processHarness(100);
   const { status, json, stderr } = await harness.classify('--out', 'out.jsonl', '--budget', '0.004').ended;
   expect([status, json.status]).toEqual([3, 'stopped']);
@@ -94,7 +98,9 @@ test('a run stops at its budget with status 3 and its rows so far, and a higher 
   await expectResumed(harness, json.runId);
 });
 
-test('a dry run calls nothing, and a key that a 401 echoes is in no output or file', async () => {
+test('a dry run calls nothing, and a key that a 401 echoes is in no output or file', {
+  tags: 'slow',
+}, async () => {
   const { classify, meter, home } = await processHarness(10, () =>
     apiError(401, { message: `Bad key ${KEY}.` }),
   );

@@ -21,7 +21,9 @@ function shell({ cwd, env }, command) {
   return spawnSync('/bin/sh', ['-c', script], { cwd, env, encoding: 'utf8' });
 }
 
-test('a size limit or SIGTERM during a write leaves the old file, no draft, and a way to try again', async () => {
+test('a size limit or SIGTERM during a write leaves the old file, no draft, and a way to try again', {
+  tags: 'slow',
+}, async () => {
   const harness = await processHarness(2);
   const { cwd, env, run } = harness;
   const rows = Array.from({ length: 40 }, () => ({ text: 'ant easy', notes: 'x'.repeat(100_000) }));
@@ -61,7 +63,9 @@ test('standard output that takes only part of the result is an error in words', 
   ]);
 });
 
-test('a run that is cancelled and resumed while its calls are in flight has one writer', async () => {
+test('a run that is cancelled and resumed while its calls are in flight has one writer', {
+  tags: 'slow',
+}, async () => {
   const { respond, release } = held(toyModels);
   const { cwd, classify, run, runs, meter, written, expected } = await processHarness(20, respond);
   const first = classify('--out', 'first.jsonl');

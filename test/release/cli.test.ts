@@ -38,6 +38,7 @@ const onlyIn = (keys, others) => keys.filter((key) => !others.includes(key)).map
 
 // One test, since the tour is slow and its three results come from the same runs.
 test("the released exit statuses, JSON fields, routes and stored replies' keys all hold", {
+  tags: 'slow',
   timeout: 400_000,
 }, async () => {
   const { outcomes, keyed, openApi } = await tour();

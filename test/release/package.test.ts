@@ -30,7 +30,7 @@ function templateFacts(name, stack) {
 }
 
 // CloudFormation replaces a resource whose logical id changes, and a table's data goes with it.
-test('the construct and the ready stack keep their logical ids', () => {
+test('the construct and the ready stack keep their logical ids', { tags: 'slow' }, () => {
   const bundle = tempFolder();
   writeFileSync(join(bundle, 'index.mjs'), '');
   const own = new Stack(new App({ outdir: tempFolder() }), 'Own');

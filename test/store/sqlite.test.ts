@@ -125,7 +125,7 @@ describe('real processes', () => {
     }
   }
 
-  test('create one file at the same moment, and lose no update', async () => {
+  test('create one file at the same moment, and lose no update', { tags: 'slow' }, async () => {
     const workers = await Promise.all([startWorker(), startWorker(), startWorker()]);
     for (let round = 0; round < size({ small: 4, full: 20 }); round++) {
       const path = newPath();

@@ -17,7 +17,9 @@ const ROWS = [{ text: 'private words' }, { text: 'more private words' }, { text:
 const models = (body) =>
   textOf(body) === 'refused' ? apiError(400, { code: 'context_length_exceeded' }) : 'Answer: a';
 
-test('with the usual variables, a run, its steps and its calls reach a collector, with no text', async () => {
+test('with the usual variables, a run, its steps and its calls reach a collector, with no text', {
+  tags: 'slow',
+}, async () => {
   const received = [];
   const collector = createServer(async (request, response) => {
     received.push(...(await json(request)).resourceSpans);

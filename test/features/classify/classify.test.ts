@@ -92,7 +92,7 @@ test('a run in which most rows fail stops early, and a short one fails at its en
   expect([short.status, short.error.code]).toEqual(['failed', 'most_rows_failed']);
 });
 
-test('a stretch of bad rows in a file that is mostly good does not stop it', async () => {
+test('a stretch of bad rows in a file that is mostly good does not stop it', { tags: 'slow' }, async () => {
   const bad = (body) => Math.floor(Number(textOf(body).split(' ').at(-1)) / 50) === 10;
   const { run } = await testHarness((body) => (bad(body) ? tooLong() : toyModels(body)));
   expect(await run(classify(toyRows(TASK.labels, 400)))).toMatchObject({
@@ -101,7 +101,7 @@ test('a stretch of bad rows in a file that is mostly good does not stop it', asy
   });
 });
 
-test('an outage ends the run, and a plain resume redoes the rows that it hit', async () => {
+test('an outage ends the run, and a plain resume redoes the rows that it hit', { tags: 'slow' }, async () => {
   let [served, down] = [0, true];
   const { run, resume } = await testHarness((body) =>
     down && ++served > 300 ? apiError(503, {}) : toyModels(body),

@@ -53,7 +53,9 @@ test('GoT improves each part and each merge', async () => {
   expect(await add('got', ask)).toBe('10000');
 });
 
-test('with a student that is wrong two times in five, votes and scores each help', async () => {
+test('with a student that is wrong two times in five, votes and scores each help', {
+  tags: 'slow',
+}, async () => {
   const problems = generateProblems('large-digits', { size: 16, count: 200, seed: 0 });
   async function score(method, judges = true) {
     const ask = student(({ kind, messages, sample = 0 }) => {

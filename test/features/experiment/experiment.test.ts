@@ -25,7 +25,9 @@ const shownIn = (body) =>
 const table = ({ cells }) =>
   cells.map(({ method, setting, score }) => [method, setting, Math.round(100 * score)]);
 
-test('the 11 prompt cells share one teaching a repeat, and test rows never reach the teacher', async () => {
+test('the 11 prompt cells share one teaching a repeat, and test rows never reach the teacher', {
+  tags: 'slow',
+}, async () => {
   const { request, meter, client } = await testHarness();
   const grid = experiment({
     methods: ['default', 'auto', 'its', 'prts'],
@@ -80,7 +82,7 @@ test("the same experiment again costs nothing, and each cell still shows its met
   expect(parts.reduce((sum, usd) => sum + usd)).toBeCloseTo(meter.usd, 9);
 });
 
-test('cells share one budget, and a resume ends where an unbroken run does', async () => {
+test('cells share one budget, and a resume ends where an unbroken run does', { tags: 'slow' }, async () => {
   const grid = { methods: ['default', 'auto', 'prts'], repeats: 2 };
   const whole = await (await testHarness()).request(experiment(grid));
   const { request, resume, meter } = await testHarness();
@@ -186,7 +188,9 @@ test('steps move to another student, and class names are plain or described', as
   }
 });
 
-test('baselines, knot, our default and a saved script run on generated problems', async () => {
+test('baselines, knot, our default and a saved script run on generated problems', {
+  tags: 'slow',
+}, async () => {
   const calc = '(0)=CALC({(input)})';
   const { request, meter } = await testHarness((body) => {
     if (kindOf(body) === 'script') return promptOf(body).includes('CALC') ? calc : 'No script from me.';

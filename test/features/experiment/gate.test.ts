@@ -15,16 +15,17 @@ describe.each([
   ['exact match', undefined],
   ['macro-F1', even(4)],
 ])('at 800 rows of which 5%% differ, by %s', (_, shares) => {
-  test('at most 1% of nights fire', () =>
-    expect(nights({ count: nightCount(1000), shares }).fired).toBeLessThanOrEqual(0.01 + MARGIN.quiet));
-  test('at least 95% fire on a 5-point drop', () => {
+  test('at most 1% of nights fire', { tags: 'slow' }, () =>
+    expect(nights({ count: nightCount(1000), shares }).fired).toBeLessThanOrEqual(0.01 + MARGIN.quiet),
+  );
+  test('at least 95% fire on a 5-point drop', { tags: 'slow' }, () => {
     expect(nights({ count: nightCount(600), shares, drop: 0.05 }).fired).toBeGreaterThanOrEqual(
       0.95 - MARGIN.drop,
     );
   });
 });
 
-test('the drop that it says it can show is caught about 19 times in 20', () => {
+test('the drop that it says it can show is caught about 19 times in 20', { tags: 'slow' }, () => {
   const { detectable } = nights({ count: 51, rows: 200 });
   const { fired } = nights({ count: 600, rows: 200, drop: detectable });
   expect(fired).toBeGreaterThan(0.92);

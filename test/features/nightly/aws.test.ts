@@ -71,7 +71,9 @@ test('the timer creates, replaces and removes one schedule in its group', async 
   expect(schedules.size).toBe(0);
 });
 
-test('the handlers start a night once, and send one message for a bad one even if its end went unheard', async () => {
+test('the handlers start a night once, and send one message for a bad one even if its end went unheard', {
+  tags: 'slow',
+}, async () => {
   const [aws, sfn] = [await startAwsStore(), await fakeStepFunctions()];
   onTestFinished(aws.stop);
   const { schedules, messages } = await fakeServices({

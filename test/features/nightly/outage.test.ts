@@ -7,7 +7,9 @@ import { toyRows } from '../../support/fake-models.ts';
 import { writeJsonl } from '../../support/harness.ts';
 import { LABELS, nightly, scheduleHarness } from './harness.ts';
 
-test('answers that the provider lost are an outage, and hide no regression among the rest', async () => {
+test('answers that the provider lost are an outage, and hide no regression among the rest', {
+  tags: 'slow',
+}, async () => {
   const { schedules, night, model, client, resume, report, told } = await scheduleHarness();
   await schedules.putSchedule('pets', nightly({ gate: { floor: 0.8 } }));
   await night(1);

@@ -42,14 +42,14 @@ test.each([
 
 const STEPS = size({ small: 200, full: 2000 });
 
-test(`a script of ${STEPS} steps runs within AWS's limits`, async () => {
+test(`a script of ${STEPS} steps runs within AWS's limits`, { tags: 'slow' }, async () => {
   const { run } = await testHarness();
   const script = randomDag(STEPS, 1);
   const { result } = await run(planScript(script, { input: 'x' }), { concurrency: 64 });
   expect(result.answer).toBe(runInOrder(script, { input: 'x' }, toyStep).answer);
 });
 
-test('the data decides how wide an EACH is', async () => {
+test('the data decides how wide an EACH is', { tags: 'slow' }, async () => {
   const slices = [];
   const lambda = (call, role, payload) => {
     if (role === 'run-slice') slices.push(payload.slice);
@@ -110,7 +110,7 @@ test('over a file, columns are the inputs, and a row with a fault does not sink 
   expect(meter.requests.every((body) => body.model === 'fake-student')).toBe(true);
 });
 
-test('transitions grow by the chunk, not by the row', async () => {
+test('transitions grow by the chunk, not by the row', { tags: 'slow' }, async () => {
   const { run, store } = await testHarness();
   const over = (count) =>
     run(

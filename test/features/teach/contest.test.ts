@@ -43,7 +43,7 @@ describe('the contest', () => {
     expect(result.test.change).toMatchObject({ fixed: 20, broken: 0 });
   });
 
-  test('steps win where examples do not help, and are followed at once', async () => {
+  test('steps win where examples do not help, and are followed at once', { tags: 'slow' }, async () => {
     const { request } = await testHarness();
     const { result } = await request(teach(toyRows(LABELS, 100)));
     for (const label of LABELS.slice(1)) expect(result.steps).toContain(`Mind ${label}.`);
@@ -55,7 +55,7 @@ describe('the contest', () => {
     expect(byName(result)[result.validation.best].accuracy).toBe(1);
   });
 
-  test('reasoning wins only if the student needs it, and can be ruled out', async () => {
+  test('reasoning wins only if the student needs it, and can be ruled out', { tags: 'slow' }, async () => {
     const needsReasoning = (body) =>
       isAnswering(body)
         ? `Answer: ${promptOf(body).includes('Give your reasoning') ? textOf(body).split(' ')[0] : 'ant'}`
@@ -68,7 +68,7 @@ describe('the contest', () => {
     );
   });
 
-  test('a harmful teacher leaves the plain prompt, and says so', async () => {
+  test('a harmful teacher leaves the plain prompt, and says so', { tags: 'slow' }, async () => {
     const { request } = await testHarness((body) =>
       kindOf(body) === 'guided' ? 'Answer: ant' : toyModels(body),
     );
@@ -79,7 +79,7 @@ describe('the contest', () => {
     expect(result.test.after.accuracy).toBe(result.test.before.accuracy);
   });
 
-  test('steps that only turn wrong answers into unreadable ones are no gain', async () => {
+  test('steps that only turn wrong answers into unreadable ones are no gain', { tags: 'slow' }, async () => {
     const { request } = await testHarness((body) => {
       const stumped =
         textOf(body).includes('tricky') && body.messages[0].content.includes('Follow these steps');
@@ -89,7 +89,7 @@ describe('the contest', () => {
     expect(result.validation).toMatchObject({ best: 'plain prompt', verdict: 'did-not-help' });
   });
 
-  test('steps with fewer rows right but a higher macro-F1 are not dropped', async () => {
+  test('steps with fewer rows right but a higher macro-F1 are not dropped', { tags: 'slow' }, async () => {
     const rows = Array.from({ length: 700 }, (_, i) => ({
       text: `${i % 10 ? 'ant' : 'bee'} ${i}`,
       label: i % 10 ? 'ant' : 'bee',
@@ -111,7 +111,9 @@ describe('the contest', () => {
     expect(result.validation).toMatchObject({ rows: 0, verdict: 'too-few-rows' });
   });
 
-  test("the user's own validation rows are used, and left out of the training rows", async () => {
+  test("the user's own validation rows are used, and left out of the training rows", {
+    tags: 'slow',
+  }, async () => {
     const { request } = await testHarness(copyingModels);
     const rows = topicRows(20);
     const { result } = await request(

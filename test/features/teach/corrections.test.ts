@@ -80,7 +80,7 @@ describe('corrections', () => {
   test.each([
     ['with old examples to compare on', old],
     ['with nothing to compare on', old.steps],
-  ])('do not bring in steps that mend them and break the rest, %s', async (_, from) => {
+  ])('do not bring in steps that mend them and break the rest, %s', { tags: 'slow' }, async (_, from) => {
     const { request } = await testHarness(overcorrecting);
     const many = Array.from({ length: 120 }, (_, i) => ({ text: `anthill swarm ${i}.`, label: 'bee' }));
     const { result } = await request(correct(many, { from }));
@@ -88,7 +88,7 @@ describe('corrections', () => {
     expect(result.steps).toBe(old.steps);
   });
 
-  test('revise the steps for what examples do not mend', async () => {
+  test('revise the steps for what examples do not mend', { tags: 'slow' }, async () => {
     const { request, meter } = await testHarness();
     const { result } = await request(teach(toyRows(LABELS, 60), { from: '1. Mind ant. Mind bee.' }));
     expect(result.hardExamples.map(({ label }) => label)).toEqual(['cow']);

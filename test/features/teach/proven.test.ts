@@ -14,7 +14,9 @@ import {
 import { testHarness, writeJsonl } from '../../support/harness.ts';
 import { file, teach } from './requests.ts';
 
-test('no validation, threshold or test row is among any examples, or in any request for steps', async () => {
+test('no validation, threshold or test row is among any examples, or in any request for steps', {
+  tags: 'slow',
+}, async () => {
   const { request, meter, store } = await testHarness((body) =>
     isStudent(body) && textOf(body).startsWith('honey') ? 'Answer: cow' : copyingModels(body),
   );
@@ -129,12 +131,16 @@ test('a test file that holds every training row is refused', async () => {
 test.each([
   ['a first teaching with a target', { target: 0.9 }],
   ['corrections', { from: { steps: '1. Read.', examples: { show: 2, rows: topicRows(9, 'old') } } }],
-])("the dry run's worst case bounds each model's calls and cost for %s", async (_, options) => {
-  const { request, client } = await testHarness();
-  const given = teach(toyRows(LABELS, 50), options);
-  const { worst } = (await client.estimate(given)).estimate;
-  for (const { role, calls, usd } of (await request(given)).cost.models) {
-    const bound = worst.models.find((model) => model.role === role);
-    expect([calls <= bound.calls, usd <= bound.usd]).toEqual([true, true]);
-  }
-});
+])(
+  "the dry run's worst case bounds each model's calls and cost for %s",
+  { tags: 'slow' },
+  async (_, options) => {
+    const { request, client } = await testHarness();
+    const given = teach(toyRows(LABELS, 50), options);
+    const { worst } = (await client.estimate(given)).estimate;
+    for (const { role, calls, usd } of (await request(given)).cost.models) {
+      const bound = worst.models.find((model) => model.role === role);
+      expect([calls <= bound.calls, usd <= bound.usd]).toEqual([true, true]);
+    }
+  },
+);

@@ -21,7 +21,9 @@ function teacher(body) {
     : shouting(promptOf(body).includes('Split that') ? '-1:][0' : -2);
 }
 
-test('a script with one wrong step is repaired, and then holds on rows that it never saw', async () => {
+test('a script with one wrong step is repaired, and then holds on rows that it never saw', {
+  tags: 'slow',
+}, async () => {
   const { request, meter, store } = await testHarness(teacher);
   const { status, result } = await request({
     command: 'script teach',

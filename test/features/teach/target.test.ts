@@ -21,7 +21,9 @@ describe('a target', () => {
   };
   const quick = { passes: 0, examples: 0, reasoning: false, validationRows: 10 };
 
-  test('gives a threshold with its share and cost, which then sends on just the unsure rows', async () => {
+  test('gives a threshold with its share and cost, which then sends on just the unsure rows', {
+    tags: 'slow',
+  }, async () => {
     const { request } = await testHarness(doubting);
     const { result } = await request(teach(toyRows(LABELS, 300), { target: 0.95, ...quick }));
     expect(result.threshold).toMatchObject({ from: 'logprobs', student: 'fake-student', target: 0.95 });
@@ -76,7 +78,7 @@ describe('a target', () => {
       Array.from({ length: 400 }, (_, i) => ({ text: `hard ${i}`, label: `rare${i % 80}` })),
     ],
     ['one text that is repeated', Array(400).fill({ text: 'hard', label: 'bee' })],
-  ])('is not claimed when the errors are %s', async (_, hard) => {
+  ])('is not claimed when the errors are %s', { tags: 'slow' }, async (_, hard) => {
     const { request } = await testHarness(overconfident);
     const { result } = await request(
       teach([...easy, ...hard], {

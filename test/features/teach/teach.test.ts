@@ -43,7 +43,9 @@ test('the teacher revises on each hard example, and the test rows show a before 
   expect(cost.usd).toBeCloseTo(meter.usd, 9);
 });
 
-test('a student that is never right gets exactly 5 attempts a class, and the run ends with steps', async () => {
+test('a student that is never right gets exactly 5 attempts a class, and the run ends with steps', {
+  tags: 'slow',
+}, async () => {
   const { run, meter } = await testHarness((body) =>
     isStudent(body) ? `Answer: ${textOf(body).startsWith('ant') ? 'bee' : 'ant'}` : toyModels(body),
   );

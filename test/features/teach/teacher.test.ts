@@ -15,7 +15,7 @@ import { size } from '../../support/size.ts';
 import { teach } from './requests.ts';
 
 describe('the teacher', () => {
-  test("reads every row that fits, by class, with the student's confusions", async () => {
+  test("reads every row that fits, by class, with the student's confusions", { tags: 'slow' }, async () => {
     const { request, meter } = await testHarness(copyingModels);
     const { result } = await request(teach(topicRows(50)));
     const study = promptOf(meter.requests.find(isStudy));
@@ -24,7 +24,9 @@ describe('the teacher', () => {
     expect(study).toMatch(/- bee taken for ant: \d+/);
   });
 
-  test('reads less under a small budget, and half as much after a prompt that was too long', async () => {
+  test('reads less under a small budget, and half as much after a prompt that was too long', {
+    tags: 'slow',
+  }, async () => {
     const rows = topicRows(400, 'a row of some length');
     const sizes = async (options, respond = copyingModels) => {
       const { request, meter } = await testHarness(respond);
@@ -40,7 +42,9 @@ describe('the teacher', () => {
     expect([tries[0], tries.at(-1) < 20_000]).toEqual([whole, true]);
   });
 
-  test('studies many classes in groups of like ones, and the run ends with a verdict in few lines', async () => {
+  test('studies many classes in groups of like ones, and the run ends with a verdict in few lines', {
+    tags: 'slow',
+  }, async () => {
     const labels = Array.from({ length: size({ small: 26, full: 78 }) }, (_, i) => `c${i}`);
     // Classes 13 apart share a word, which is like no other family's.
     const family = (label) => 'bdfghjklmnprs'[labels.indexOf(label) % 13].repeat(8);
@@ -71,7 +75,9 @@ describe('the teacher', () => {
     ).toBeLessThan(60);
   });
 
-  test('revises for a group of like errors beside right rows, by edits, and hears how its last ones did', async () => {
+  test('revises for a group of like errors beside right rows, by edits, and hears how its last ones did', {
+    tags: 'slow',
+  }, async () => {
     const { request, meter } = await testHarness((body) => {
       if (kindOf(body) !== 'revision') return toyModels(body);
       return promptOf(body).includes('Attempt 1')

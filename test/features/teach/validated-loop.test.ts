@@ -53,7 +53,9 @@ test("a helpful teacher's steps are returned, with their score, interval and cos
   expect(taught.usdPerThousandRows).toBeGreaterThan(plain.usdPerThousandRows);
 });
 
-test('a harmful teacher leaves the plain prompt and says so, and its steps are dropped early', async () => {
+test('a harmful teacher leaves the plain prompt and says so, and its steps are dropped early', {
+  tags: 'slow',
+}, async () => {
   const { request } = await loopHarness((body) =>
     kindOf(body) === 'guided' ? 'Answer: ant' : toyModels(body),
   );
@@ -93,7 +95,9 @@ const sortedRows = () =>
     return { label, text: `${label} ${['odd', 'rare'][turn] ?? 'easy'} ${id}` };
   });
 
-test('further passes work on fresh errors, the most confused pair first, until nothing is left to gain', async () => {
+test('further passes work on fresh errors, the most confused pair first, until nothing is left to gain', {
+  tags: 'slow',
+}, async () => {
   const { request, store } = await loopHarness(twoSorts);
   const { runId, result } = await request(teach(sortedRows()));
 
@@ -107,7 +111,7 @@ test('further passes work on fresh errors, the most confused pair first, until n
   ).toBeGreaterThan(0);
 });
 
-test('a pass that the budget would not cover is not begun', async () => {
+test('a pass that the budget would not cover is not begun', { tags: 'slow' }, async () => {
   const onePass = await (await loopHarness(twoSorts)).request(teach(sortedRows(), { passes: 1 }));
   const { status, result } = await (await loopHarness(twoSorts)).request(
     teach(sortedRows(), { budget: onePass.cost.usd * 1.3 + 0.002 }),

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { readFileSync } from 'node:fs';
 import validate from 'asl-validator';
 import { App, Stack } from 'aws-cdk-lib';

@@ -52,7 +52,9 @@ test('a follow-up goes in a further batch, and a text in two chunks is bought on
   ]);
 });
 
-test('an expired batch is paid for as far as it got, and only the rest goes again', async () => {
+test('an expired batch is paid for as far as it got, and only the rest goes again', {
+  tags: 'slow',
+}, async () => {
   const fate = (batch) => (batch < 2 ? { status: 'expired', answers: 4, ms: 24 * HOUR } : {});
   const { run, provider } = await batchHarness({ fate });
   const { status, result, cost } = await run(classify(10));
@@ -117,7 +119,9 @@ test.each([
   expect([(await resume(runId)).status, sizesOf(provider)]).toEqual(['succeeded', [10, left]]);
 });
 
-test("batches shrink to fit the provider's queue, and a queue that takes none ends the run", async () => {
+test("batches shrink to fit the provider's queue, and a queue that takes none ends the run", {
+  tags: 'slow',
+}, async () => {
   let room = 3;
   const full = { status: 'failed', error: { code: 'token_limit_exceeded', message: 'Enqueued limit.' } };
   const { run, provider } = await batchHarness({ fate: (_, calls) => (calls > room ? full : {}) });
@@ -147,7 +151,9 @@ test('a batch whose lines are refused for a parameter goes again without it', as
   });
 });
 
-test('chunks share the budget, use 90% of it, and a resume buys only the rest', async () => {
+test('chunks share the budget, use 90% of it, and a resume buys only the rest', {
+  tags: 'slow',
+}, async () => {
   const fills = (body) => toyModels(body).padStart(4 * body.max_tokens);
   const { run, resume, provider } = await batchHarness({}, fills);
   const budget = 0.2;
@@ -195,7 +201,7 @@ test("an experiment's cells go in batches and cost half, while its teaching does
   expect(batched.result.cells).toHaveLength(2);
 });
 
-test('a baseline of many calls takes a batch for each of its stages', async () => {
+test('a baseline of many calls takes a batch for each of its stages', { tags: 'slow' }, async () => {
   const { run, provider } = await batchHarness({}, () => '[1, 2]');
   const grid = { datasets: [{ problem: 'sorting', size: 16, rows: 3 }], methods: ['cot-sc', 'got'] };
   const batched = await run({ command: 'experiment', experiment: { ...grid, batchApi: true } });

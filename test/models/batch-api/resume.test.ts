@@ -117,7 +117,9 @@ async function waiting(fate) {
   return { ...harness, first, runId };
 }
 
-test('a cancel reaches the provider, and a resume with no budget collects what was paid for', async () => {
+test('a cancel reaches the provider, and a resume with no budget collects what was paid for', {
+  tags: 'slow',
+}, async () => {
   const { first, client, runId, resume, provider } = await waiting({ ms: HOUR, answers: 4 });
   await client.cancel(runId);
   const { status, cost, warnings } = await first.finish({ runId });

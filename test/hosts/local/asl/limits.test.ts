@@ -39,7 +39,7 @@ test('States.DataLimitExceeded is caught only by name', async () => {
   expect((await run('States.DataLimitExceeded')).output).toBe('caught');
 });
 
-test('live variables may total 10 MiB', async () => {
+test('live variables may total 10 MiB', { tags: 'slow' }, async () => {
   const fill = (name) => pass({ Assign: { [name]: '{% $states.input %}' } });
   const run = (states) => setUp(states).run('a'.repeat(256 * KIB - 2));
   const filling = (count, nameOf) => Object.fromEntries(range(count).map((n) => [`S${n}`, fill(nameOf(n))]));

@@ -39,7 +39,7 @@ const probability = ({ logprobs }) => Math.exp(logprobs.at(-1).logprob);
 const YE_LOGIT = 2 / Math.sqrt(1 / 32 + 0.25);
 const sigmoid = (x) => 1 / (1 + Math.exp(-x));
 
-test('the likeliest option is given, with its probability among the options', async () => {
+test('the likeliest option is given, with its probability among the options', { tags: 'slow' }, async () => {
   const reply = await held('', ['no', 'yes']);
   expect(reply).toMatchObject({ text: 'yes', cutOff: false });
   expect(probability(reply)).toBeCloseTo(sigmoid(YE_LOGIT), 3);

@@ -56,7 +56,7 @@ test.each([
   [{ requestsPerMinute: 10 }, 10],
   // Each request counts as 8 tokens and its cap of 50.
   [{ tokensPerMinute: 7 * 58 + 57 }, 7],
-])('%j holds across workers and runs, and is used', async (endpoint, aMinute) => {
+])('%j holds across workers and runs, and is used', { tags: 'slow' }, async (endpoint, aMinute) => {
   const { open, sent } = clockHarness(() => 'yes');
   const clients = [
     await open({ endpoint }),

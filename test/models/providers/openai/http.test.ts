@@ -45,30 +45,34 @@ test.each(['/plain', '/refused', '/empty', '/301', '/302', '/303', '/307', '/308
   },
 );
 
-test('the timeout also covers a handshake that never ends', async () => {
+test('the timeout also covers a handshake that never ends', { tags: 'slow' }, async () => {
   const silent = createTcpServer((socket) => socket.resume());
   const url = (await listenOnLoopback(silent)).replace('http', 'https');
   onTestFinished(() => void silent.close());
   await expect(post(url, headers, body, 50)).rejects.toMatchObject({ name: 'AbortError' });
 });
 
-test.each(['0', '1'])('with NODE_USE_ENV_PROXY=%s it takes the route that node:http takes', async (use) => {
-  const url = await serve((_request, response) => response.end('direct'));
-  const proxy = createServer((_request, response) => response.end('proxy')).on(
-    'connect',
-    (_request, socket) => {
-      socket.write('HTTP/1.1 200 OK\r\n\r\n');
-      socket.once('data', () => socket.end('HTTP/1.1 200 OK\r\ncontent-length: 5\r\n\r\nproxy'));
-    },
-  );
-  onTestFinished(() => stopServer(proxy));
-  const script = `
+test.each(['0', '1'])(
+  'with NODE_USE_ENV_PROXY=%s it takes the route that node:http takes',
+  { tags: 'slow' },
+  async (use) => {
+    const url = await serve((_request, response) => response.end('direct'));
+    const proxy = createServer((_request, response) => response.end('proxy')).on(
+      'connect',
+      (_request, socket) => {
+        socket.write('HTTP/1.1 200 OK\r\n\r\n');
+        socket.once('data', () => socket.end('HTTP/1.1 200 OK\r\ncontent-length: 5\r\n\r\nproxy'));
+      },
+    );
+    onTestFinished(() => stopServer(proxy));
+    const script = `
     import { get } from 'node:http';
     import { post } from './lib/models/providers/openai/http.ts';
     console.log((await post('${url}', new Headers(), '', 60000)).text);
     get('${url}', (response) => response.pipe(process.stdout));`;
-  const env = { NODE_USE_ENV_PROXY: use, HTTP_PROXY: await listenOnLoopback(proxy) };
-  const flags = ['--import', 'tsx', '--input-type=module', '-e', script];
-  const { stdout } = await promisify(execFile)(process.execPath, flags, { env });
-  expect(stdout).toMatch(/^(direct|proxy)\n\1$/);
-});
+    const env = { NODE_USE_ENV_PROXY: use, HTTP_PROXY: await listenOnLoopback(proxy) };
+    const flags = ['--import', 'tsx', '--input-type=module', '-e', script];
+    const { stdout } = await promisify(execFile)(process.execPath, flags, { env });
+    expect(stdout).toMatch(/^(direct|proxy)\n\1$/);
+  },
+);
