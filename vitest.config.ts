@@ -45,7 +45,7 @@ const unit = {
   // The CDK's own check of a template takes seconds to load. `npm run synth` makes it.
   env: { ...env, CDK_VALIDATION: 'false' },
   tags: [
-    { name: 'slow', description: 'Takes about a second or more, so only `test:full` runs it.', skip: !FULL },
+    { name: 'slow', description: 'Takes over half a second, so only `test:full` runs it.', skip: !FULL },
   ],
   testTimeout: 120_000,
   hookTimeout: 120_000,
@@ -57,6 +57,8 @@ export default defineConfig({
   test: {
     // The default leaves a core idle, which on two cores is half of them.
     maxWorkers: '100%',
+    // Otherwise each project, and each run, compiles the source again.
+    experimental: { fsModuleCache: true },
     projects: [
       {
         test: {

@@ -1,5 +1,5 @@
 // Teaches on the examples, and with a hosted model also solves. Progress shows as it happens, and the results
-// come together at the end.
+// come together at the end. Arguments are passed on to `teach`.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -31,6 +31,7 @@ const taught = thinksteps(
   ...['teach', here('helpdesk/train.csv'), '--test', here('helpdesk/test.csv'), '--budget', '1.50'],
   ...['--task', "Which queue should get this message to an online shop's helpdesk?"],
   ...(setUp ? [] : keyless),
+  ...process.argv.slice(2),
 );
 
 function solve() {

@@ -41,7 +41,9 @@ async function machine(experiment, steps = {}) {
   return { write, read, provider, check: (...flags) => run('experiment', 'gate.yaml', ...flags, ...MODELS) };
 }
 
-test('a baseline file holds no text, and fails a drop on a machine that never saw its run', async () => {
+test('a baseline file holds no text, and fails a drop on a machine that never saw its run', {
+  tags: 'slow',
+}, async () => {
   const experiment = 'methods: [{ steps: steps.json }]';
   const first = await machine(experiment, { 'steps.json': 'Be careful.' });
   expect((await first.check('--save-baseline', 'baseline.json')).status).toBe(0);
@@ -67,7 +69,9 @@ test('a baseline file holds no text, and fails a drop on a machine that never sa
   expect(other.provider.meter.requests).toEqual([]);
 });
 
-test('a method that is worse than the one it is against fails the gate if the file asks, and else warns', async () => {
+test('a method that is worse than the one it is against fails the gate if the file asks, and else warns', {
+  tags: 'slow',
+}, async () => {
   const methods = 'methods: [{ steps: old.json }, { steps: new.json }]\nagainst: old.json\n';
   const steps = { 'old.json': 'Be careful.', 'new.json': 'Be careless.' };
   const warned = await (await machine(`${methods}gate: { floor: 0.5 }`, steps)).check();

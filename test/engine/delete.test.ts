@@ -28,7 +28,7 @@ test.each([true, false])(
   },
 );
 
-test('replies that a run only reused stay with the run that bought them', async () => {
+test('replies that a run only reused stay with the run that bought them', { tags: 'slow' }, async () => {
   const { request, host } = await testHarness();
   await request(teach('row'));
   await deleteRun(host, (await request(teach('row'))).runId);

@@ -56,13 +56,17 @@ function expectWithin(cost, worst) {
   expect(cost.aws.invocations).toBeLessThanOrEqual(worst.aws.invocations);
 }
 
-test.each(Object.keys(ORDERS))('the worst case of %s bounds a usual run and the dearest', async (name) => {
-  for (const respond of [toyModels, dearest]) {
-    const { likely, worst, cost } = await foreseenAndBilled(await ORDERS[name](), respond);
-    expectWithin(cost, worst);
-    expect(likely.usd).toBeLessThan(worst.usd);
-  }
-});
+test.each(Object.keys(ORDERS))(
+  'the worst case of %s bounds a usual run and the dearest',
+  { tags: 'slow' },
+  async (name) => {
+    for (const respond of [toyModels, dearest]) {
+      const { likely, worst, cost } = await foreseenAndBilled(await ORDERS[name](), respond);
+      expectWithin(cost, worst);
+      expect(likely.usd).toBeLessThan(worst.usd);
+    }
+  },
+);
 
 test('the worst case of classify is reached in calls and output, so it is no idle bound', async () => {
   const { worst, cost } = await foreseenAndBilled(await ORDERS.classify(), dearest);

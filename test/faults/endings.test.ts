@@ -14,32 +14,37 @@ async function unbroken(name) {
   return { result: (await run(PLANS[name]())).result, calls: meter.requests.length, usd: meter.usd };
 }
 
-test.each(WORKFLOWS)('%s hands back its progress near each deadline, and repeats nothing', async (name) => {
-  const expected = await unbroken(name);
-  const handedBack = [];
-  // Each request moves the clock on by 20 seconds, so a handler has time for two.
-  const realNow = Date.now;
-  let skipped = 0;
-  vi.spyOn(Date, 'now').mockImplementation(() => realNow() + skipped);
-  onTestFinished(() => void vi.restoreAllMocks());
-  const lambda = (call) =>
-    call(120_000).catch((error) => {
-      handedBack.push(error.name);
-      throw error;
-    });
-  const slow = (body) => {
-    skipped += 20_000;
-    return toyModels(body);
-  };
-  const { run, meter } = await testHarness(slow, { lambda });
-  const { status, result } = await run(PLANS[name](), { concurrency: 1, endpoint: { timeoutSeconds: 60 } });
+test.each(WORKFLOWS)(
+  '%s hands back its progress near each deadline, and repeats nothing',
+  { tags: 'slow' },
+  async (name) => {
+    const expected = await unbroken(name);
+    const handedBack = [];
+    // Each request moves the clock on by 20 seconds, so a handler has time for two.
+    const realNow = Date.now;
+    let skipped = 0;
+    vi.spyOn(Date, 'now').mockImplementation(() => realNow() + skipped);
+    onTestFinished(() => void vi.restoreAllMocks());
+    const lambda = (call) =>
+      call(120_000).catch((error) => {
+        handedBack.push(error.name);
+        throw error;
+      });
+    const slow = (body) => {
+      skipped += 20_000;
+      return toyModels(body);
+    };
+    const { run, meter } = await testHarness(slow, { lambda });
+    const { status, result } = await run(PLANS[name](), { concurrency: 1, endpoint: { timeoutSeconds: 60 } });
 
-  expect([status, result, meter.requests.length]).toEqual(['succeeded', expected.result, expected.calls]);
-  expect(new Set(handedBack)).toEqual(new Set(['OutOfTime']));
-});
+    expect([status, result, meter.requests.length]).toEqual(['succeeded', expected.result, expected.calls]);
+    expect(new Set(handedBack)).toEqual(new Set(['OutOfTime']));
+  },
+);
 
 test.each(WORKFLOWS)(
   'cancelling %s stops its child executions, and a resume repeats nothing',
+  { tags: 'slow' },
   async (name) => {
     const expected = await unbroken(name);
     const { respond, release } = held(toyModels);
@@ -61,20 +66,24 @@ test.each(WORKFLOWS)(
   },
 );
 
-test.each(WORKFLOWS)('%s stops at each budget, and ends the same for the same money', async (name) => {
-  const expected = await unbroken(name);
-  const { run, resume, meter } = await testHarness();
-  let budget = 0;
-  let report = await run(PLANS[name](), { budget });
-  expect([report.status, meter.requests.length]).toEqual(['stopped', 0]);
-  while (report.status === 'stopped') {
-    budget += expected.usd / 2;
-    report = await resume(report.runId, { budget });
-    expect(meter.usd).toBeLessThanOrEqual(budget);
-  }
-  expect([report.result, meter.requests.length]).toEqual([expected.result, expected.calls]);
-  expect((await run(PLANS[name](), { budget: 0 })).result).toEqual(expected.result);
-});
+test.each(WORKFLOWS)(
+  '%s stops at each budget, and ends the same for the same money',
+  { tags: 'slow' },
+  async (name) => {
+    const expected = await unbroken(name);
+    const { run, resume, meter } = await testHarness();
+    let budget = 0;
+    let report = await run(PLANS[name](), { budget });
+    expect([report.status, meter.requests.length]).toEqual(['stopped', 0]);
+    while (report.status === 'stopped') {
+      budget += expected.usd / 2;
+      report = await resume(report.runId, { budget });
+      expect(meter.usd).toBeLessThanOrEqual(budget);
+    }
+    expect([report.result, meter.requests.length]).toEqual([expected.result, expected.calls]);
+    expect((await run(PLANS[name](), { budget: 0 })).result).toEqual(expected.result);
+  },
+);
 
 test('a 401 ends a batch with no more than the calls in flight, and marks no row as failed', async () => {
   let fixed = false;

@@ -11,7 +11,7 @@ import { NESTED_PLANS, PLANS } from './plans.ts';
 import { trial, unbrokenRun } from './trial.ts';
 import { stubFetch } from './world.ts';
 
-const SEEDS = Number(process.env.FAULT_SEEDS ?? size({ small: 18, full: 200 }));
+const SEEDS = Number(process.env.FAULT_SEEDS ?? size({ small: 14, full: 200 }));
 const FIRST = Number(process.env.FAULT_FIRST_SEED ?? 0);
 
 // These requests go to a stand-in for `fetch`, not to a socket.

@@ -81,7 +81,7 @@ test.each([
   await expect(openTable(save(name, content))).rejects.toMatchObject(refusal(code, message));
 });
 
-test('a streamed list equals the parsed one', async () => {
+test('a streamed list equals the parsed one', { tags: 'slow' }, async () => {
   // Longer integers are kept as text on purpose.
   const more = fc
     .jsonValue({ maxDepth: 3 })

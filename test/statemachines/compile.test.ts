@@ -136,7 +136,7 @@ describe('the definition', () => {
 describe('an execution', () => {
   afterEach(() => vi.useRealTimers());
 
-  test('runs every step once, after its inputs and its slices', async () => {
+  test('runs every step once, after its inputs and its slices', { tags: 'slow' }, async () => {
     const property = fc.asyncProperty(dags(1, 0.15), fc.nat(MAX_SLICES), async (text, slices) => {
       const { opened } = await execute(text, { slices });
       const each = parseScript(text).steps.filter(({ kind }) => kind === 'each');
@@ -146,7 +146,9 @@ describe('an execution', () => {
     await fc.assert(property, { ...runs, examples: [0, 1].map((slices) => [one, slices]) });
   });
 
-  test('of a series-parallel script takes its critical path, on a simulated clock', async () => {
+  test('of a series-parallel script takes its critical path, on a simulated clock', {
+    tags: 'slow',
+  }, async () => {
     vi.useFakeTimers();
     const property = fc.asyncProperty(seriesParallel(1), fc.nat(), async (text, seed) => {
       const random = graphs.seededRandom(seed);
@@ -224,7 +226,7 @@ test('EACH steps keep their slices for as long as the history has room', async (
   expect((await execute(looping(179))).opened).toEqual([]);
 });
 
-test('nesting is bounded', () => {
+test('nesting is bounded', { tags: 'slow' }, () => {
   const depthOf = (value: unknown): number =>
     value instanceof Object ? 1 + Math.max(0, ...Object.values(value).map(depthOf)) : 0;
   expect(depthOf(compile(graphs.caterpillar(1249)))).toBeLessThan(300);

@@ -30,6 +30,7 @@ const WORLDS = {
 
 test.each(Object.keys(WORLDS))(
   '%s: intervals cover, alike students seldom differ, and a worse one is found',
+  { tags: 'slow' },
   (name) => {
     const { settings, truth, answer } = WORLDS[name];
     const { metric, score } = shapeOf(settings);

@@ -1,3 +1,4 @@
+// @module-tag slow
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { TIMEOUTS } from '../../lib/aws-sdk.ts';
 import { DynamoStore } from '../../lib/store/dynamo.ts';

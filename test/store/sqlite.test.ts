@@ -139,7 +139,7 @@ describe('real processes', () => {
     }
   });
 
-  test('lose no acknowledged write to kill -9', async () => {
+  test('lose no acknowledged write to kill -9', { tags: 'slow' }, async () => {
     const path = newPath();
     for (const killAt of size({ small: [30], full: [30, 3000] })) {
       const worker = await startWorker();

@@ -303,6 +303,7 @@ test('a list of labels may change between calls', () => {
 
 test.each([' ', '\n', '*', 'x', '\u0301\u0323', 'not ', 'joy ', 'B, ', 'far ', 'Answer: ', 'the class is '])(
   'a model stuck repeating %j is still read',
+  { tags: 'slow' },
   (piece) => {
     const loop = piece.repeat(300_000 / piece.length);
     expect(readLabel(`${loop}\nAnswer: joy`, MOODS)).toBe('joy');

@@ -8,7 +8,9 @@ const TASK = { task: 'Which animal?', labels: ['ant', 'bee'] };
 const classify = async (rows, prompt = {}) => planClassify(await datasetOf(rows), { ...TASK, ...prompt });
 const tooLong = () => apiError(400, { code: 'context_length_exceeded', message: 'Too many tokens.' });
 
-test('1,000 rows keep their columns and order, are scored, and take at most 60 transitions', async () => {
+test('1,000 rows keep their columns and order, are scored, and take at most 60 transitions', {
+  tags: 'slow',
+}, async () => {
   const { run, store, meter } = await testHarness();
   const rows = toyRows(TASK.labels, 500).map((row) => ({ ...row, extra: { nested: [row.id] } }));
   const { runId, result, outcome, cost } = await run(classify(rows), { concurrency: 32 });

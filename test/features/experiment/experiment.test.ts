@@ -71,7 +71,9 @@ test('the 11 prompt cells share one teaching a repeat, and test rows never reach
   expect(explained[0].messages[2].content).toMatch(/^It says so in its first word\.\nAnswer: (ant|bee|cow)$/);
 });
 
-test("the same experiment again costs nothing, and each cell still shows its method's cost", async () => {
+test("the same experiment again costs nothing, and each cell still shows its method's cost", {
+  tags: 'slow',
+}, async () => {
   const { request, meter } = await testHarness();
   const grid = experiment({ methods: ['default', 'prts'] });
   const [first, again] = [await request(grid), await request(grid)];
@@ -157,7 +159,7 @@ test('with an embedder, its vectors decide what is similar', async () => {
   }
 });
 
-test('each round is credited with the test rows that it put right', async () => {
+test('each round is credited with the test rows that it put right', { tags: 'slow' }, async () => {
   const { request } = await testHarness();
   const { result } = await request(experiment({ methods: [{ method: 'prts', rounds: true }] }));
   const { rounds } = result.cells[0].teaching;
@@ -167,7 +169,7 @@ test('each round is credited with the test rows that it put right', async () => 
     expect(corrected).toEqual({ ant: 0, bee: 0, cow: 0, [label]: 4 });
 });
 
-test('steps move to another student, and class names are plain or described', async () => {
+test('steps move to another student, and class names are plain or described', { tags: 'slow' }, async () => {
   const { request, meter } = await testHarness();
   const methods = [
     { method: 'prts', taughtFor: 'fake-student', classNames: 'plain' },
@@ -214,7 +216,9 @@ test('baselines, knot, our default and a saved script run on generated problems'
   expect(ofKind(meter, 'plan')).toHaveLength(2 * 22);
 });
 
-test("a saved script's step that names the teacher is run and counted on the teacher", async () => {
+test("a saved script's step that names the teacher is run and counted on the teacher", {
+  tags: 'slow',
+}, async () => {
   const { request, meter } = await testHarness(() => '7');
   const methods = [{ script: '(0)=LLM("{(input)}", model="teacher")' }];
   const { result } = await request(experiment({ datasets: [{ problem: 'arithmetic', rows: 2 }], methods }));
@@ -222,7 +226,9 @@ test("a saved script's step that names the teacher is run and counted on the tea
   expect(result.cells[0].cost.calls).toBe(2);
 });
 
-test('a gate asks afresh, calls no teacher for saved steps, and fails on a drop, naming the class', async () => {
+test('a gate asks afresh, calls no teacher for saved steps, and fails on a drop, naming the class', {
+  tags: 'slow',
+}, async () => {
   let broken = false;
   const { request, meter } = await testHarness((body) =>
     broken && textOf(body).startsWith('cow') ? 'Answer: ant' : toyModels(body),

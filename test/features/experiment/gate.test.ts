@@ -57,7 +57,7 @@ test('passes a rise, and corrects for the number of cells', () => {
   });
 });
 
-test('teachings that are alike hide no drop', () => {
+test('teachings that are alike hide no drop', { tags: 'slow' }, () => {
   expect(nights({ count: nightCount(200), drop: 0.05, teachings: 3 }).fired).toBeGreaterThanOrEqual(
     0.95 - MARGIN.drop,
   );

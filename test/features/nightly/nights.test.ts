@@ -13,7 +13,9 @@ import { day, LABELS, nightly, scheduleHarness } from './harness.ts';
 
 const templateOf = async (store) => partitionOf((await needSchedule(store, 'pets')).order.template.id);
 
-test('nights run from a copy, ask afresh, and are held to the first that passed until another is pinned', async () => {
+test('nights run from a copy, ask afresh, and are held to the first that passed until another is pinned', {
+  tags: 'slow',
+}, async () => {
   const { schedules, night, model, meter, store, client } = await scheduleHarness();
   const request = nightly();
   expect((await schedules.putSchedule('pets', request)).likelyUsd).toBeGreaterThan(0);

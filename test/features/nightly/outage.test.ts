@@ -60,7 +60,9 @@ test('a night that lost answers is not the first baseline, and one with the prov
   expect((await schedules.getSchedule('pets')).baseline).toBeUndefined();
 });
 
-test('every flipped row can be read, a page at a time, while the baseline is kept', async () => {
+test('every flipped row can be read, a page at a time, while the baseline is kept', {
+  tags: 'slow',
+}, async () => {
   const { schedules, night, model, client } = await scheduleHarness();
   await schedules.putSchedule('pets', nightly({ datasets: [{ test: writeJsonl(toyRows(LABELS, 23)) }] }));
   const first = await night(1);

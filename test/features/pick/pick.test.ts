@@ -32,7 +32,9 @@ function wavering() {
   };
 }
 
-test('the least sure rows are picked, spread over the classes, and left for a person to label', async () => {
+test('the least sure rows are picked, spread over the classes, and left for a person to label', {
+  tags: 'slow',
+}, async () => {
   const { request, meter, store } = await testHarness(wavering());
   const { runId, result } = await request(pick());
 
@@ -50,7 +52,9 @@ test('the least sure rows are picked, spread over the classes, and left for a pe
   for (const { text } of rows) expect(text).toContain('tricky');
 });
 
-test("the teacher's labels are marked model-labelled, and teach takes the file", async () => {
+test("the teacher's labels are marked model-labelled, and teach takes the file", {
+  tags: 'slow',
+}, async () => {
   const { request, client, store } = await testHarness(wavering());
   const picked = await request(pick({ teacherLabels: true }));
   for (const row of await rowsOf(store, picked.runId)) {

@@ -103,7 +103,9 @@ describe('the contest', () => {
     expect(result.validation.best).toBe('steps');
   });
 
-  test('a gain on a handful of rows is too few to tell, and with none the fullest procedure is returned', async () => {
+  test('a gain on a handful of rows is too few to tell, and with none the fullest procedure is returned', {
+    tags: 'slow',
+  }, async () => {
     const { request } = await testHarness(copyingModels);
     expect((await request(teach(topicRows(7)))).result.validation).toMatchObject({ verdict: 'too-few-rows' });
     const { result } = await request(teach(topicRows(1)));
@@ -122,7 +124,9 @@ describe('the contest', () => {
     expect([result.validation.rows, result.examples.rows.length]).toEqual([33, 57]);
   });
 
-  test('with no examples wanted, no training text is in the result or in a prompt of the student', async () => {
+  test('with no examples wanted, no training text is in the result or in a prompt of the student', {
+    tags: 'slow',
+  }, async () => {
     const { request, meter } = await testHarness(copyingModels);
     const { result } = await request(teach(topicRows(20), { examples: 0 }));
     expect(result.examples).toBeUndefined();

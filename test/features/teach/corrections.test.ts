@@ -19,7 +19,9 @@ describe('corrections', () => {
   }));
   const correct = (rows, more) => teach(rows, { labels: LABELS, ...more });
 
-  test('become examples, beside all the old ones, and are compared on rows that were right too', async () => {
+  test('become examples, beside all the old ones, and are compared on rows that were right too', {
+    tags: 'slow',
+  }, async () => {
     const { request, meter } = await testHarness(copyingModels);
     const { result } = await request(
       correct(corrections, { from: { ...old, threshold: { confidence: 0.9 } } }),

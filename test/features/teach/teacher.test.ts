@@ -103,7 +103,9 @@ describe('the teacher', () => {
     expect(result.initialSteps).toBe('1. Read it.');
   });
 
-  test('that writes no steps leaves the examples, and ends only a teaching that has none', async () => {
+  test('that writes no steps leaves the examples, and ends only a teaching that has none', {
+    tags: 'slow',
+  }, async () => {
     const { request } = await testHarness((body) =>
       isAnswering(body) ? copyingModels(body) : 'I would rather not.',
     );

@@ -40,7 +40,9 @@ const isStudent = (body) => body.model === 'fake-student';
 const scoresOf = ({ validation }) =>
   Object.fromEntries(validation.contenders.map(({ name, score }) => [name, score]));
 
-test("a helpful teacher's steps are returned, with their score, interval and cost", async () => {
+test("a helpful teacher's steps are returned, with their score, interval and cost", {
+  tags: 'slow',
+}, async () => {
   const { request } = await loopHarness();
   const { status, result } = await request(teach(toyRows(LABELS, 100)));
 
@@ -163,7 +165,7 @@ test('--from continues from given steps, and the teacher writes no initial ones'
   expect(meter.requests.map(kindOf)).not.toContain('initial');
 });
 
-test('steps with fewer rows right but a higher macro-F1 are not dropped', async () => {
+test('steps with fewer rows right but a higher macro-F1 are not dropped', { tags: 'slow' }, async () => {
   const rows = Array.from({ length: 700 }, (_, i) => ({
     text: `${i % 10 ? 'ant' : 'bee'} ${i}`,
     label: i % 10 ? 'ant' : 'bee',

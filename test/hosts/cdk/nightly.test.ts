@@ -13,7 +13,9 @@ import { tempFolder } from '../../support/harness.ts';
 import { DEPLOYMENT } from '../aws/fake-aws.ts';
 import { resolved } from './synth.ts';
 
-test('the construct makes what the timer names, grants no more than it needs, and passes cdk-nag', () => {
+test('the construct makes what the timer names, grants no more than it needs, and passes cdk-nag', {
+  tags: 'slow',
+}, () => {
   const bundle = tempFolder();
   writeFileSync(join(bundle, 'index.mjs'), '');
   const app = new App({ outdir: tempFolder() });

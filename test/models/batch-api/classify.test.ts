@@ -38,7 +38,9 @@ test('gives the rows of an ordinary run for half the money, from results in any 
   expect((await run(classify(rows))).cost.calls).toBe(rows);
 });
 
-test('a follow-up goes in a further batch, and a text in two chunks is bought once', async () => {
+test('a follow-up goes in a further batch, and a text in two chunks is bought once', {
+  tags: 'slow',
+}, async () => {
   const vague = (body) =>
     kindOf(body) === 'plain' && textOf(body).includes('tricky') ? 'Hm.' : toyModels(body);
   const { run, provider } = await batchHarness({}, vague);
@@ -131,7 +133,7 @@ test("batches shrink to fit the provider's queue, and a queue that takes none en
   expect([error.code, cost.usd, provider.files.size]).toEqual(['batch_refused', 0, 0]);
 });
 
-test('a queue that another run fills for most of a day is waited for', async () => {
+test('a queue that another run fills for most of a day is waited for', { tags: 'slow' }, async () => {
   const full = {
     status: 'failed',
     ms: 0,
@@ -179,7 +181,9 @@ const experiment = (methods, dataset = {}) => ({
   },
 });
 
-test("an experiment's cells go in batches and cost half, while its teaching does not", async () => {
+test("an experiment's cells go in batches and cost half, while its teaching does not", {
+  tags: 'slow',
+}, async () => {
   const { run, provider } = await batchHarness();
   const request = experiment(['prts']);
   request.experiment.settings = ['zero-shot', 'few-shot-cot'];

@@ -38,7 +38,7 @@ test.each([
   ['store fault', 'after'],
 ])(
   'a %s %s any write submits nothing twice and counts each call once',
-  { timeout: 120_000 },
+  { tags: 'slow', timeout: 120_000 },
   async (fault, when) => {
     const { open, run, resume, store, provider } = await batchHarness({ fate: () => ({ ms: 1000 }) });
     // Room for two calls' worst case, so that the three rows take two batches.

@@ -77,7 +77,9 @@ test('children of a Distributed Map are executions: they see their input, and no
   expect((await run([1])).output).toEqual([[11, false]]);
 });
 
-test('a Distributed Map of 4,000 items costs its parent 6 events, and raises no warning', async () => {
+test('a Distributed Map of 4,000 items costs its parent 6 events, and raises no warning', {
+  tags: 'slow',
+}, async () => {
   const warnings = [];
   const note = (warning) => warnings.push(warning);
   process.on('warning', note);

@@ -45,7 +45,7 @@ test('the likeliest option is given, with its probability among the options', { 
   expect(probability(reply)).toBeCloseTo(sigmoid(YE_LOGIT), 3);
 });
 
-test('lead and option are tokenised as one text', async () => {
+test('lead and option are tokenised as one text', { tags: 'slow' }, async () => {
   const reply = await held('y', ['a', 'es']);
   expect(reply.logprobs.map(({ token }) => token)).toEqual(['y', 'es']);
   expect(probability(reply)).toBeCloseTo(sigmoid(YE_LOGIT), 3);

@@ -30,7 +30,7 @@ test.each([
   expect((await cost()).usd).toBeGreaterThanOrEqual(meter.usd - 1e-12);
 });
 
-test.each(['hang', 'stall'])('a %s is timed out, and stays counted', async (fault) => {
+test.each(['hang', 'stall'])('a %s is timed out, and stays counted', { tags: 'slow' }, async (fault) => {
   const { open } = await clientHarness(() => ({ fault }));
   const { ask, cost } = await open({ endpoint: { timeoutSeconds: 0.1 } });
   await expect(ask('Well?')).rejects.toMatchObject({ code: 'timeout', transient: true });
