@@ -15,12 +15,27 @@ const head = (path, lines) => readFileSync(join(DATA, path), 'utf8').split(/\r?\
 const embedded = () => cli({ ...process.env, HOME: homedir(), OPENAI_BASE_URL: '', OPENAI_API_KEY: '' });
 const SMALL = ['--teacher', 'smollm2-360m', '--student', 'smollm2-360m', '--json'];
 
-test("the README's demo ends with a significant gain on over 100 test rows, and no unreadable reply", {
-  timeout: 1_200_000,
-}, async () => {
+async function demo(...args) {
   const env = { ...process.env, OPENAI_BASE_URL: '', OPENAI_API_KEY: '', THINKSTEPS_HOME: tempFolder() };
-  const { stdout } = await promisify(execFile)(process.execPath, ['examples/demo.mjs'], { env });
-  expect(stdout).toMatch(/On 104 test rows.*No prediction +0 +0\n.*a significant gain/s);
+  return (await promisify(execFile)(process.execPath, ['examples/demo.mjs', ...args], { env })).stdout;
+}
+
+test.runIf(FULL)(
+  "the README's demo ends with a significant gain on over 100 test rows, and no unreadable reply",
+  { timeout: 1_200_000 },
+  async () => {
+    expect(await demo()).toMatch(/On 104 test rows.*No prediction +0 +0\n.*a significant gain/s);
+  },
+);
+
+test.skipIf(FULL)('the demo gains on every fourth test row, with no unreadable reply', async () => {
+  const [header, ...rows] = readFileSync('examples/helpdesk/test.csv', 'utf8').trim().split('\n');
+  const file = join(tempFolder(), 'test.csv');
+  writeFileSync(file, [header, ...rows.filter((_, i) => i % 4 === 0)].join('\n'));
+  const printed = await demo('--test', file);
+  expect(printed).toMatch(/On 26 test rows.*No prediction +0 +0\n/s);
+  const [, fixed, broke] = /fixed (\d+) test rows and broke (\d+)/.exec(printed).map(Number);
+  expect(fixed).toBeGreaterThan(2 * broke);
 });
 
 test.runIf(FULL)('teach and classify run on tweets', async () => {
