@@ -14,6 +14,8 @@ const env = {
   CDK_DISABLE_VERSION_CHECK: '1',
   // The Python tools are installed uncompiled, and would otherwise be compiled at every start.
   PYTHONDONTWRITEBYTECODE: '',
+  // NumPy's threads would spin while other suites have the cores.
+  OPENBLAS_NUM_THREADS: '1',
   ...Object.fromEntries(
     Object.values(DIALECTS)
       .flatMap(({ urlVariable, keyVariables }) => [urlVariable, ...keyVariables])
@@ -33,20 +35,21 @@ const BUILDS = {
   browser: 'test/browser/setup.ts',
 };
 
+/** Whether the tests that are tagged `slow` run. */
+const SLOW = FULL || Boolean(process.env.TEST_SLOW);
+
 const unitFiles = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .map((path) => `test/${path.replaceAll('\\', '/')}`)
   .filter((path) => path.endsWith('.test.ts') && !apart.includes(path.split('/')[1]));
 const holding = (text: string) => unitFiles.filter((path) => readFileSync(path, 'utf8').includes(text));
 const mocking = holding('vi.mock(');
 /** A file whose tests are all skipped would still be loaded, and loading is what makes these slow. */
-const skipped = FULL ? [] : holding('@module-tag slow');
+const skipped = SLOW ? [] : holding('@module-tag slow');
 
 const unit = {
   // The CDK's own check of a template takes seconds to load. `npm run synth` makes it.
   env: { ...env, CDK_VALIDATION: 'false' },
-  tags: [
-    { name: 'slow', description: 'Takes over half a second, so only `test:full` runs it.', skip: !FULL },
-  ],
+  tags: [{ name: 'slow', description: 'Takes over half a second, so `npm test` skips it.', skip: !SLOW }],
   testTimeout: 120_000,
   hookTimeout: 120_000,
   // With the default of 16 MB, collecting short-lived garbage is a large part of a run's time.

@@ -9,7 +9,8 @@ requirements=test/conformance/requirements.txt
 if cmp -s "$requirements" "$venv/requirements.txt"; then exit 0; fi
 
 python3 -m venv --clear "$venv"
-# Compiling every module would take most of the time, and the tests load few of them.
-"$venv/bin/python" -m pip install --quiet --no-compile --disable-pip-version-check --requirement "$requirements"
+# pip itself would take ten times as long.
+"$venv/bin/python" -m pip install --quiet --disable-pip-version-check uv==0.14.0
+"$venv/bin/uv" pip install --quiet --python "$venv/bin/python" --requirement "$requirements"
 # Copied last, so that an interrupted install is done again.
 cp "$requirements" "$venv/requirements.txt"

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { analyse } from '../../lib/stats/analysis.ts';
 import { betaCdf, betaQuantile, tCritical, tTail } from '../../lib/stats/distributions.ts';
 import { even, marked, RARE, seeded, world } from '../stats/simulated.ts';
+import { size } from '../support/size.ts';
 
 const python = fileURLToPath(new URL('../../.cache/conformance/bin/python', import.meta.url));
 
@@ -13,7 +14,6 @@ function inPython(names, body, cases) {
 import json, sys
 import numpy as np
 from scipy import stats
-from sklearn.metrics import f1_score
 def compute(${names}):
 ${body.replace(/^/gm, '  ')}
 json.dump([compute(*case) for case in json.load(sys.stdin)], sys.stdout)`;
@@ -73,7 +73,8 @@ function pairs(count, rows, shares, repeats) {
 
 test("scores and differences are the mean of scikit-learn's macro-F1 over the repeats", () => {
   const cases = pairs(40, 40, RARE, 3);
-  const body = `x, y = (np.mean([f1_score(truth, r, average="macro") for r in cell]) for cell in (a, b))
+  const body = `from sklearn.metrics import f1_score
+x, y = (np.mean([f1_score(truth, r, average="macro") for r in cell]) for cell in (a, b))
 return [x, y, y - x]`;
   expect(
     cases.map(({ cells, comparisons }) => [cells[0].score, cells[1].score, comparisons[0].difference]),
@@ -96,7 +97,7 @@ test.each([
   ['even', even(4)],
   ['rare', RARE],
 ])("macro-F1's p-value is near that of SciPy's permutation test, with %s classes", (_, shares) => {
-  const cases = pairs(20, 200, shares, 1);
+  const cases = pairs(size({ small: 5, full: 20 }), 200, shares, 1);
   const body = `${MACRO_F1}t, x, y = (np.array(v)[:, None] == np.arange(5) for v in (truth, a[0], b[0]))
 soft = lambda g: np.mean([2 * (t * g)[:, k].sum() / (t + g)[:, k].sum() for k in range(5) if (t | x | y)[:, k].any()])
 middle, move = (1.0 * x + y) / 2, 1e-4 * (1.0 * y - x)
@@ -118,7 +119,7 @@ return [p((slopes,), lambda d, axis: d.sum(axis)), p((a[0], b[0]), lambda x, y, 
 });
 
 test("with many rows, macro-F1's interval is that of SciPy's bootstrap", () => {
-  const cases = pairs(3, 2000, even(4), 1);
+  const cases = pairs(size({ small: 1, full: 3 }), 2000, even(4), 1);
   const body = `${MACRO_F1}return list(stats.bootstrap((truth, a[0]), lambda t, g, axis: f1(t, g), paired=True, method="percentile", n_resamples=4000, batch=500, rng=1).confidence_interval)`;
   const theirs = inPython(
     'truth, a, b',

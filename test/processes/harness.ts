@@ -1,12 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { cli } from '../support/cli.ts';
 import { toyModels, toyRows } from '../support/fake-models.ts';
 import { startProvider } from '../support/fake-provider.ts';
 import { KEY, writeJsonl } from '../support/harness.ts';
 import { quickCli } from '../support/quick-cli.ts';
-import { size } from '../support/size.ts';
 
 export const CONCURRENCY = 16;
 
@@ -14,7 +12,7 @@ export const CONCURRENCY = 16;
 export async function processHarness(count, respond = toyModels) {
   const { url, meter, stop } = await startProvider(respond);
   onTestFinished(stop);
-  const thinksteps = size({ small: quickCli, full: cli })({ OPENAI_BASE_URL: url, OPENAI_API_KEY: KEY });
+  const thinksteps = quickCli({ OPENAI_BASE_URL: url, OPENAI_API_KEY: KEY });
   const rows = toyRows(['ant', 'bee'], count / 2);
   const file = writeJsonl(rows, thinksteps.cwd);
   const other = { ant: 'bee', bee: 'ant' };

@@ -9,9 +9,13 @@ import { modelFile } from '../../lib/models/providers/embedded/cache.ts';
 import { EMBEDDED_MODELS } from '../../lib/models/providers/embedded/catalog.ts';
 import { listenOnLoopback, stopServer } from '../support/aws-servers.ts';
 import { cli } from '../support/cli.ts';
+import { size } from '../support/size.ts';
 
 const KEY = 'llama-key-0123456789';
-const [HEADER, ...ROWS] = readFileSync('examples/helpdesk/test.csv', 'utf8').split('\n').slice(0, 21);
+const COUNT = size({ small: 8, full: 20 });
+const [HEADER, ...ROWS] = readFileSync('examples/helpdesk/test.csv', 'utf8')
+  .split('\n')
+  .slice(0, 1 + COUNT);
 const LABELS = [...new Set(ROWS.map((row) => row.split(',').at(-1)))];
 let url: string;
 
@@ -64,7 +68,7 @@ test('models check finds log probabilities and structured output, or a wrong key
   expect(refused.json.models).toMatchObject([{ errors: [{ code: 'bad_key' }] }]);
 });
 
-test('20 rows are classified with structured output and a confidence, in one call each', async () => {
+test(`${COUNT} rows are classified with structured output and a confidence, in one call each`, async () => {
   const { write, run, rowsOf } = user();
   write('rows.csv', [HEADER, ...ROWS].join('\n'));
   const label = { type: 'string', enum: LABELS };
@@ -80,15 +84,15 @@ test('20 rows are classified with structured output and a confidence, in one cal
   ];
   const { json } = await run('classify', 'rows.csv', ...flags, '--out', 'out.jsonl');
 
-  expect(json).toMatchObject({ status: 'succeeded', result: { rows: 20, failed: 0, unreadable: 0 } });
+  expect(json).toMatchObject({ status: 'succeeded', result: { rows: COUNT, failed: 0, unreadable: 0 } });
   // Without log probabilities, a confidence would take more calls.
-  expect(json.cost).toMatchObject({ calls: 20, unknown: { calls: 0 } });
+  expect(json.cost).toMatchObject({ calls: COUNT, unknown: { calls: 0 } });
   const rows = rowsOf('out.jsonl');
   expect(
     rows.filter(
       ({ prediction, confidence }) => LABELS.includes(prediction.label) && confidence > 0 && confidence < 1,
     ),
-  ).toHaveLength(20);
+  ).toHaveLength(COUNT);
   expect(new Set(rows.map(({ confidence }) => confidence)).size).toBeGreaterThan(1);
 });
 

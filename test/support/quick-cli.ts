@@ -1,7 +1,7 @@
 import { vi } from 'vitest';
 import { main } from '../../lib/cli/index.ts';
 import { cli } from './cli.ts';
-import { FULL } from './size.ts';
+import { size } from './size.ts';
 
 function capture(stream) {
   const parts = [];
@@ -27,8 +27,8 @@ async function runHere(args, { cwd, env }) {
 }
 
 /**
- * Like `cli`, for tests of what commands say. Starting a process is most of a command's time, so its `run` calls
- * the CLI's `main` in this process. With `REAL_CLI=1 npm run test:full` it starts the real one.
+ * Like `cli`, for tests of what commands say. Starting a process is most of a command's time, so in `npm test`
+ * its `run` calls the CLI's `main` in this process. In `npm run test:full` it starts the real one.
  */
 export function quickCli(env = {}) {
   const real = cli(env);
@@ -38,5 +38,5 @@ export function quickCli(env = {}) {
     last = last.then(() => runHere(args, real));
     return last;
   };
-  return FULL && process.env.REAL_CLI ? real : { ...real, run };
+  return size({ small: { ...real, run }, full: real });
 }
