@@ -2,7 +2,11 @@ import { performance } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers';
 import type { ListOptions, Store } from '../../store/store.ts';
 
-const TURN_MS = 20;
+/**
+ * About one row's work. undici sends a request only when the loop turns, so with a longer turn each request would
+ * wait while the other rows' replies are handled.
+ */
+const TURN_MS = 0.5;
 
 /**
  * SQLite calls are synchronous, so a run of stored replies would never let the event loop turn: no timer, signal

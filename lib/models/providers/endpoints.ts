@@ -56,18 +56,18 @@ export class Endpoints {
 
   /** Throws if the endpoint needs a key that is not there, or if its URL has changed since the run started. */
   keyFor({ name, baseUrl }: Endpoint): string | undefined {
-    const [now, address, settings] = [this.get(name).baseUrl, this.#addressAt(name), this.#settingsOf(name)];
+    const [now, address, settings] = [this.get(name), this.#addressAt(name), this.#settingsOf(name)];
     // A provider's usual key is not for a URL that only the config gives.
     const usual = this.#readsOpenAiVariables(name) || !settings.baseUrl ? address : undefined;
-    if (now !== baseUrl) {
+    if (now.baseUrl !== baseUrl) {
       const setting = usual?.urlVariable ?? `endpoints.${name}.baseUrl`;
-      const message = `This run uses ${baseUrl}, but ${setting} now gives ${now}. Set it back, or start a new run.`;
+      const message = `This run uses ${baseUrl}, but ${setting} now gives ${now.baseUrl}. Set it back, or start a new run.`;
       throw new InputError('endpoint_moved', message);
     }
     const variables = settings.apiKeyEnv ? [settings.apiKeyEnv] : (usual?.keyVariables ?? []);
     const variable = variables.find(this.#variable) ?? variables[0];
     const key = variable && this.#variable(variable);
-    if (!key && (settings.apiKeyEnv || providerOf(this.get(name)).address?.needsKey(baseUrl))) {
+    if (!key && (settings.apiKeyEnv || providerOf(now).address?.needsKey(baseUrl))) {
       const fix = `Set ${variable ?? `endpoints.${name}.apiKeyEnv`}, or choose a model on another endpoint.`;
       throw new InputError('missing_key', `${baseUrl} needs a key. ${fix}`);
     }
