@@ -1,8 +1,12 @@
 #!/usr/bin/env node
+import module from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { main } from '../lib/cli/index.ts';
 import { EXIT } from '../lib/cli/outcome.ts';
 import { say } from '../lib/cli/terminal.ts';
+
+// From Node 22 on, the code that a command loads is compiled once and not at every start.
+(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 
 // On a machine with much memory, V8 would let garbage grow to several times the live heap in a long run.
 setFlagsFromString('--heap-growing-percent=50');

@@ -17,6 +17,8 @@ export function providerNamed(name: string, { provider, baseUrl }: Settings): st
 export class Endpoints {
   readonly #settings: Map<string, Settings>;
   readonly #variable: Variables;
+  /** Every call asks for its endpoint, and checking a URL is slow. */
+  readonly #checkedUrls = new Map<string, string>();
 
   constructor(config: Pick<Config, 'endpoints'>, env: Env) {
     this.#settings = new Map(Object.entries({ default: {}, ...config.endpoints }));
@@ -110,8 +112,12 @@ export class Endpoints {
   }
 
   #urlOf(address: Address): string {
-    const { data, error } = EndpointSettings.shape.baseUrl.unwrap().safeParse(address.url(this.#variable));
+    const given = address.url(this.#variable);
+    const known = this.#checkedUrls.get(given);
+    if (known) return known;
+    const { data, error } = EndpointSettings.shape.baseUrl.unwrap().safeParse(given);
     if (error) throw invalidConfig(`${address.urlVariable}: ${error.issues[0]?.message}.`);
+    this.#checkedUrls.set(given, data);
     return data;
   }
 

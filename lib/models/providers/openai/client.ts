@@ -3,8 +3,22 @@ import type { Endpoint } from '../../model.ts';
 import { errorFields } from './error-body.ts';
 import { apartFromOpenAi } from './secrets.ts';
 
-/** The SDK drops the words of an error whose body is not shaped as OpenAI's are. */
-class Client extends OpenAI {
+export class Client extends OpenAI {
+  readonly #targets = new Map<string, Promise<{ url: string; headers: Headers }>>();
+
+  /** The URL and headers for posting JSON to a path. They are slow to build, and the same for every body. */
+  targetOf(path: string) {
+    const target =
+      this.#targets.get(path) ??
+      this.buildRequest({ method: 'post', path, body: {} }).then(({ url, req }) => ({
+        url,
+        headers: req.headers,
+      }));
+    this.#targets.set(path, target);
+    return target;
+  }
+
+  /** The SDK drops the words of an error whose body is not shaped as OpenAI's are. */
   protected override makeStatusError(
     status: number,
     body: object,
@@ -15,7 +29,7 @@ class Client extends OpenAI {
   }
 }
 
-export function clientOf({ name, baseUrl, provider = 'openai' }: Endpoint, apiKey = 'none'): OpenAI {
+export function clientOf({ name, baseUrl, provider = 'openai' }: Endpoint, apiKey = 'none'): Client {
   const [baseURL, query] = baseUrl.split('?');
   return new Client({
     baseURL,

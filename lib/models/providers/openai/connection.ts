@@ -1,10 +1,9 @@
-import type OpenAI from 'openai';
 import type { ChatRequest } from '../../chat.ts';
 import { RequestError } from '../../errors.ts';
 import { type Endpoint, type Model, timeoutMs } from '../../model.ts';
 import type { Access, Connection } from '../../provider.ts';
 import { openAiBatches } from './batches.ts';
-import { clientOf } from './client.ts';
+import { type Client, clientOf } from './client.ts';
 import { readCompletion } from './completion.ts';
 import { embeddingsBody, readEmbeddings } from './embeddings.ts';
 import { apiErrorOf, errorDespiteStatus } from './error-body.ts';
@@ -15,9 +14,9 @@ import type { OpenAiProfile } from './profile.ts';
 import { rejectionOf } from './rejections.ts';
 import { hiding } from './secrets.ts';
 
-/** The SDK builds the request, and undici sends it. Gives the body of a response that is no error. */
+/** The SDK gives the URL and the headers, and undici sends. Gives the body of a response that is no error. */
 async function exchange(
-  client: OpenAI,
+  client: Client,
   model: Model,
   request: ChatRequest,
   signal?: AbortSignal,
@@ -25,14 +24,9 @@ async function exchange(
   const [path, body] = model.profile.embeds
     ? ['/embeddings', embeddingsBody(model.id, request)]
     : ['/chat/completions', chatBody(model, request)];
-  const { url, req } = await client.buildRequest({ method: 'post', path, body });
-  const response = await post(
-    url,
-    req.headers,
-    req.body as string,
-    timeoutMs(model, request.maxOutputTokens),
-    signal,
-  );
+  const { url, headers } = await client.targetOf(path);
+  const timeout = timeoutMs(model, request.maxOutputTokens);
+  const response = await post(url, headers, JSON.stringify(body), timeout, signal);
   const error = response.status >= 300 ? apiErrorOf(response) : errorDespiteStatus(response);
   if (error) throw error;
   return response.text;
@@ -40,11 +34,11 @@ async function exchange(
 
 /** Chat completions, embeddings and batches on any OpenAI-compatible endpoint. */
 export function connect({ keyFor }: Access): Connection {
-  const clients = new Map<string, OpenAI>();
+  const clients = new Map<string, Client>();
   /** By model: how its profile has changed, as it rejected parts of requests. */
   const learned = new Map<string, Partial<OpenAiProfile>>();
 
-  function clientFor(endpoint: Endpoint, key: string | undefined): OpenAI {
+  function clientFor(endpoint: Endpoint, key: string | undefined): Client {
     const id = JSON.stringify([endpoint.name, endpoint.baseUrl, key]);
     const client = clients.get(id) ?? clientOf(endpoint, key);
     clients.set(id, client);
