@@ -16,15 +16,17 @@ function makeShape(settings: ShapeSettings): Shape {
   return shape ?? oneClass(settings);
 }
 
-let last: { settings: ShapeSettings; shape: Shape } | undefined;
+/** Every row asks for its task's shape several times. Copies of a task share its labels or its schema. */
+const made = new WeakMap<object, { settings: ShapeSettings; shape: Shape }>();
 
-/** Every row asks for its task's shape several times, so the last one made is kept. */
 export function shapeOf(settings: ShapeSettings): Shape {
-  if (!last || SHAPE_SETTINGS.some((name) => last?.settings[name] !== settings[name])) {
-    const own = Object.fromEntries(SHAPE_SETTINGS.map((name) => [name, settings[name]]));
-    last = { settings: own, shape: makeShape(own) };
-  }
-  return last.shape;
+  const key = settings.schema ?? settings.labels ?? settings;
+  const known = made.get(key);
+  if (known && SHAPE_SETTINGS.every((name) => known.settings[name] === settings[name])) return known.shape;
+  const own = Object.fromEntries(SHAPE_SETTINGS.map((name) => [name, settings[name]]));
+  const shape = makeShape(own);
+  made.set(key, { settings: own, shape });
+  return shape;
 }
 
 /** Whether the answer is one class, as in the paper and in version 1 of the steps file. */

@@ -1,16 +1,8 @@
 import { statfsSync } from 'node:fs';
 import { dirname } from 'node:path';
 
-let knownLimit: number | undefined;
-
-/** The process's `ulimit -f`, in bytes. */
+/** The process's `ulimit -f`, in bytes. Node tells it only in a diagnostic report. */
 export function fileSizeLimit(): number {
-  knownLimit ??= reportedLimit();
-  return knownLimit;
-}
-
-/** Node tells the limit only in a diagnostic report, which is slow to make. */
-function reportedLimit(): number {
   // Otherwise the report looks up the name of every open socket's host.
   Object.assign(process.report, { excludeNetwork: true });
   const { userLimits } = process.report.getReport() as { userLimits?: Record<string, { soft: unknown }> };

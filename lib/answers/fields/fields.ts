@@ -13,7 +13,7 @@ import { askedSchema, type Field, fieldLines, fieldsOf, SchemaFault } from './sc
 
 type Fields = [string, Field][];
 
-/** A shape is made for every row, and its schema is read once. */
+/** A schema is read once, however many shapes are made of it. */
 const known = new WeakMap<object, Fields | SchemaFault>();
 
 function readSchema(schema: Record<string, unknown>): Fields | SchemaFault {
